@@ -1,0 +1,5 @@
+alias(
+    name = "fresnel",
+    actual = "//vm/cli:fresnel",
+    visibility = ["//visibility:public"],
+)

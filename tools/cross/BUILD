@@ -1,0 +1,29 @@
+load(":toolchains.bzl", "LINUX", "MACOS")
+
+package(default_visibility = ["//visibility:public"])
+
+# A constraint of our own, so that a native build on an ARM64 host never takes the cross path.
+constraint_setting(name = "triple")
+
+[constraint_value(
+    name = triple,
+    constraint_setting = ":triple",
+) for triple in LINUX.keys() + MACOS.keys()]
+
+[platform(
+    name = "linux_" + cpu,
+    constraint_values = [
+        ":" + triple,
+        "@platforms//cpu:" + cpu,
+        "@platforms//os:linux",
+    ],
+) for triple, (cpu, _) in LINUX.items()]
+
+[platform(
+    name = "macos_" + cpu,
+    constraint_values = [
+        ":" + triple,
+        "@platforms//cpu:" + cpu,
+        "@platforms//os:osx",
+    ],
+) for triple, cpu in MACOS.items()]

@@ -1,0 +1,59 @@
+"""The system's libraries: @system//:NAME links one, @system//:NAME_headers is for dlopen."""
+
+load("//tools/cross:toolchains.bzl", "CACHE_VARIABLES", "MACOS", "cache_folder", "constraint")
+
+# Name -> (linker flags, entries of the include folder)
+_LIBRARIES = {
+    "capstone": (["-lcapstone"], ["capstone"]),
+    "cmocka": (["-lcmocka"], ["cmocka.h"]),
+    "ffi": (["-lffi"], ["ffi.h", "ffitarget.h"]),
+    "gmp": (["-lgmp"], ["gmp.h"]),
+    "jpeg": (["-ljpeg"], ["jconfig.h", "jerror.h", "jmorecfg.h", "jpeglib.h"]),
+    "openssl": (["-lssl", "-lcrypto"], ["openssl"]),
+    "sdl2": (["-lSDL2"], ["SDL2"]),
+    "zydis": (["-lZydis"], ["Zycore", "Zydis"]),
+}
+
+def _header_set(ctx, name, folders):
+    """Links our libraries' headers, and no others, from each folder; answers a rule for them."""
+    includes = []
+    for index, folder in enumerate(folders):
+        includes.append("%s/%d" % (name, index))
+        for _, entries in _LIBRARIES.values():
+            for entry in entries:
+                if ctx.path(folder + "/" + entry).exists:
+                    ctx.symlink(folder + "/" + entry, includes[-1] + "/" + entry)
+    rule = 'cc_library(name = "%s", hdrs = glob(["%s/**/*.h"], allow_empty = True), includes = %r)\n'
+    return rule % (name, name, includes)
+
+def _homebrew_prefixes(ctx):
+    brew = ctx.which("brew")
+    if not brew or not ctx.os.name.startswith("mac"):
+        return []
+    prefix = ctx.execute([brew, "--prefix"]).stdout.strip()
+    return [prefix + "/opt/libffi", prefix + "/opt/openssl@3", prefix]
+
+def _impl(ctx):
+    build = 'load("@rules_cc//cc:defs.bzl", "cc_library")\n'
+    build += 'package(default_visibility = ["//visibility:public"])\n'
+
+    # On Linux the compiler finds everything unaided, natively or in its sysroot.
+    prefixes = _homebrew_prefixes(ctx)
+    build += _header_set(ctx, "host", [prefix + "/include" for prefix in prefixes])
+    headers = {"//conditions:default": [":host"]}
+
+    # The macOS check borrows Debian's headers for the same CPU and leaves their symbols unbound.
+    for triple, cpu in MACOS.items():
+        root = "%s/sysroots/%s-linux-gnu" % (cache_folder(ctx), cpu)
+        include = (root if ctx.path(root).exists else "") + "/usr/include"
+        build += _header_set(ctx, triple, [include, "%s/%s-linux-gnu" % (include, cpu)])
+        headers[constraint(triple)] = [":" + triple]
+
+    for name, (flags, _) in _LIBRARIES.items():
+        link = {constraint(triple): ["-Wl,-undefined,dynamic_lookup"] for triple in MACOS}
+        link["//conditions:default"] = ["-L%s/lib" % prefix for prefix in prefixes] + flags
+        build += 'cc_library(name = "%s_headers", deps = select(%r))\n' % (name, headers)
+        build += 'cc_library(name = "{0}", deps = [":{0}_headers"], linkopts = select({1}))\n'.format(name, link)
+    ctx.file("BUILD", build)
+
+system_libraries = repository_rule(_impl, environ = CACHE_VARIABLES, local = True)
