@@ -1,0 +1,29 @@
+// What the front end may know about the CPU. The back end that is linked in defines it.
+#ifndef VM_COGIT_LIR_MACHINE_H
+#define VM_COGIT_LIR_MACHINE_H
+
+#include <stddef.h>
+
+#include "vm/cogit/lir/operand.h"
+
+typedef struct {
+  const char *name;        // "arm64", "x86_64" or "interp_only"
+  uint8_t general_count;   // LIR_R(0) to LIR_R(general_count - 1): 23 on ARM64, 11 on x86_64
+  uint8_t volatile_count;  // how many of those, from LIR_R(0), C may change: 16 and 8
+  uint8_t float_count;     // 23 and 15
+  LirReg c_result;
+  // Whether `d == a` saves a move in arithmetic, and memory operands save a load. Only a hint.
+  bool two_address;
+} LirMachine;
+
+extern const LirMachine lir_machine;
+
+// NULL if this build can generate code for this CPU, else the reason. When it cannot, the front
+// end must not assemble anything.
+const char *lir_machine_refusal(void);
+
+static inline bool lir_is_volatile(LirReg reg) {
+  return lir_is_float(reg) || (reg >= LIR_R(0) && reg < LIR_R(lir_machine.volatile_count));
+}
+
+#endif
