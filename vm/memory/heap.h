@@ -1,0 +1,354 @@
+// The object memory: a copying nursery in front of a compacted old space.
+//
+// Three rules hold for every user:
+// 1. Allocation never collects and never moves anything. Objects move only in
+//    the functions under "Collections". nil, false and true never move.
+// 2. A fresh object is young or already remembered, so stores into it need no
+//    barrier until the next collection. Its pointer slots must be filled before
+//    the next collection, become or enumeration.
+// 3. Any slot of a heap object may hold a forwarder while `has_forwarders` is
+//    set. The client's roots, the class table and the special objects never do.
+#ifndef VM_MEMORY_HEAP_H
+#define VM_MEMORY_HEAP_H
+
+#include "vm/memory/object.h"
+
+typedef struct Heap Heap;
+
+// ---- The upward interface ----
+
+typedef enum HeapPass {
+  HEAP_PASS_SCAVENGE,  // Only young objects move or die: old-only roots may be skipped.
+  HEAP_PASS_MARK,      // Nothing moves, and nothing is young.
+  HEAP_PASS_UPDATE,    // Slots get the addresses that objects are about to have: read no object.
+  HEAP_PASS_BECOME,    // Slots are led past forwarders, perhaps to young objects.
+  HEAP_PASS_VERIFY,    // Slots are checked and not changed.
+} HeapPass;
+
+typedef struct HeapVisitor HeapVisitor;
+struct HeapVisitor {
+  HeapPass pass;
+  void (*visit)(HeapVisitor *visitor, Oop *slot);
+  bool (*visit_weak)(HeapVisitor *visitor, Oop *slot);
+};
+
+// Keeps the slot's value alive and updates the slot before returning. Immediates
+// and 0 are ignored. Visit each slot once per pass.
+static inline void heap_visit(HeapVisitor *visitor, Oop *slot) {
+  if (oop_is_pointer(*slot) && *slot != 0) {
+    visitor->visit(visitor, slot);
+  }
+}
+// Updates the slot and answers true, or answers false if its value has died;
+// the client must then forget it. A dead object can be read until the hook returns.
+static inline bool heap_visit_weak(HeapVisitor *visitor, Oop *slot) {
+  return oop_is_immediate(*slot) || *slot == 0 || visitor->visit_weak(visitor, slot);
+}
+// For visit_weak_roots in HEAP_PASS_MARK. A dead index will be given to another class.
+bool heap_class_index_is_live(const Heap *heap, uint32_t class_index);
+
+typedef enum HeapCollection { HEAP_SCAVENGE, HEAP_FULL_COLLECTION } HeapCollection;
+
+// Any hook may be NULL. None may allocate objects or collect, except that
+// before_collection and before_become may allocate. A full collection runs the
+// passes SCAVENGE, MARK and (if anything moves) UPDATE.
+typedef struct HeapClient {
+  void (*visit_roots)(Heap *heap, HeapVisitor *visitor);
+  // Follows visit_roots in every pass, once it is known what lives.
+  void (*visit_weak_roots)(Heap *heap, HeapVisitor *visitor);
+  // HEAP_PASS_MARK reached an object that is KNOWN_TO_CODE: heap_visit what lives
+  // as long as it does. Such slots are weak roots or roots in the other passes.
+  void (*visit_dependents)(Heap *heap, HeapVisitor *visitor, Oop object);
+  void (*before_collection)(Heap *heap, HeapCollection kind);
+  void (*after_collection)(Heap *heap, HeapCollection kind);
+  // Call heap_collect_if_requested at the next point where objects may move.
+  void (*request_collection)(Heap *heap);
+  // Called, before anything changes, for each object about to be replaced that is
+  // WATCHED, KNOWN_TO_CODE, a class or a context. Whichever of those two flags
+  // it leaves set pass to the object that its references will then denote.
+  void (*before_become)(Heap *heap, Oop object);
+  // A weak slot was cleared or an ephemeron fired. Only take note.
+  void (*signal_finalization)(Heap *heap);
+  // Space fell below the threshold, which is now 0. Only take note.
+  void (*signal_low_space)(Heap *heap);
+  // The reserve is spent too. Report what helps; the process then exits with 1.
+  void (*out_of_memory)(Heap *heap);
+} HeapClient;
+
+// ---- The heap ----
+
+// All zero means the defaults.
+typedef struct HeapOptions {
+  size_t max_old_space_bytes;  // 0: what the machine, its cgroup and ulimit -v allow.
+  size_t eden_bytes;           // 0: the nursery sizes itself.
+  uint32_t stress_interval;    // Request a collection every so many allocations.
+  bool verify;                 // Check the heap around each collection; abort on a fault.
+} HeapOptions;
+
+typedef struct HeapStatistics {
+  uint64_t scavenges;
+  uint64_t scavenge_nanoseconds;
+  uint64_t longest_scavenge_nanoseconds;
+  uint64_t full_collections;
+  uint64_t full_collection_nanoseconds;
+  uint64_t longest_full_collection_nanoseconds;
+  uint64_t mark_nanoseconds;     // Part of the full collections' time.
+  uint64_t compact_nanoseconds;  // Likewise.
+  uint64_t allocated_bytes;
+  uint64_t tenured_objects;
+  uint64_t tenured_bytes;
+  uint64_t becomes;
+  size_t remembered_objects;
+  size_t eden_bytes;
+  size_t young_bytes;  // Eden and the survivors.
+  size_t young_used_bytes;
+  size_t old_bytes;  // Used, and free before the next full collection.
+  size_t old_used_bytes;
+  size_t old_limit_bytes;
+} HeapStatistics;
+
+enum { HEAP_CARD_SHIFT = 9 };
+
+// The first member of the VM's structure, so hooks can cast.
+struct Heap {
+  // Inline allocation: if young_top + bytes <= young_limit, the object is at
+  // young_top, and its header has HEADER_REMEMBERED set.
+  uint64_t young_top;
+  uint64_t young_limit;
+  // These seven never change once the heap is made or loaded.
+  uint64_t young_start;
+  uint64_t young_size;
+  Oop nil_object;
+  Oop false_object;  // nil + 16
+  Oop true_object;   // nil + 32
+  Oop *class_table;  // CLASS_INDEX_LIMIT entries; unused ones are 0.
+  // For an object with HEADER_HAS_DIRTY_CARDS, the whole of heap_remember_slot is
+  // to store 1 in the byte at card_base + (slot address >> HEAP_CARD_SHIFT).
+  uint64_t card_base;
+
+  Oop special_objects;
+  bool has_forwarders;
+  bool collection_requested;
+  HeapClient client;  // May be set at any time.
+  struct HeapState *state;
+};
+
+// The failures are the primitive error codes of the same meaning.
+typedef enum HeapStatus {
+  HEAP_OK = 0,
+  HEAP_BAD_RECEIVER = 2,
+  HEAP_BAD_ARGUMENT = 3,
+  HEAP_INAPPROPRIATE = 6,
+  HEAP_NO_MODIFICATION = 8,
+  HEAP_NO_MEMORY = 9,
+  HEAP_OBJECT_IS_PINNED = 16,
+} HeapStatus;
+
+// Makes a heap that holds nil, false and true (of class indices 1024 to 1026) and
+// no class; special_objects is nil. The snapshot loader makes its own instead.
+// Both leave `client` as it is. False if there is no address space.
+bool heap_create(Heap *heap, const HeapOptions *options);
+void heap_destroy(Heap *heap);
+
+static inline Oop heap_boolean(const Heap *heap, bool value) {
+  return value ? heap->true_object : heap->false_object;
+}
+
+// nil if the image's array is too short to have the entry.
+static inline Oop heap_special_object(const Heap *heap, SpecialObject index) {
+  Oop array = heap->special_objects;
+  return (size_t)index < object_slot_count(array) ? object_slot_followed(array, index)
+                                                  : heap->nil_object;
+}
+
+// ---- The write barrier ----
+
+static inline bool heap_is_young(const Heap *heap, Oop oop) {
+  return oop_is_pointer(oop) && oop - heap->young_start < heap->young_size;
+}
+
+// `slot`, the address of a slot of the old `object`, now holds a young object.
+void heap_remember_slot(Heap *heap, Oop object, Oop *slot);
+// The barrier for a bulk store, to be called after it, on any object.
+void heap_remember_range(Heap *heap, Oop object, size_t first_index, size_t count);
+
+// Looks at neither IMMUTABLE nor WATCHED.
+static inline void heap_store(Heap *heap, Oop object, size_t index, Oop value) {
+  Oop *slot = object_slots(object) + index;
+  *slot = value;
+  if (!object_has_flag(object, HEADER_REMEMBERED) && heap_is_young(heap, value)) {
+    heap_remember_slot(heap, object, slot);
+  }
+}
+
+// A slot's value, followed; a slot that held a forwarder is mended.
+static inline Oop heap_fetch(Heap *heap, Oop object, size_t index) {
+  Oop value = object_slot(object, index);
+  if (__builtin_expect(oop_is_forwarder(value), 0)) {
+    value = object_follow(value);
+    heap_store(heap, object, index, value);
+  }
+  return value;
+}
+
+// ---- Allocation that must succeed ----
+// For the VM's own small objects. At the memory limit it draws on a reserve and
+// signals low space.
+
+// The slow path of inline allocation. `header` is complete and has fewer than 255
+// slots; it is stored, and the slots are left unfilled.
+Oop heap_allocate_slow(Heap *heap, uint64_t header);
+
+// Fewer than 255 slots, left unfilled.
+static inline Oop heap_allocate_small(Heap *heap, uint32_t class_index, uint32_t format,
+                                      size_t slot_count) {
+  uint64_t header = header_make(class_index, format, slot_count) | HEADER_REMEMBERED;
+  Oop object = heap->young_top;
+  uint64_t end =
+      object + OBJECT_HEADER_BYTES + (slot_count == 0 ? 1 : slot_count) * OBJECT_SLOT_BYTES;
+  if (__builtin_expect(end > heap->young_limit, 0)) {
+    return heap_allocate_slow(heap, header);
+  }
+  heap->young_top = end;
+  object_set_header(object, header);
+  return object;
+}
+
+// Immediate if it can be, else boxed.
+static inline Oop heap_new_float(Heap *heap, double value) {
+  Oop result = small_float_from(value);
+  if (result == 0) {
+    result = heap_allocate_small(heap, CLASS_INDEX_BOXED_FLOAT, FORMAT_WORDS_32, 1);
+    object_init_slot(result, 0, double_to_bits(value));
+  }
+  return result;
+}
+
+// ---- Allocation that may fail ----
+// For primitives: any size, however absurd; 0 at the memory limit.
+
+typedef enum HeapPlacement { HEAP_ANYWHERE, HEAP_OLD, HEAP_PINNED } HeapPlacement;
+
+// The slots are left unfilled.
+Oop heap_try_allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
+                      HeapPlacement placement);
+// Filled with nil.
+Oop heap_new_pointers(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count);
+static inline Oop heap_new_array(Heap *heap, size_t slot_count) {
+  return heap_new_pointers(heap, CLASS_INDEX_ARRAY, FORMAT_INDEXABLE, slot_count);
+}
+// Filled with zeros. `format` is FORMAT_WORDS_64, _32, _16, FORMAT_BYTES or
+// FORMAT_COMPILED_CODE (whose header and literals the caller must then store).
+Oop heap_new_bits(Heap *heap, uint32_t class_index, uint32_t format, size_t element_count);
+// A copy of `bytes`.
+Oop heap_new_bytes(Heap *heap, uint32_t class_index, const void *bytes, size_t byte_count);
+// basicNew (a count of 0) and basicNew:, for any value as the class. Refuses
+// compiled code and the immediate classes. A context's stack pointer is left nil.
+HeapStatus heap_instantiate(Heap *heap, Oop class_object, size_t indexable_count,
+                            HeapPlacement placement, Oop *result);
+// A shallow copy with no hash and no flag. A context must not be tied to a frame.
+Oop heap_clone(Heap *heap, Oop object);
+
+// ---- Classes and hashes ----
+
+static inline Oop heap_class_at(const Heap *heap, uint32_t class_index) {
+  return heap->class_table[class_index];
+}
+static inline Oop heap_class_of(const Heap *heap, Oop oop) {
+  return heap_class_at(heap, oop_class_index(object_follow(oop)));
+}
+
+// Gives the class an index, which becomes its hash. 0 if the table is full.
+uint32_t heap_enter_class(Heap *heap, Oop class_object);
+// The index for new instances. After a become, older ones may have another.
+static inline uint32_t heap_class_index(Heap *heap, Oop class_object) {
+  uint32_t hash = object_hash(class_object);
+  return heap->class_table[hash] == class_object ? hash : heap_enter_class(heap, class_object);
+}
+// 0 if the entry is not a class.
+uint32_t heap_special_class_index(Heap *heap, SpecialObject index);
+// Puts a class at a chosen index, for those who make a heap by hand.
+void heap_set_class_at(Heap *heap, uint32_t class_index, Oop class_object);
+// No index in use reaches this.
+uint32_t heap_class_index_end(const Heap *heap);
+// The only way to change an object's class. The caller has checked the shapes.
+void heap_change_class(Heap *heap, Oop object, uint32_t class_index, uint32_t format);
+
+uint32_t heap_assign_hash(Heap *heap, Oop object);
+static inline uint32_t heap_identity_hash(Heap *heap, Oop object) {
+  uint32_t hash = object_hash(object);
+  return hash != 0 ? hash : heap_assign_hash(heap, object);
+}
+
+// ---- Identity ----
+// These make forwarders and run HEAP_PASS_BECOME: afterwards, follow or reload
+// every Oop held in a C variable.
+
+// Answers the pinned object, a copy if it was young, or 0 for lack of memory.
+Oop heap_pin(Heap *heap, Oop object);
+static inline void heap_unpin(Oop object) { object_clear_flag(object, HEADER_PINNED); }
+
+typedef enum HeapBecome {
+  HEAP_BECOME_SWAP,               // Each hash stays with its references.
+  HEAP_BECOME_FORWARD,            // Targets keep their hashes.
+  HEAP_BECOME_FORWARD_COPY_HASH,  // Targets take those of the sources.
+} HeapBecome;
+
+// Takes any two values, which should be arrays of one size. A failure changes nothing.
+HeapStatus heap_become(Heap *heap, Oop sources, Oop targets, HeapBecome kind);
+// For the VM's own use, such as growing a short context: no check, no
+// before_become. `replacement` is fresh, and takes the hash and flags of `object`.
+void heap_replace(Heap *heap, Oop object, Oop replacement);
+
+// ---- Collections: the only functions that move objects ----
+
+void heap_scavenge(Heap *heap);
+// Leaves nothing young and no forwarder.
+void heap_collect_full(Heap *heap);
+// A scavenge, or a full collection if one is due.
+void heap_collect(Heap *heap);
+static inline void heap_collect_if_requested(Heap *heap) {
+  if (heap->collection_requested) {
+    heap_collect(heap);
+  }
+}
+
+// Makes a C variable a root, until popped. Last in, first out.
+void heap_push_root(Heap *heap, Oop *variable);
+void heap_pop_roots(Heap *heap, size_t count);
+
+// The next fired ephemeron, or 0.
+Oop heap_next_mourner(Heap *heap);
+
+// ---- Enumeration ----
+// Of what Smalltalk may see, garbage not yet collected included: no forwarder,
+// free chunk or hidden object. Old objects come first.
+
+// 0 after the last.
+Oop heap_first_object(const Heap *heap);
+Oop heap_next_object(const Heap *heap, Oop object);
+// The first instance after `object`, or of all if that is 0. 0 if there is none.
+Oop heap_next_instance(Heap *heap, Oop class_object, Oop object);
+// Calls `action` on each instance. It may store into objects, but not allocate.
+void heap_each_instance(Heap *heap, Oop class_object, void (*action)(void *context, Oop instance),
+                        void *context);
+// A new Array, or 0 for lack of memory.
+Oop heap_all_instances(Heap *heap, Oop class_object);
+Oop heap_all_objects(Heap *heap);
+
+// ---- Space ----
+
+HeapStatistics heap_statistics(const Heap *heap);
+// What can still be allocated before the memory limit.
+size_t heap_available_bytes(const Heap *heap);
+// Signal low space, once, when less than this is available after a full collection. 0 disarms.
+void heap_set_low_space_threshold(Heap *heap, size_t bytes);
+// 0 restores the default. The limit cannot pass the address space reserved at the start.
+void heap_set_max_old_space(Heap *heap, size_t bytes);
+// The process is about to sleep: give back memory that holds nothing. Moves nothing.
+void heap_release_unused(Heap *heap);
+
+// Checks every object and root. On a fault, describes it in `message` and answers false.
+bool heap_verify(Heap *heap, char *message, size_t message_size);
+
+#endif

@@ -1,0 +1,11 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+fresnel_library(
+    name = "snapshot",
+    visibility = [
+        "//image:__subpackages__",
+        "//tests:__subpackages__",
+        "//vm:__subpackages__",
+    ],
+    deps = ["//vm/memory"],
+)
