@@ -1,0 +1,26 @@
+#include "platform/dynamic_library.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "platform/posix/library_names.h"
+#include "platform/system.h"
+
+void library_file_name(char *name, size_t size, const char *stem, const char *version) {
+  snprintf(name, size, "%s.so.%s", stem, version);
+}
+
+const char *const *platform_library_folders(void) {
+  static char multiarch[96];
+  static const char *const folders[] = {
+      "/usr/local/lib", multiarch, multiarch + sizeof "/usr" - 1, "/usr/lib64", "/usr/lib", NULL,
+  };
+  if (!multiarch[0]) {
+    const char *cpu = platform_cpu_name();
+    snprintf(multiarch, sizeof multiarch, "/usr/lib/%s-linux-gnu",
+             strcmp(cpu, "ppc64le") == 0 ? "powerpc64le" : cpu);
+  }
+  return folders;
+}
+
+const char *platform_library_suffix(void) { return ".so"; }

@@ -1,0 +1,52 @@
+#include "platform/virtual_memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include "platform/linux/control_group.h"
+
+void platform_memory_discard(void *address, size_t size) {
+  if (madvise(address, size, MADV_DONTNEED) != 0) memset(address, 0, size);  // locked pages
+}
+
+void platform_memory_prefer_large_pages(void *address, size_t size) {
+  madvise(address, size, MADV_HUGEPAGE);
+}
+
+void platform_memory_prefault(void *address, size_t size) {
+  enum { POPULATE_WRITE = 23 };  // Linux 5.14; older kernels refuse, which does no harm
+  madvise(address, size, POPULATE_WRITE);
+}
+
+size_t platform_memory_limit(void) {
+  size_t group = control_group_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+  size_t physical = platform_physical_memory();
+  return group < physical ? group : physical;
+}
+
+typedef enum { MAPPED, RESIDENT } Usage;
+
+static size_t bytes_used(Usage usage) {
+  FILE *file = fopen("/proc/self/statm", "re");
+  if (!file) return 0;
+  char text[128];
+  char *next = fgets(text, sizeof text, file);
+  fclose(file);
+  size_t pages = 0;
+  for (Usage field = MAPPED; next && field <= usage; field++) pages = strtoull(next, &next, 10);
+  return pages * platform_page_size();
+}
+
+size_t platform_address_space_left(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+    return PLATFORM_NO_LIMIT;
+  }
+  size_t used = bytes_used(MAPPED);
+  return limit.rlim_cur > used ? limit.rlim_cur - used : 0;
+}
+
+size_t platform_resident_memory(void) { return bytes_used(RESIDENT); }

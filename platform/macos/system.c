@@ -1,0 +1,28 @@
+#include "platform/system.h"
+
+#include <limits.h>
+#include <mach-o/dyld.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/sysctl.h>
+
+const char *platform_executable_path(void) {
+  static char path[PATH_MAX];
+  char as_started[PATH_MAX];
+  uint32_t size = sizeof as_started;
+  if (!path[0] && (_NSGetExecutablePath(as_started, &size) != 0 || !realpath(as_started, path))) {
+    path[0] = '\0';
+  }
+  return path;
+}
+
+const char *platform_os_name(void) { return "Mac OS"; }
+
+const char *platform_os_version(void) { return "1000"; }
+
+const char *platform_cpu_model(void) {
+  static char model[256];
+  size_t size = sizeof model;
+  bool known = sysctlbyname("machdep.cpu.brand_string", model, &size, NULL, 0) == 0;
+  return known ? model : platform_cpu_name();
+}

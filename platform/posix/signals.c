@@ -1,0 +1,103 @@
+#include "platform/signals.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "platform/posix/crash_registers.h"
+#include "platform/virtual_memory.h"
+
+enum { SIGNAL_STACK_SIZE = 256 * 1024, CRASH_REPORT_SECONDS = 20 };
+
+static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+static void (*_Atomic handlers[NSIG])(int);
+static void (*crash_reporter)(const PlatformCrash *);
+static atomic_flag crashing = ATOMIC_FLAG_INIT;
+static _Thread_local bool reporting;
+static _Thread_local sigjmp_buf *recovery;
+
+static void on_signal(int signal_number) {
+  int saved = errno;
+  handlers[signal_number](signal_number);
+  errno = saved;
+}
+
+void platform_signal_handle(int signal_number, void (*handler)(int signal_number)) {
+  handlers[signal_number] = handler;
+  struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  sigaction(signal_number, &action, NULL);
+}
+
+bool platform_signal_is_ignored(int signal_number) {
+  struct sigaction action;
+  return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void platform_signal_prepare_thread(void) {
+  stack_t stack;
+  if (sigaltstack(NULL, &stack) == 0 && !(stack.ss_flags & SS_DISABLE)) return;
+  stack = (stack_t){.ss_sp = platform_memory_reserve(NULL, SIGNAL_STACK_SIZE),
+                    .ss_size = SIGNAL_STACK_SIZE};
+  if (stack.ss_sp && platform_memory_commit(stack.ss_sp, stack.ss_size)) sigaltstack(&stack, NULL);
+}
+
+static void on_fault(int signal_number, siginfo_t *details, void *context) {
+  if (recovery) siglongjmp(*recovery, 1);
+  if (!reporting) {
+    while (atomic_flag_test_and_set(&crashing)) pause();  // another thread is reporting
+    reporting = true;
+    signal(SIGALRM, SIG_DFL);
+    alarm(CRASH_REPORT_SECONDS);  // the crash may have left a lock held
+    PlatformCrash crash = {.signal_number = signal_number,
+                           .fault_address = (uintptr_t)details->si_addr};
+    crash_read_registers(&crash, context);
+    crash_reporter(&crash);
+  }
+  signal(signal_number, SIG_DFL);
+  raise(signal_number);
+}
+
+void platform_crash_handle(void (*report)(const PlatformCrash *crash)) {
+  crash_reporter = report;
+  struct sigaction action = {.sa_sigaction = on_fault,
+                             .sa_flags = SA_ONSTACK | SA_SIGINFO | SA_NODEFER};
+  sigemptyset(&action.sa_mask);
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigaction(faults[i], &action, NULL);
+}
+
+bool platform_crash_try(void (*part)(void *argument), void *argument) {
+  sigjmp_buf here;
+  if (sigsetjmp(here, 1)) {
+    recovery = NULL;
+    return false;
+  }
+  recovery = &here;
+  part(argument);
+  recovery = NULL;
+  return true;
+}
+
+void platform_write_c_stack(int descriptor) {
+  void *frames[64];
+  backtrace_symbols_fd(frames, backtrace(frames, sizeof frames / sizeof *frames), descriptor);
+}
+
+bool platform_thread_start(pthread_t *thread, size_t stack_size, void *(*run)(void *argument),
+                           void *argument) {
+  sigset_t blocked, saved;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (stack_size) pthread_attr_setstacksize(&attributes, stack_size);
+  pthread_sigmask(SIG_SETMASK, &blocked, &saved);  // the new thread inherits the mask
+  int error = pthread_create(thread, &attributes, run, argument);
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
+  pthread_attr_destroy(&attributes);
+  if (error) errno = error;
+  return !error;
+}

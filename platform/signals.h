@@ -1,0 +1,40 @@
+// Signals, crashes, and threads that take no signals.
+//
+// Handlers run on a stack of their own, since the interrupted one may be a Smalltalk stack.
+#ifndef PLATFORM_SIGNALS_H
+#define PLATFORM_SIGNALS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The handler may only do what is safe in one; errno is kept for it and system calls restart.
+void platform_signal_handle(int signal_number, void (*handler)(int signal_number));
+
+// Whether the parent asked for the signal to be ignored, as shells do for background jobs.
+bool platform_signal_is_ignored(int signal_number);
+
+// Gives the calling thread its signal stack. Every thread that runs Smalltalk needs one.
+void platform_signal_prepare_thread(void);
+
+typedef struct {
+  int signal_number;
+  uintptr_t fault_address;
+  uintptr_t pc, sp, fp;  // zero on a CPU whose registers we cannot read
+} PlatformCrash;
+
+// Has a fault or an abort call `report` on the crashing thread; the process then dies of it.
+void platform_crash_handle(void (*report)(const PlatformCrash *crash));
+
+// In a crash report: runs one part, and answers false if that crashed in turn.
+bool platform_crash_try(void (*part)(void *argument), void *argument);
+
+// Writes the calling thread's C stack.
+void platform_write_c_stack(int descriptor);
+
+// Starts a helper thread on which only faults are delivered. A stack size of 0 means the default.
+bool platform_thread_start(pthread_t *thread, size_t stack_size, void *(*run)(void *argument),
+                           void *argument);
+
+#endif

@@ -1,0 +1,31 @@
+// What this program is and what it runs on. Strings are static.
+#ifndef PLATFORM_SYSTEM_H
+#define PLATFORM_SYSTEM_H
+
+#include <stdint.h>
+
+#if UINTPTR_MAX != 0xffffffffffffffffu
+#error "Fresnel needs a 64-bit CPU: it runs 64-bit Spur images, whose words are pointers"
+#endif
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Fresnel needs a little-endian CPU: Spur images are used in the byte order of the file"
+#endif
+
+// Absolute, with links resolved; empty if the system will not say.
+const char *platform_executable_path(void);
+
+// In the spelling that images test for: "unix" or "Mac OS"; "linux-gnu" or "1000"; "x86_64",
+// "aarch64" (Linux), "arm64" (macOS), "ppc64le" and so on.
+const char *platform_os_name(void);
+const char *platform_os_version(void);
+const char *platform_cpu_name(void);
+
+// For people: the processor's model, and how many cores are online.
+const char *platform_cpu_model(void);
+int platform_cpu_count(void);
+
+// Opens /dev/null on any standard stream that is closed, so that no file takes its place, and
+// raises the limit on open descriptors as far as is allowed. Call first in main.
+void platform_prepare_process(void);
+
+#endif

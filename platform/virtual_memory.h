@@ -1,0 +1,49 @@
+// Address space and the memory behind it. Addresses and sizes are multiples of the page size.
+#ifndef PLATFORM_VIRTUAL_MEMORY_H
+#define PLATFORM_VIRTUAL_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PLATFORM_NO_LIMIT SIZE_MAX
+
+// 4, 16 or 64 KB.
+size_t platform_page_size(void);
+
+static inline size_t platform_round_up_to_pages(size_t size) {
+  size_t mask = platform_page_size() - 1;
+  return (size + mask) & ~mask;
+}
+
+// Reserves inaccessible address space, at `hint` if that is free and elsewhere if not (or if it is
+// NULL). Answers NULL when there is none.
+void *platform_memory_reserve(void *hint, size_t size);
+
+// Makes reserved pages readable and writable. New pages read as zero, and cost nothing until used.
+bool platform_memory_commit(void *address, size_t size);
+
+// Gives pages back to the system and makes them inaccessible; they stay reserved.
+void platform_memory_decommit(void *address, size_t size);
+
+// Gives pages back to the system but leaves them accessible; they read as zero.
+void platform_memory_discard(void *address, size_t size);
+
+// Ends the reservation of any range.
+void platform_memory_release(void *address, size_t size);
+
+// Hints for committed ranges: use large pages; supply the pages now, as all will be written soon.
+void platform_memory_prefer_large_pages(void *address, size_t size);
+void platform_memory_prefault(void *address, size_t size);
+
+// The memory past which the system would kill this process: the least of the physical memory and
+// the limits of its control groups.
+size_t platform_memory_limit(void);
+
+// What may still be reserved under `ulimit -v`, or PLATFORM_NO_LIMIT.
+size_t platform_address_space_left(void);
+
+size_t platform_physical_memory(void);
+size_t platform_resident_memory(void);
+
+#endif
