@@ -1,0 +1,14 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+fresnel_library(
+    name = "cogit",
+    visibility = [
+        "//tests:__subpackages__",
+        "//vm/cogit:__subpackages__",
+    ],
+    deps = [
+        "//vm/cogit/lir",
+        "//vm/cogit/zone",
+        "//vm/runtime",
+    ],
+)

@@ -1,0 +1,35 @@
+// What the two compilers share: the zone, the stubs and the instruction buffer.
+#ifndef VM_COGIT_COGIT_H_
+#define VM_COGIT_COGIT_H_
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "vm/cogit/convention.h"
+#include "vm/cogit/zone/code_zone.h"
+#include "vm/runtime/vm.h"
+
+enum { COGIT_PRIMITIVE_LIMIT = 600 };
+
+typedef struct Cogit {
+  Vm *vm;
+  CodeZone *zone;
+  Lir *lir;  // Use cogit_begin.
+  Stubs stubs;
+  struct Optimizer *optimizer;  // The optimiser's own.
+  struct EntryStubs *entries;
+  bool zone_is_full;
+  FILE *perf_map;
+} Cogit;
+
+// The empty instruction buffer, for code of `routine`; it lists if --disassemble names that.
+Lir *cogit_begin(Cogit *cogit, const Routine *routine);
+
+// Installs what was emitted since cogit_begin, and tells --perf-map and --disassemble. NULL if the
+// zone is full: give up; all code is then dropped at a safe moment and compiled again when hot.
+uint8_t *cogit_finish(Cogit *cogit, const Routine *routine, Tier tier, void *owner);
+
+// Where the routine's body starts when it is not optimised: baseline code, or the interpreter.
+void cogit_use_unoptimized_body(Cogit *cogit, Routine *routine);
+
+#endif  // VM_COGIT_COGIT_H_

@@ -1,0 +1,20 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+fresnel_library(
+    name = "runtime",
+    visibility = [
+        "//image/plugin:__pkg__",
+        "//tests:__subpackages__",
+        "//vm/cli:__pkg__",
+        "//vm/cogit:__subpackages__",
+        "//vm/interpreter:__pkg__",
+        "//vm/plugins:__subpackages__",
+        "//vm/primitives:__subpackages__",
+    ],
+    deps = [
+        "//platform",
+        "//vm/bytecode",
+        "//vm/memory",
+        "//vm/snapshot",
+    ],
+)

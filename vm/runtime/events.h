@@ -1,0 +1,29 @@
+// Things that happen outside the running process. They are noticed at method and block
+// activation and at backward jumps, where machine code and the interpreter test vm->stack_limit.
+#ifndef VM_RUNTIME_EVENTS_H_
+#define VM_RUNTIME_EVENTS_H_
+
+#include <stdint.h>
+
+#include "vm/runtime/vm.h"
+
+typedef enum Event {
+  EVENT_COLLECT = 1 << 0,
+  EVENT_POLL = 1 << 1,  // The event source has something: I/O, or the timer.
+  EVENT_EXTERNAL_SEMAPHORES = 1 << 2,
+  EVENT_FINALIZATION = 1 << 3,
+  EVENT_LOW_SPACE = 1 << 4,
+  EVENT_WAKE_PARKED = 1 << 5,
+  EVENT_INTERRUPT = 1 << 6,     // Ctrl-C: signals special object 30, or exits with 130 if unset.
+  EVENT_PRINT_STACKS = 1 << 7,  // Prints every process's stack to standard error.
+  EVENT_TERMINATE = 1 << 8,     // Exits with 143.
+  EVENT_PROFILE = 1 << 9,       // --stats: counts which tier is running.
+} Event;
+
+// From any thread, and from signal handlers. It wakes an idle VM.
+void events_request(Vm *vm, Event event);
+
+// From any thread. `index` is one-based, into special object 38; 0 is ignored.
+void events_signal_external(Vm *vm, uint32_t index);
+
+#endif  // VM_RUNTIME_EVENTS_H_

@@ -1,0 +1,29 @@
+// Finding methods, and the caches that remember them.
+#ifndef VM_RUNTIME_LOOKUP_H_
+#define VM_RUNTIME_LOOKUP_H_
+
+#include <stdint.h>
+
+#include "vm/runtime/vm.h"
+
+// The routine that a send finds, starting at the class with this index; NULL if the send would
+// lead to doesNotUnderstand:, cannotInterpret: or run:with:in:. It is cached, and every class on
+// the way is WATCHED, so whatever could change the answer leads to lookup_flush_*.
+Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector);
+
+// The same for `site`, but NULL too unless the routine takes the site's argument count and fits
+// instances of `receiver_class_index`. For ordinary sends the two indices are equal.
+Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
+                         uint32_t receiver_class_index);
+
+// The class index at which `routine`'s super sends start, or 0 if it has no superclass.
+uint32_t lookup_super_class_index(Vm *vm, const Routine *routine);
+
+void lookup_flush_selector(Vm *vm, Oop selector);
+void lookup_flush_all(Vm *vm);
+
+static inline uint32_t lookup_cache_index(uint32_t class_index, Oop selector) {
+  return (uint32_t)(class_index ^ (selector >> 3)) & (METHOD_CACHE_ENTRIES - 1);
+}
+
+#endif  // VM_RUNTIME_LOOKUP_H_
