@@ -13,11 +13,14 @@ fresnel_library(
     visibility = ["//visibility:public"],
 )
 
-# The tests run the kqueue code on Linux, against a stand-in.
+# Tests run these on any system: the kqueue code against a stand-in, control groups on a mock tree.
 exports_files(
     [
+        "linux/control_group.c",
+        "linux/control_group.h",
         "macos/poller.c",
         "macos/timer.c",
+        "posix/timer.h",
     ],
     visibility = ["//tests:__subpackages__"],
 )

@@ -8,12 +8,13 @@
 enum {
   PLATFORM_POLL_READ = 1,
   PLATFORM_POLL_WRITE = 2,
+  PLATFORM_POLL_BROKEN = 4,   // an error or a hang-up; reported unasked
   PLATFORM_POLL_BATCH = 256,  // the most events that one wait reports
 };
 
 typedef struct {
   int descriptor;
-  uint32_t ready;  // an error or a hang-up counts as ready: the next call will tell which
+  uint32_t ready;
 } PlatformPollEvent;
 
 typedef struct PlatformPoller PlatformPoller;

@@ -64,8 +64,9 @@ int platform_poller_wait(PlatformPoller *poller, int64_t timeout_microseconds,
       continue;
     }
     uint32_t ready = 0;
-    if (found[i].events & (EPOLLIN | EPOLLERR | EPOLLHUP)) ready |= PLATFORM_POLL_READ;
-    if (found[i].events & (EPOLLOUT | EPOLLERR | EPOLLHUP)) ready |= PLATFORM_POLL_WRITE;
+    if (found[i].events & EPOLLIN) ready |= PLATFORM_POLL_READ;
+    if (found[i].events & EPOLLOUT) ready |= PLATFORM_POLL_WRITE;
+    if (found[i].events & (EPOLLERR | EPOLLHUP)) ready |= PLATFORM_POLL_BROKEN;
     events[count++] = (PlatformPollEvent){found[i].data.fd, ready};
   }
   return count;

@@ -63,6 +63,10 @@ int platform_poller_wait(PlatformPoller *poller, int64_t timeout_microseconds,
   for (int i = 0; i < found_count; i++) {
     if (found[i].filter == EVFILT_USER) continue;
     uint32_t ready = found[i].filter == EVFILT_READ ? PLATFORM_POLL_READ : PLATFORM_POLL_WRITE;
+    // The end of input alone is a half-close; with it, `fflags` holds the socket's error.
+    if ((found[i].flags & EV_EOF) && (ready == PLATFORM_POLL_WRITE || found[i].fflags)) {
+      ready |= PLATFORM_POLL_BROKEN;
+    }
     events[count++] = (PlatformPollEvent){(int)found[i].ident, ready};
   }
   return count;

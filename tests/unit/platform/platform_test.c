@@ -1,0 +1,102 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "platform/clock.h"
+#include "platform/dynamic_library.h"
+#include "platform/signals.h"
+#include "platform/system.h"
+#include "platform/virtual_memory.h"
+#include "tests/unit/unit.h"
+
+TEST(clocks_shift_separately) {
+  const int64_t day = INT64_C(86400) * 1000000;
+  int64_t utc = platform_utc_microseconds();
+  int64_t monotonic = platform_monotonic_microseconds();
+  assert_in_range(utc / 1000000, time(NULL) - 600, time(NULL) + 600);
+  platform_clock_shift(-2 * day, 7 * day);
+  assert_true(platform_utc_microseconds() < utc - day);
+  assert_true(platform_monotonic_microseconds() >= monotonic + 7 * day);
+}
+
+TEST(the_zone_offset_follows_daylight_saving) {
+  const int64_t january = 1704067200, july = 1719792000;
+  setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+  tzset();
+  assert_int_equal(platform_time_zone_offset_seconds(january), 3600);
+  assert_int_equal(platform_time_zone_offset_seconds(july), 7200);
+}
+
+TEST(pages_given_back_read_as_zero) {
+  size_t page = platform_page_size();
+  assert_int_equal(platform_round_up_to_pages(page + 1), 2 * page);
+  char *pages = platform_memory_reserve(NULL, 3 * page);
+  assert_true(platform_memory_commit(pages, 3 * page));
+  platform_memory_prefault(pages, 3 * page);
+  memset(pages, 7, 3 * page);
+  platform_memory_decommit(pages, page);
+  platform_memory_discard(pages + page, page);
+  assert_true(platform_memory_commit(pages, page));
+  assert_int_equal(pages[0], 0);
+  assert_int_equal(pages[2 * page - 1], 0);
+  assert_int_equal(pages[2 * page], 7);
+
+  char *elsewhere = platform_memory_reserve(pages, page);
+  assert_non_null(elsewhere);
+  assert_ptr_not_equal(elsewhere, pages);
+  platform_memory_release(elsewhere, page);
+  platform_memory_release(pages, 3 * page);
+}
+
+TEST(the_memory_limit_is_plausible) {
+  assert_in_range(platform_memory_limit(), 16 << 20, platform_physical_memory());
+}
+
+TEST(the_executable_is_found) {
+  assert_int_equal(platform_executable_path()[0], '/');
+  assert_non_null(strstr(platform_executable_path(), "platform_test"));
+}
+
+TEST(libraries_open_or_say_why_not) {
+  assert_null(platform_library_open("libabsent-from-here.so"));
+  assert_non_null(strstr(platform_library_error(), "libabsent-from-here"));
+  assert_null(platform_library_open_known(PLATFORM_LIBRARY_JPEG, "0"));
+  void *library = platform_library_open_known(PLATFORM_LIBRARY_CAPSTONE, NULL);
+  assert_non_null(platform_library_symbol(library, "cs_open"));
+  assert_null(platform_library_symbol(library, "no_such_symbol"));
+  platform_library_close(library);
+}
+
+static volatile sig_atomic_t on_signal_stack;
+
+static void spoil_errno(int signal_number) {
+  stack_t stack;
+  sigaltstack(NULL, &stack);
+  on_signal_stack = stack.ss_flags & SS_ONSTACK;
+  errno = signal_number;
+}
+
+TEST(a_handler_has_its_own_stack_and_keeps_errno) {
+  platform_signal_prepare_thread();
+  platform_signal_handle(SIGUSR2, spoil_errno);
+  errno = 0;
+  raise(SIGUSR2);
+  assert_int_equal(errno, 0);
+  assert_true(on_signal_stack);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(clocks_shift_separately),
+      cmocka_unit_test(the_zone_offset_follows_daylight_saving),
+      cmocka_unit_test(pages_given_back_read_as_zero),
+      cmocka_unit_test(the_memory_limit_is_plausible),
+      cmocka_unit_test(the_executable_is_found),
+      cmocka_unit_test(libraries_open_or_say_why_not),
+      cmocka_unit_test(a_handler_has_its_own_stack_and_keeps_errno),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
