@@ -1,0 +1,15 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+# The modules that fit one file are here; the others have a folder each.
+fresnel_library(
+    name = "plugins",
+    visibility = [
+        "//tests:__subpackages__",
+        "//vm/cli:__pkg__",
+    ],
+    deps = [
+        "//platform",
+        "//vm/primitives:support",
+    ],
+    alwayslink = True,
+)
