@@ -1,0 +1,6 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+fresnel_library(
+    name = "version",
+    visibility = ["//visibility:public"],
+)

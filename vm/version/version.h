@@ -1,0 +1,13 @@
+// The release. Nothing here depends on when or where it is built, so builds are reproducible.
+#ifndef VM_VERSION_VERSION_H
+#define VM_VERSION_VERSION_H
+
+#define FRESNEL_VERSION "0.1.0"
+
+#define FRESNEL_BUILD_TEXT "Fresnel " FRESNEL_VERSION " with compiler " __VERSION__
+
+// Pharo parses the date at every start, and refuses a VM older than 2019.
+#define FRESNEL_SOURCE_VERSION \
+  "v" FRESNEL_VERSION " - Commit: release - Date: 2026-12-25 00:00:00 +0000"
+
+#endif
