@@ -54,6 +54,19 @@ bool support_to_element_range(Oop oop, Oop start, Oop count, Bytes *bytes) {
   return true;
 }
 
+int64_t support_compare_bytes(Bytes left, Bytes right, const uint8_t *order) {
+  size_t common = left.size < right.size ? left.size : right.size;
+  size_t i = 0;
+  while (i + 8 <= common && memcmp(left.data + i, right.data + i, 8) == 0) i += 8;
+  for (; i < common; i++) {
+    if (left.data[i] == right.data[i]) continue;
+    int difference =
+        order == NULL ? left.data[i] - right.data[i] : order[left.data[i]] - order[right.data[i]];
+    if (difference != 0) return difference;
+  }
+  return (int64_t)left.size - (int64_t)right.size;
+}
+
 bool support_to_c_string(Oop oop, char *buffer, size_t buffer_size) {
   Bytes text;
   if (!support_to_bytes(oop, &text) || text.size >= buffer_size ||

@@ -15,6 +15,9 @@
 // From the image's epoch, 1901, to Unix's.
 #define SECONDS_FROM_1901_TO_1970 INT64_C(2177452800)
 
+// For helpers that answer a PrimitiveError.
+#define NO_ERROR ((PrimitiveError)0)
+
 static inline Oop support_or_no_memory(Oop object) {
   return object != 0 ? object : primitive_fail(ERROR_NO_OBJECT_MEMORY);
 }
@@ -111,6 +114,10 @@ static inline bool support_to_bytes(Oop oop, Bytes *bytes) {
 // The bytes of `count` elements from the one-based `start`, in any object without pointers.
 bool support_to_element_range(Oop oop, Oop start, Oop count, Bytes *bytes);
 
+// Negative, zero or positive: the first difference, else that of the sizes. `order`, if not NULL,
+// has 256 entries and gives each byte its rank.
+int64_t support_compare_bytes(Bytes left, Bytes right, const uint8_t *order);
+
 // Copies an object of bytes and ends it with a zero. False too if it holds a zero.
 bool support_to_c_string(Oop oop, char *buffer, size_t buffer_size);
 
@@ -120,6 +127,38 @@ Oop support_new_string_of_size(Vm *vm, const void *text, size_t size);
 Oop support_new_byte_array(Vm *vm, const void *bytes, size_t size);
 // Answers 0 too if one of the elements is 0.
 Oop support_new_array(Vm *vm, const Oop *elements, size_t count);
+
+// How many slots of an object of pointers come before the indexable ones.
+static inline size_t support_fixed_slot_count(const Vm *vm, Oop object) {
+  uint32_t format = object_format(object);
+  if (format == FORMAT_INDEXABLE) return 0;
+  size_t slots = object_slot_count(object);
+  if (!format_is_indexable(format)) return slots;
+  // The image can change a class's format word while it has instances.
+  Oop class_object = heap_class_at(&vm->heap, object_class_index(object));
+  if (class_object == 0 || !oop_has_class_shape(class_object)) return slots;
+  size_t fixed = class_fixed_slot_count(class_object);
+  return fixed < slots ? fixed : slots;
+}
+
+// The VM trusts a few class indices to mean a format, whatever the image has made of the class.
+static inline bool support_class_index_allows(uint32_t class_index, uint32_t format) {
+  switch (class_index) {
+    case CLASS_INDEX_LARGE_NEGATIVE_INTEGER:
+    case CLASS_INDEX_LARGE_POSITIVE_INTEGER:
+      return format_is_bytes(format);
+    case CLASS_INDEX_BOXED_FLOAT:
+      return format_is_bits(format);
+    case CLASS_INDEX_CONTEXT:
+    case CLASS_INDEX_BLOCK_CLOSURE:
+    case CLASS_INDEX_FULL_BLOCK_CLOSURE:
+      return format == FORMAT_FIXED_AND_INDEXABLE;
+    case CLASS_INDEX_ARRAY:
+      return format == FORMAT_INDEXABLE;
+    default:
+      return class_index > CLASS_INDEX_LAST_HIDDEN;
+  }
+}
 
 // ---- External addresses ----
 
