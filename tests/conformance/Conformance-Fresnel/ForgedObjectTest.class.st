@@ -1,0 +1,197 @@
+"
+Forged contexts, closures and classes must give a Smalltalk error, never a crash or a hang.
+"
+Class {
+	#name : 'ForgedObjectTest',
+	#superclass : 'ConformanceTest',
+	#classVars : [
+		'Outcome'
+	],
+	#category : 'Conformance-Fresnel',
+	#package : 'Conformance-Fresnel'
+}
+
+{ #category : 'fixtures' }
+ForgedObjectTest >> add: a to: b [
+
+	^ a + b
+]
+
+{ #category : 'fixtures' }
+ForgedObjectTest >> newContext [
+
+	^ Context sender: nil receiver: self method: ForgedObjectTest >> #add:to: arguments: #( 3 4 )
+]
+
+{ #category : 'fixtures' }
+ForgedObjectTest >> outcomeOfReturningInto: aContext [
+	"With its chain cut, the process could find no handler, so Context's answer to the VM is replaced meanwhile."
+
+	| original |
+	self atMost: 3.
+	original := Context >> #cannotReturn:.
+	Outcome := nil.
+	self in: Context define: #cannotReturn: as: ForgedObjectTest >> #noteRefusal:.
+	[ [ thisContext privSender: aContext. 4 ] forkAt: self higher ] ensure: [ self in: Context define: #cannotReturn: as: original ].
+	^ Outcome
+]
+
+{ #category : 'fixtures' }
+ForgedObjectTest >> noteRefusal: result [
+
+	Outcome := #cannotReturn.
+	Processor activeProcess suspend
+]
+
+{ #category : 'fixtures' }
+ForgedObjectTest >> returner [
+
+	^ [ ^ 1 ]
+]
+
+{ #category : 'fixtures' }
+ForgedObjectTest >> closureWith: value at: index [
+
+	| n |
+	n := 5.
+	^ [ n + self hash ] shallowCopy instVarAt: index put: value; yourself
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testReturnIntoADeadContext [
+
+	self assert: (self outcomeOfReturningInto: (self newContext pc: nil; yourself)) equals: #cannotReturn
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testReturnIntoSomethingThatIsNoContext [
+
+	#( nil 3 'text' #( 1 2 3 4 5 6 7 8 ) ) do: [ :each |
+		self assert: (self outcomeOfReturningInto: each) equals: #cannotReturn ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testReturnIntoAContextWithAWildPc [
+
+	#( 0 -5 1 100000 1.5 ) do: [ :each |
+		self assert: (self outcomeOfReturningInto: (self newContext instVarAt: 2 put: each; yourself)) equals: #cannotReturn ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testReturnIntoAContextWithAWildStackPointer [
+
+	#( -1 1000 nil ) do: [ :each |
+		| context |
+		context := self newContext.
+		[ context instVarAt: 3 put: each ] on: Error do: [ :error | context pc: nil ].
+		self collect.
+		self assert: (self outcomeOfReturningInto: context) equals: #cannotReturn ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testReturnIntoAContextWithoutAMethod [
+
+	#( nil 3 #[ 1 2 3 ] ) do: [ :each |
+		self assert: (self outcomeOfReturningInto: (self newContext instVarAt: 4 put: each; yourself)) equals: #cannotReturn ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testResumingAfterCannotReturn [
+
+	| errors |
+	self atMost: 30.
+	errors := 0.
+	[ self returner value ] on: Error do: [ :error |
+		(errors := errors + 1) = 1 ifTrue: [ error resumeUnchecked: nil ] ].
+	self assert: errors > 0
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testSearchesEndOnACyclicSenderChain [
+
+	| one two |
+	self atMost: 3.
+	one := self newContext.
+	two := self newContext.
+	one privSender: two.
+	two privSender: one.
+	self deny: (self primitive: 195 on: one with: thisContext) class == Context.
+	self deny: (self primitive: 197 on: one) class == Context.
+	self primitive: 196 on: one with: self newContext.
+	self collect.
+	self assert: one receiver identicalTo: self
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testClosureWithoutCode [
+
+	self atMost: 30.
+	#( nil 3 'text' ) do: [ :each | self assertFailed: (self primitive: 207 on: (self closureWith: each at: 2)) ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testClosureWhoseArgumentCountDisagreesWithItsCode [
+
+	self atMost: 30.
+	self assertFailed: (self primitive: 207 on: (self closureWith: 1 at: 3) with: 1).
+	self assertFailed: (self primitive: 207 on: (self closureWith: nil at: 3))
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testNonLocalReturnWithAForgedOuterContext [
+
+	self atMost: 30.
+	#( nil 3 'text' ) do: [ :each |
+		| block |
+		block := self returner.
+		block instVarAt: 1 put: each.
+		self should: block raise: Error ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testValueOfSomethingThatIsNoClosure [
+
+	#( nil 3 #( 1 2 0 4 ) 'thirty-two bytes or more of text.' ) do: [ :each | self assertFailed: (self primitive: 207 on: each) ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testInstanceOfAClassWithAWildFormat [
+
+	self atMost: 30.
+	#( nil -1 16r60000 16r70000 16r80000 16r100005 ) do: [ :each |
+		| class |
+		class := self newSubclassOf: Object.
+		class instVarAt: 3 put: each.
+		self assertFailed: (self primitive: 70 on: class) ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testInstanceOfSomethingThatIsNoClass [
+
+	#( nil 3 #( ) 'thirty-two bytes or more of text.' ) do: [ :each |
+		self assertFailed: (self primitive: 70 on: each).
+		self assertFailed: (self primitive: 71 on: each with: 1).
+		self assertFailed: (self primitive: 160 on: each with: Object new) ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testResumeOfAForgedProcess [
+
+	#( nil 3 #( ) #( nil 3 40 nil ) ) do: [ :each | self assertFailed: (self primitive: 87 on: each) ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testResumeOfAProcessWithAWildPriority [
+
+	self atMost: 30.
+	#( 0 81 nil ) do: [ :each |
+		self assertFailed: (self primitive: 87 on: ([ self ] newProcess instVarAt: 3 put: each; yourself)) ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testSemaphorePrimitivesOnOtherObjects [
+
+	#( nil 3 #( ) 'thirty-two bytes or more of text.' ) do: [ :each |
+		self assertFailed: (self primitive: 85 on: each).
+		self assertFailed: (self primitive: 86 on: each) ]
+]

@@ -1,0 +1,10 @@
+"
+16-bit elements.
+"
+Class {
+	#name : 'ProbeShorts',
+	#superclass : 'Probe',
+	#type : 'DoubleByteLayout',
+	#category : 'Conformance-Support',
+	#package : 'Conformance-Support'
+}
