@@ -1,0 +1,9 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+fresnel_library(
+    name = "compiler",
+    visibility = [
+        "//image:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+)
