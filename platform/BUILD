@@ -3,7 +3,7 @@ load("//tools:rules.bzl", "fresnel_library")
 fresnel_library(
     name = "platform",
     srcs = glob(["posix/*"]) + select({
-        "//tools/config:macos": glob(["macos/*"]),
+        "//tools/config:macos": glob(["macos/*.c"]),
         "//conditions:default": glob(["linux/*"]),
     }),
     linkopts = select({

@@ -1,0 +1,119 @@
+# shellcheck shell=bash
+# Installs what ./dev needs: system packages with apt or Homebrew, the rest in a cache folder.
+# Everything is said on standard error, since standard output is the VM's.
+
+CACHE=${FRESNEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/fresnel}
+HOST_CPU=$(uname -m)
+
+say() { echo "dev: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Bazel looks for compilers and sysroots once in the life of its server.
+restart_bazel() {
+  if have bazel; then (cd "$ROOT" && bazel shutdown >/dev/null 2>&1) || true; fi
+}
+
+apt_get() {
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+}
+
+# need WHY DEBIAN_PACKAGES HOMEBREW_FORMULAE
+need() {
+  local package installed missing=()
+  if have apt-get; then
+    # shellcheck disable=SC2086 # a list of words
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} \n' $2 2>/dev/null || true)
+    for package in $2; do
+      [[ $'\n'$installed == *$'\ninstalled '"$package "* ]] || missing+=("$package")
+    done
+    [ ${#missing[@]} != 0 ] || return 0
+    say "installing with apt, $1: ${missing[*]}"
+    [ -n "${apt_is_updated:-}" ] || apt_get update >&2 </dev/null
+    apt_is_updated=1
+    apt_get install -y --no-install-recommends "${missing[@]}" >/dev/null </dev/null
+  elif have brew; then
+    homebrew=${homebrew:-$(brew --prefix)}
+    for package in $3; do [ -e "$homebrew/opt/$package" ] || missing+=("$package"); done
+    [ ${#missing[@]} != 0 ] || return 0
+    say "installing with Homebrew, $1: ${missing[*]}"
+    brew install "${missing[@]}" >&2 </dev/null
+  else
+    return 0 # the user installs; see docs/development.md
+  fi
+  restart_bazel
+}
+
+# need_from_conda WHY NAME VERSION: for tools that Debian lacks. Without micromamba, the checks that
+# use them are reported as skipped.
+need_from_conda() {
+  if [ -x "$CACHE/conda/$2/bin/$2" ] || have "$2" || ! have micromamba; then return; fi
+  say "installing from conda-forge into $CACHE/conda, $1: $2"
+  micromamba create -q -y -p "$CACHE/conda/$2" -c conda-forge "$2=$3" >/dev/null </dev/null
+  restart_bazel
+}
+
+is_host() {
+  case $1-$HOST_CPU in
+  arm64-aarch64 | arm64-arm64 | ppc64le-ppc64le) return 0 ;;
+  *) return 1 ;;
+  esac
+}
+
+is_foreign() { { [ "$1" = arm64 ] || [ "$1" = ppc64le ]; } && ! is_host "$1"; }
+
+triple_of() { if [ "$1" = arm64 ]; then echo aarch64-linux-gnu; else echo powerpc64le-linux-gnu; fi; }
+emulator_of() { if [ "$1" = arm64 ]; then echo qemu-aarch64; else echo qemu-ppc64le; fi; }
+sysroot_of() { echo "$CACHE/sysroots/$(triple_of "$1")"; }
+
+LIBRARIES="libc6-dev libffi-dev libgmp-dev libssl-dev libjpeg-dev libcapstone-dev libzydis-dev"
+
+set_up_cross() {
+  local arch=ppc64el sysroot
+  [ "$1" = ppc64le ] || arch=arm64
+  have apt-get || die "--config=$1 needs Debian's cross compilers"
+  need "to build and run $1 code" "gcc-$(triple_of "$1") libc6-dev-$arch-cross qemu-user" ""
+  sysroot=$(sysroot_of "$1")
+  [ ! -d "$sysroot" ] || return 0
+  say "unpacking Debian's $arch libraries into $sysroot, to link and run $1 code"
+  local desktop="libsdl2-2.0-0 libfreetype6 libcairo2"
+  [ "$1" = arm64 ] || desktop=
+  # shellcheck disable=SC2086 # lists of words
+  "$ROOT/tools/cross/mksysroot.sh" "$arch" "$sysroot" $LIBRARIES libgcc-s1 libcmocka-dev $desktop \
+    --alone libsdl2-dev >/dev/null </dev/null
+  restart_bazel
+}
+
+set_up_build() {
+  have bazel || need "the build tool" bazel-bootstrap bazelisk
+  have bazel || die "install Bazel (4 to 7) and the libraries in docs/development.md"
+  need "the compiler and the VM's libraries" "gcc g++ $LIBRARIES libsdl2-dev" \
+    "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2"
+  need "which Pharo's desktop loads" "libfreetype6 libcairo2" "freetype cairo"
+  if is_foreign "$1"; then set_up_cross "$1"; fi
+}
+
+set_up_lint() {
+  need "to check the sources" \
+    "git clang-format clang-tidy shellcheck mypy flake8 libcmocka-dev $LIBRARIES libsdl2-dev" \
+    "shellcheck mypy flake8 buildifier"
+  need_from_conda "to check the Bazel files" buildifier '*'
+}
+
+set_up_tests() {
+  set_up_build native
+  set_up_lint
+  need "for the tests" "curl apache2-utils openssl xvfb xauth gdb strace procps" "cmocka coreutils bash"
+  have apt-get || return 0
+  local foreign
+  for foreign in arm64 ppc64le; do set_up_build $foreign; done
+  need "for the fuzzers" "clang-19 libclang-rt-19-dev" ""
+  need_from_conda "to compile for macOS" zig 0.15.2
+}

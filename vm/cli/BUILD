@@ -1,0 +1,33 @@
+load("//tools:rules.bzl", "fresnel_binary", "fresnel_library")
+
+fresnel_library(
+    name = "command_line",
+    srcs = ["command_line.c"],
+    hdrs = ["command_line.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//vm/runtime"],
+)
+
+fresnel_binary(
+    name = "fresnel",
+    srcs = glob(
+        [
+            "**/*.c",
+            "**/*.h",
+        ],
+        exclude = ["command_line.*"],
+    ),
+    # Images look symbols up in the VM itself, and crash reports name functions.
+    linkopts = ["-rdynamic"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":command_line",
+        "//platform",
+        "//vm/interpreter",
+        "//vm/plugins",
+        "//vm/primitives",
+        "//vm/runtime",
+        "//vm/snapshot",
+        "//vm/version",
+    ],
+)

@@ -1,0 +1,89 @@
+#include "vm/cli/launch.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "platform/signals.h"
+#include "platform/system.h"
+#include "vm/cli/complain.h"
+#include "vm/cli/crash_report.h"
+#include "vm/cli/signals.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/runtime/vm.h"
+#include "vm/snapshot/snapshot.h"
+
+static const char DEFAULT_IMAGE[] = "Pharo.image";
+static const char BUILT_IN_IMAGE[] = "fresnel.image";
+
+enum { WORKER_STACK_SIZE = 16 << 20 };
+
+static const char builtin_image[1];
+static const size_t builtin_image_size = 0;
+
+static const char *find_default_image(void) {
+  static char beside_vm[PATH_MAX + sizeof DEFAULT_IMAGE];
+  const char *executable = platform_executable_path();
+  const char *slash = strrchr(executable, '/');
+  if (slash) {
+    snprintf(beside_vm, sizeof beside_vm, "%.*s/%s", (int)(slash - executable), executable,
+             DEFAULT_IMAGE);
+    if (access(beside_vm, F_OK) == 0) return beside_vm;
+  }
+  return access(DEFAULT_IMAGE, F_OK) == 0 ? DEFAULT_IMAGE : NULL;
+}
+
+// Links stay as they are: the image looks for its sources beside the name that it was given.
+static const char *absolute_path(const char *path) {
+  static char absolute[2 * PATH_MAX];
+  char folder[PATH_MAX];
+  if (path[0] == '/' || !getcwd(folder, sizeof folder)) return path;
+  while (strncmp(path, "./", 2) == 0) path += 1 + strspn(path + 1, "/");
+  snprintf(absolute, sizeof absolute, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, path);
+  return absolute;
+}
+
+static void *run_smalltalk(void *vm) {
+  platform_signal_prepare_thread();
+  interpreter_run(vm);
+}
+
+static int run_on_worker_thread(Vm *vm) {
+  pthread_t thread;
+  if (!platform_thread_start(&thread, WORKER_STACK_SIZE, run_smalltalk, vm)) {
+    return complain("cannot start the worker thread: %s", strerror(errno));
+  }
+  return pthread_join(thread, NULL);
+}
+
+int launch(CommandLine *line) {
+  if (line->command == COMMAND_RUN_DEFAULT_IMAGE) {
+    line->image = find_default_image();
+    if (!line->image) {
+      return complain("no image is named, and no %s is here or beside the VM; see fresnel --help",
+                      DEFAULT_IMAGE);
+    }
+    static char *open_desktop[] = {"--interactive", NULL};
+    if (line->argument_count == 0) command_line_set_arguments(line, 1, open_desktop);
+  }
+  const char *name = line->image ? line->image : BUILT_IN_IMAGE;
+  VmOptions *options = &line->options;
+  options->executable_path = platform_executable_path();
+  options->image_path = absolute_path(name);
+
+  Vm *vm = vm_create(options);
+  if (!vm) return complain("not enough memory or descriptors to start");
+  SnapshotError error;
+  bool loaded = line->image ? snapshot_load_file(&vm->heap, &options->heap, line->image,
+                                                 &vm->settings, &error)
+                            : snapshot_load_memory(&vm->heap, &options->heap, builtin_image,
+                                                   builtin_image_size, &vm->settings, &error);
+  const char *problem = loaded ? vm_boot(vm) : error.message;
+  if (problem) return complain("%s: %s", line->image ? name : "the built-in image", problem);
+
+  crash_report_include(vm);
+  signals_forward_to(vm);
+  if (options->on_worker_thread) return run_on_worker_thread(vm);
+  interpreter_run(vm);
+}

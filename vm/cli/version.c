@@ -1,0 +1,18 @@
+#include "vm/cli/version.h"
+
+#include "platform/system.h"
+#include "vm/cli/command_line.h"
+#include "vm/version/version.h"
+
+const char *version_back_end(void) { return "interp_only"; }
+
+Tier version_highest_tier(void) { return TIER_INTERPRETER; }
+
+void version_print(FILE *out) {
+  fprintf(out, "%s\nBuilt from: %s\nCPU: %s\nBack end: %s\nTiers:", FRESNEL_BUILD_TEXT,
+          FRESNEL_SOURCE_VERSION, platform_cpu_name(), version_back_end());
+  for (Tier tier = 0; tier <= version_highest_tier(); tier++) {
+    fprintf(out, "%s %s", tier ? "," : "", tier_names[tier]);
+  }
+  fputc('\n', out);
+}
