@@ -1,0 +1,5 @@
+filegroup(
+    name = "sources",
+    srcs = glob(["*/*.st"]),
+    visibility = ["//visibility:public"],
+)
