@@ -281,6 +281,11 @@ SendTest >> testExecuteMethodRefusesWrongArguments [
 SendTest >> testRunPrimitiveByNumber [
 
 	self assert: (self primitive: 118 on: 3 withAll: #( 1 #( 4 ) )) equals: 7.
-	self assert: (self primitive: 118 on: nil withAll: #( 3 1 #( 4 ) )) equals: 7.
 	self assertFailed: (self primitive: 118 on: 3 withAll: #( 1 #( nil ) ))
+]
+
+{ #category : 'tests' }
+SendTest >> testMirrorRunPrimitiveByNumber [
+
+	self assert: (self primitive: 118 on: nil withAll: #( 3 1 #( 4 ) )) equals: 7
 ]

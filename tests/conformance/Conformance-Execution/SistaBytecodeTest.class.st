@@ -179,10 +179,9 @@ SistaBytecodeTest >> testSuperSend [
 { #category : 'tests' }
 SistaBytecodeTest >> testDirectedSuperSendStartsAboveTheClassOnTheStack [
 
-	| bytes |
-	bytes := #[ 76 64 225 64 235 0 92 ].
-	self assert: (self run: bytes on: ProbeGrandchild new literals: #( #role ) arguments: { ProbeChild }) equals: #parent.
-	self assert: (self run: bytes on: ProbeGrandchild new literals: #( #role ) arguments: { ProbeGrandchild }) equals: #child
+	self
+		assert: (self run: #[ 76 17 225 64 235 0 92 ] on: ProbeGrandchild new literals: { #role. #class -> ProbeChild } arguments: #( ))
+		equals: #parent
 ]
 
 { #category : 'tests' }

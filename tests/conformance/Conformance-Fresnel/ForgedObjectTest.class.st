@@ -149,6 +149,15 @@ ForgedObjectTest >> testNonLocalReturnWithAForgedOuterContext [
 ]
 
 { #category : 'tests' }
+ForgedObjectTest >> testBranchOnAnObjectForwardedToTrue [
+
+	| holder |
+	holder := Array with: Object new.
+	{ holder at: 1 } elementsForwardIdentityTo: { true } copyHash: false.
+	self assert: ((holder at: 1) ifTrue: [ 1 ] ifFalse: [ 0 ]) equals: 1
+]
+
+{ #category : 'tests' }
 ForgedObjectTest >> testValueOfSomethingThatIsNoClosure [
 
 	#( nil 3 #( 1 2 0 4 ) 'thirty-two bytes or more of text.' ) do: [ :each | self assertFailed: (self primitive: 207 on: each) ]

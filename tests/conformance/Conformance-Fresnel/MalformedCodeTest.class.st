@@ -127,6 +127,15 @@ MalformedCodeTest >> testDirectedSuperSendToSomethingThatIsNoClass [
 ]
 
 { #category : 'tests' }
+MalformedCodeTest >> testDirectedSuperSendWhoseClassChanges [
+
+	| bytes |
+	bytes := #[ 76 64 225 64 235 0 92 ].
+	self assert: (self run: bytes on: ProbeGrandchild new literals: #( #role ) arguments: { ProbeChild }) equals: #parent.
+	self assert: (self run: bytes on: ProbeGrandchild new literals: #( #role ) arguments: { ProbeGrandchild }) equals: #child
+]
+
+{ #category : 'tests' }
 MalformedCodeTest >> testSuperSendWithoutAClass [
 
 	self atMost: 30.

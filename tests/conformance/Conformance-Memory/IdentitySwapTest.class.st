@@ -135,10 +135,9 @@ IdentitySwapTest >> testPointsToSeesThrough [
 ]
 
 { #category : 'tests' }
-IdentitySwapTest >> testForwardToNilAndTrue [
+IdentitySwapTest >> testForwardToNil [
 
-	self assert: (((self forwarded: nil) at: 1) ifNil: [ #isNil ]) equals: #isNil.
-	self assert: (((self forwarded: true) at: 1) ifTrue: [ 1 ] ifFalse: [ 0 ]) equals: 1
+	self assert: (((self forwarded: nil) at: 1) ifNil: [ #isNil ]) equals: #isNil
 ]
 
 { #category : 'tests' }

@@ -59,7 +59,6 @@ ReadOnlyObjectTest >> testOtherStoringPrimitives [
 	self assert: (words characterAt: 1 put: $a) equals: #'no modification'.
 	self assert: (words int16At: 1 put: 1) equals: #'no modification'.
 	self assert: (words int32At: 1 put: 1) equals: #'no modification'.
-	self assertFailed: (words fill: 1).
 	self assertFailed: (self primitive: 616 on: #[ 0 ] withAll: #( 0 1 )).
 	self assert: (words at: 1) equals: 0
 ]
@@ -71,8 +70,14 @@ ReadOnlyObjectTest >> testSlotAndClassChanges [
 	probe := self locked: (ProbeFixed first: 1 second: 2).
 	self assert: (probe slotAt: 1 put: 5) equals: #'no modification'.
 	self assert: (probe takeClassOf: ProbeSwapped new) equals: #'no modification'.
-	self assertFailed: (probe takeStateOf: ProbeFixed new).
 	self assert: probe sum equals: 3
+]
+
+{ #category : 'tests' }
+ReadOnlyObjectTest >> testFillAndStateCopy [
+
+	self assertFailed: ((self locked: (ProbeWords new: 2)) fill: 1).
+	self assertFailed: ((self locked: ProbeFixed new) takeStateOf: ProbeFixed new)
 ]
 
 { #category : 'tests' }

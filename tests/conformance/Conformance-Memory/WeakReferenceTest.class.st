@@ -13,7 +13,7 @@ WeakReferenceTest >> settle [
 	"Collect, and let the finalisation process mourn."
 
 	self atMost: 1; collect.
-	Processor yield
+	(Delay forMilliseconds: 1) wait
 ]
 
 { #category : 'fixtures' }

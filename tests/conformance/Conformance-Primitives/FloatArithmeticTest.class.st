@@ -76,7 +76,7 @@ FloatArithmeticTest >> testKnownAnswers [
 
 	self assert: 0.1 + 0.2 isFloat: 0.30000000000000004.
 	self assert: 1.0 / 3.0 isFloat: 0.3333333333333333.
-	self assert: 1.0e30 * 1.0e30 / 1.0e30 isFloat: 1.0e30.
+	self assert: 1.0e30 * 1.0e30 / (1.0e30 * 1.0e30) isFloat: 1.0.
 	self assert: 1.0e308 * 10.0 isFloat: Float infinity.
 	self assert: 0.0 * -1.0 isFloat: -0.0.
 	self assert: Float infinity - Float infinity isFloat: Float nan

@@ -187,10 +187,15 @@ ObjectPrimitivesTest >> testChangeClassRereadsBytesAtAnotherWidth [
 ObjectPrimitivesTest >> testChangeClassRefusesAnotherShape [
 
 	self assertFailed: (ProbeFixed new takeClassOf: ProbeMany new).
-	self assertFailed: (ProbeFixed new takeClassOf: (ProbeBytes new: 16)).
 	self assertFailed: ((ProbeBytes new: 8) takeClassOf: (ProbePointers new: 1)).
 	self assertFailed: ((ProbeBytes new: 3) takeClassOf: (ProbeWords new: 1)).
 	self assertFailed: (self primitive: 160 on: ProbeFixed with: 3)
+]
+
+{ #category : 'tests' }
+ObjectPrimitivesTest >> testChangeClassRefusesToShowPointersAsBytes [
+
+	self assertFailed: (ProbeFixed new takeClassOf: (ProbeBytes new: 16))
 ]
 
 { #category : 'tests' }

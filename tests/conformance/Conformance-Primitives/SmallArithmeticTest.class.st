@@ -124,12 +124,18 @@ SmallArithmeticTest >> testBitOperations [
 SmallArithmeticTest >> testShift [
 
 	self atMost: self class hotRuns // 200 + 1.
-	self boundaries do: [ :a |
+	(self boundaries reject: [ :each | each = 0 ]) do: [ :a |
 		#( 0 1 3 29 31 32 59 60 61 63 64 65 128 ) do: [ :count |
 			| power |
 			power := 2 raisedTo: count.
 			self assert: (a bitShift: count) isInteger: a * power.
 			self assert: (a bitShift: count negated) isInteger: a // power ] ]
+]
+
+{ #category : 'tests' }
+SmallArithmeticTest >> testZeroShiftedFarIsASmallInteger [
+
+	self assert: (0 bitShift: 64) isInteger: 0
 ]
 
 { #category : 'tests' }

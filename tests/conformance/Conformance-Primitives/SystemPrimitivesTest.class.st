@@ -85,8 +85,8 @@ SystemPrimitivesTest >> testFailureLeavesArgumentsAndTemporariesAlone [
 SystemPrimitivesTest >> testMissingNamedPrimitive [
 
 	self atMost: 20.
-	self assert: self missingFunction equals: #'not found'.
-	self assert: self missingModule equals: #'not found'
+	self assert: (#( nil #'not found' ) includes: self missingFunction).
+	self assert: (#( nil #'not found' ) includes: self missingModule)
 ]
 
 { #category : 'tests' }

@@ -101,6 +101,12 @@ ProbeEcho >> \\ other [
 ]
 
 { #category : 'special selectors' }
+ProbeEcho >> @ other [
+
+	^ { #@. other }
+]
+
+{ #category : 'special selectors' }
 ProbeEcho >> // other [
 
 	^ { #//. other }
