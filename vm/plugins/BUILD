@@ -9,6 +9,8 @@ fresnel_library(
     ],
     deps = [
         "//platform",
+        "//vm/plugins/files",
+        "//vm/plugins/large_integers",
         "//vm/primitives:support",
     ],
     alwayslink = True,

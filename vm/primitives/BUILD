@@ -33,6 +33,7 @@ fresnel_library(
         ":support",
         "//platform",
         "//vm/runtime",
+        "//vm/version",
     ],
     alwayslink = True,
 )

@@ -90,7 +90,7 @@ PRIMITIVE(hash_multiply) {
   } else {
     return primitive_fail(ERROR_BAD_RECEIVER);
   }
-  return small_integer_from(support_hash_multiply((uint32_t)value));
+  return small_integer_from((int64_t)(value * HASH_MULTIPLIER & HASH_MASK));
 }
 
 NUMBERED_PRIMITIVES({1, add, 1, 2}, {2, subtract, 1, 2}, {3, less, 1, 2}, {4, greater, 1, 2},

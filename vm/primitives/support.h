@@ -62,10 +62,8 @@ static inline Oop support_from_int64(Vm *vm, int64_t value) {
   return support_from_magnitude(vm, value < 0 ? -(uint64_t)value : (uint64_t)value, value < 0);
 }
 
-// The step of Pharo's hash functions: a product modulo 2^28.
-static inline uint32_t support_hash_multiply(uint32_t value) {
-  return (value * 1664525U) & 0xFFFFFFFU;
-}
+// The step of Pharo's hash functions is a product modulo 2^28.
+enum { HASH_MULTIPLIER = 1664525, HASH_MASK = (1 << 28) - 1 };
 
 // ---- Floats and booleans ----
 
@@ -123,6 +121,10 @@ bool support_to_c_string(Oop oop, char *buffer, size_t buffer_size);
 
 Oop support_new_string(Vm *vm, const char *text);
 Oop support_new_string_of_size(Vm *vm, const void *text, size_t size);
+// The same, as a primitive's answer.
+static inline Oop support_answer_string(Vm *vm, const char *text) {
+  return support_or_no_memory(support_new_string(vm, text));
+}
 // Filled with zeros if `bytes` is NULL.
 Oop support_new_byte_array(Vm *vm, const void *bytes, size_t size);
 // Answers 0 too if one of the elements is 0.
