@@ -7,4 +7,5 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm:__subpackages__",
     ],
+    deps = ["//platform"],
 )

@@ -305,6 +305,9 @@ void heap_replace(Heap *heap, Oop object, Oop replacement);
 void heap_scavenge(Heap *heap);
 // Leaves nothing young and no forwarder.
 void heap_collect_full(Heap *heap);
+// A full collection that the image asked for. During a shortage, this tells the heap that the
+// next refusal of heap_instantiate will raise OutOfMemory, whose handler needs room.
+void heap_collect_for_image(Heap *heap);
 // A scavenge, or a full collection if one is due.
 void heap_collect(Heap *heap);
 static inline void heap_collect_if_requested(Heap *heap) {
@@ -341,6 +344,8 @@ Oop heap_all_objects(Heap *heap);
 HeapStatistics heap_statistics(const Heap *heap);
 // What can still be allocated before the memory limit.
 size_t heap_available_bytes(const Heap *heap);
+// Puts off the next full collection until this much more is in use. False if it is not available.
+bool heap_grow(Heap *heap, size_t bytes);
 // Signal low space, once, when less than this is available after a full collection. 0 disarms.
 void heap_set_low_space_threshold(Heap *heap, size_t bytes);
 // 0 restores the default. The limit cannot pass the address space reserved at the start.

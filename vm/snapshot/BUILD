@@ -7,5 +7,8 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm:__subpackages__",
     ],
-    deps = ["//vm/memory"],
+    deps = [
+        "//platform",
+        "//vm/memory",
+    ],
 )

@@ -1,0 +1,208 @@
+// The slow paths of allocation, and the functions that make filled objects.
+#include "vm/memory/state.h"
+
+// More than any address space holds, and small enough that sizes cannot overflow.
+#define MOST_SLOTS ((size_t)1 << 48)
+
+void allocation_update_limit(Heap *heap) {
+  HeapState *state = heap->state;
+  if (state->options.stress_interval != 0 || budget_is_refusing(&state->budget)) {
+    heap->young_limit = 0;
+  } else if (heap->collection_requested) {
+    heap->young_limit = state->nursery.eden_end;
+  } else {
+    heap->young_limit = state->nursery.eden_start + state->nursery.eden_bytes;
+  }
+}
+
+static uint64_t allocate_young(Heap *heap, size_t bytes) {
+  Nursery *nursery = &heap->state->nursery;
+  if (bytes > nursery->survivor_bytes) return 0;
+  uint64_t start = heap->young_top;
+  if (start + bytes > nursery->eden_start + nursery->eden_bytes) collection_request(heap);
+  if (start + bytes > nursery->eden_end) return 0;
+  heap->young_top = start + bytes;
+  return start;
+}
+
+static uint64_t allocate_old(Heap *heap, size_t bytes) {
+  HeapState *state = heap->state;
+  uint64_t start = old_space_allocate(state, bytes);
+  if (start != 0) state->statistics.allocated_bytes += bytes;
+  if (old_space_used(&state->old) > state->budget.next_full_collection) collection_request(heap);
+  return start;
+}
+
+// Whatever the limit says; 0 only if the reserve is spent.
+static Oop allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
+                    HeapPlacement placement) {
+  HeapState *state = heap->state;
+  if (state->options.stress_interval != 0 &&
+      ++state->stress_allocations >= state->options.stress_interval) {
+    collection_request(heap);
+  }
+  size_t bytes = object_bytes_for_slots(slot_count);
+  uint64_t start = placement == HEAP_ANYWHERE ? allocate_young(heap, bytes) : 0;
+  bool is_young = start != 0;
+  if (!is_young) start = allocate_old(heap, bytes);
+  if (start == 0) return 0;
+  Oop object = object_lay_out(start, class_index, format, slot_count);
+  if (placement == HEAP_PINNED) object_set_flag(object, HEADER_PINNED);
+  if (is_young || !format_is_bits(format)) {
+    object_set_flag(object, HEADER_REMEMBERED);
+    if (!is_young) word_vector_push(&state->remembered, object);
+  }
+  return object;
+}
+
+Oop heap_allocate_slow(Heap *heap, uint64_t header) {
+  Oop object = allocate(heap, header_class_index(header), header_format(header),
+                        header >> HEADER_SLOT_COUNT_SHIFT, HEAP_ANYWHERE);
+  if (object == 0) heap_die_of_exhaustion(heap);
+  object_set_flag(object, header & ~HEADER_REMEMBERED);
+  return object;
+}
+
+ALWAYS_INLINE bool fits_inline(const Heap *heap, size_t slot_count, HeapPlacement placement) {
+  return placement == HEAP_ANYWHERE && slot_count <= SMALL_OBJECT_BYTES / OBJECT_SLOT_BYTES &&
+         heap->young_top + object_bytes_for_slots(slot_count) <= heap->young_limit;
+}
+
+static Oop try_allocate_slowly(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
+                               HeapPlacement placement) {
+  if (slot_count > MOST_SLOTS) return 0;
+  size_t bytes = object_bytes_for_slots(slot_count);
+  // Small objects are held to the limit by the collections that they cause, unless none can come:
+  // a primitive that has filled eden must not drain the reserve as well.
+  bool is_checked = bytes > SMALL_OBJECT_BYTES || placement != HEAP_ANYWHERE ||
+                    heap->young_top + bytes > heap->state->nursery.eden_end;
+  if (is_checked && !budget_allows(heap, bytes)) return 0;
+  return allocate(heap, class_index, format, slot_count, placement);
+}
+
+ALWAYS_INLINE Oop try_allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
+                               HeapPlacement placement) {
+  if (UNLIKELY(!fits_inline(heap, slot_count, placement))) {
+    return try_allocate_slowly(heap, class_index, format, slot_count, placement);
+  }
+  uint64_t start = heap->young_top;
+  heap->young_top = start + object_bytes_for_slots(slot_count);
+  Oop object = object_lay_out(start, class_index, format, slot_count);
+  object_set_flag(object, HEADER_REMEMBERED);
+  return object;
+}
+
+Oop heap_try_allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
+                      HeapPlacement placement) {
+  return try_allocate(heap, class_index, format, slot_count, placement);
+}
+
+ALWAYS_INLINE Oop new_pointers(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
+                               HeapPlacement placement) {
+  Oop object = try_allocate(heap, class_index, format, slot_count, placement);
+  if (object == 0) return 0;
+  Oop nil = heap->nil_object;
+  Oop *slots = object_slots(object);
+  // In pairs, which compilers turn into vector stores, and then the odd one.
+  for (size_t i = 0; i + 1 < slot_count; i += 2) slots[i] = slots[i + 1] = nil;
+  slots[size_max(slot_count, 1) - 1] = nil;
+  return object;
+}
+
+// Sets `format` to say how much of the last slot is unused.
+ALWAYS_INLINE size_t slots_for_elements(uint32_t *format, size_t element_count) {
+  uint32_t shift = 3 - format_element_shift(*format);
+  size_t unused = -element_count & ((1U << shift) - 1);
+  *format = *format - format_unused_elements(*format) + (uint32_t)unused;
+  return (element_count >> shift) + (unused != 0);
+}
+
+ALWAYS_INLINE Oop new_bits(Heap *heap, uint32_t class_index, uint32_t format, size_t element_count,
+                           HeapPlacement placement) {
+  size_t slot_count = slots_for_elements(&format, element_count);
+  uint64_t zero_start = heap->state->old.zero_start;
+  Oop object = try_allocate(heap, class_index, format, slot_count, placement);
+  if (object == 0) return 0;
+  size_t bytes = slot_count * OBJECT_SLOT_BYTES;
+  if (bytes > SMALL_OBJECT_BYTES && !heap_is_young(heap, object)) {
+    // Pages that were never written are zero already, and cost nothing until they are.
+    bytes = size_min(bytes, size_beyond(zero_start, (uint64_t)object_slots(object)));
+  }
+  object_init_slot(object, 0, 0);
+  if (bytes > OBJECT_SLOT_BYTES) memset(object_slots(object), 0, bytes);
+  return object;
+}
+
+Oop heap_new_pointers(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count) {
+  return new_pointers(heap, class_index, format, slot_count, HEAP_ANYWHERE);
+}
+
+Oop heap_new_bits(Heap *heap, uint32_t class_index, uint32_t format, size_t element_count) {
+  return new_bits(heap, class_index, format, element_count, HEAP_ANYWHERE);
+}
+
+Oop heap_new_bytes(Heap *heap, uint32_t class_index, const void *bytes, size_t byte_count) {
+  uint32_t format = FORMAT_BYTES;
+  size_t slot_count = slots_for_elements(&format, byte_count);
+  Oop object = try_allocate(heap, class_index, format, slot_count, HEAP_ANYWHERE);
+  if (object == 0) return 0;
+  object_init_slot(object, size_max(slot_count, 1) - 1, 0);
+  if (byte_count != 0) memcpy(object_bytes(object), bytes, byte_count);
+  return object;
+}
+
+HeapStatus heap_instantiate(Heap *heap, Oop class_object, size_t indexable_count,
+                            HeapPlacement placement, Oop *result) {
+  if (!oop_has_class_shape(class_object)) return HEAP_BAD_RECEIVER;
+  uint32_t format = class_instance_format(class_object);
+  bool has_pointers = format_is_pointers(format);
+  if (!has_pointers && !format_is_bits(format)) return HEAP_BAD_RECEIVER;
+  if (indexable_count != 0 && !format_is_indexable(format)) return HEAP_BAD_RECEIVER;
+  if (indexable_count > MOST_SLOTS) return HEAP_NO_MEMORY;
+  uint32_t class_index = heap_class_index(heap, class_object);
+  if (class_index == 0) return HEAP_NO_MEMORY;
+  if (class_index <= CLASS_INDEX_LAST_HIDDEN) return HEAP_BAD_RECEIVER;
+  size_t count = indexable_count + (has_pointers ? class_fixed_slot_count(class_object) : 0);
+  if (UNLIKELY(heap->young_limit == 0) && budget_refuses(heap, class_index, count))
+    return HEAP_NO_MEMORY;
+  Oop object = has_pointers ? new_pointers(heap, class_index, format, count, placement)
+                            : new_bits(heap, class_index, format, count, placement);
+  if (object == 0) return HEAP_NO_MEMORY;
+  *result = object;
+  return HEAP_OK;
+}
+
+Oop heap_clone(Heap *heap, Oop object) {
+  uint32_t format = object_format(object);
+  size_t slot_count = object_slot_count(object);
+  Oop copy = try_allocate(heap, object_class_index(object), format, slot_count, HEAP_ANYWHERE);
+  if (copy == 0) return 0;
+  memcpy(object_slots(copy), object_slots(object), slot_count * OBJECT_SLOT_BYTES);
+  if (format_is_compiled_code(format)) method_set_vm_index(copy, 0);
+  return copy;
+}
+
+Oop allocation_copy(Heap *heap, Oop object, HeapPlacement placement) {
+  size_t slot_count = object_slot_count(object);
+  Oop copy =
+      allocate(heap, object_class_index(object), object_format(object), slot_count, placement);
+  if (copy == 0) return 0;
+  uint64_t own = ~OVERFLOW_SLOT_COUNT_MASK | HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS;
+  object_set_flag(copy, object_header(object) & ~own);
+  memcpy(object_slots(copy), object_slots(object), slot_count * OBJECT_SLOT_BYTES);
+  return copy;
+}
+
+uint32_t heap_assign_hash(Heap *heap, Oop object) {
+  // Scrambles a counter one to one, so that no hash repeats before all have been used. The seed
+  // stays odd because the Pharo VM, given a saved one, multiplies it.
+  uint32_t hash = 0;
+  while (hash == 0) {
+    heap->state->hash_seed += 2;
+    hash = ((heap->state->hash_seed >> 1) * 0x2C9277B5U) & HEADER_HASH_MASK;
+    hash = ((hash ^ (hash >> 11)) * 0x1B873593U) & HEADER_HASH_MASK;
+    hash ^= hash >> 11;
+  }
+  object_set_hash(object, hash);
+  return hash;
+}

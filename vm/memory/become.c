@@ -1,0 +1,236 @@
+// Changing what references denote. An object is replaced by making it a forwarder, so the cost is
+// that of mending the roots; slots in the heap are mended when read, or by the next collection.
+#include "vm/memory/state.h"
+
+#define CLIENT_FLAGS (HEADER_WATCHED | HEADER_KNOWN_TO_CODE)
+
+// Unlike object_follow, it allows for a forwarder to an immediate, which exists only in this file.
+static Oop follow(Oop oop) {
+  while (oop_is_forwarder(oop)) oop = object_slot(oop, 0);
+  return oop;
+}
+
+static void visit_root(HeapVisitor *visitor __attribute__((unused)), Oop *slot) {
+  *slot = follow(*slot);
+}
+
+static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
+  visit_root(visitor, slot);
+  return true;
+}
+
+static void mend_roots(Heap *heap) {
+  HeapVisitor visitor = {HEAP_PASS_BECOME, visit_root, visit_weak_root};
+  heap_visit_roots(heap, &visitor);
+  heap_visit_weak_roots(heap, &visitor);
+}
+
+static bool is_constant(const Heap *heap, Oop oop) {
+  return oop_is_immediate(oop) || oop - heap->nil_object <= heap->true_object - heap->nil_object;
+}
+
+void heap_remove_forwarders(Heap *heap) {
+  AddressRange ranges[HEAP_RANGES];
+  heap_ranges(heap, ranges);
+  for (size_t i = 0; i < HEAP_RANGES; i++) {
+    for (uint64_t address = ranges[i].start; address < ranges[i].end;) {
+      Oop object = object_starting_at(address);
+      address = object_end(object);
+      if (object_class_index(object) == CLASS_INDEX_FREE) continue;
+      size_t count = object_pointer_slot_count(object);
+      for (size_t slot = 0; slot < count; slot++) {
+        Oop value = object_slot(object, slot);
+        if (oop_is_forwarder(value)) heap_store(heap, object, slot, follow(value));
+      }
+    }
+  }
+  heap->has_forwarders = heap->state->has_old_forwarders = false;
+}
+
+static void forward(Heap *heap, Oop object, Oop target) {
+  HeapState *state = heap->state;
+  WordVector indices = {0};
+  class_table_indices_of(heap, object, &indices);
+  for (size_t i = 0; i < indices.count; i++) {
+    class_table_put(heap, (uint32_t)indices.words[i], oop_has_class_shape(target) ? target : 0);
+  }
+  word_vector_free(&indices);
+  if (!is_constant(heap, target)) object_set_flag(target, object_header(object) & CLIENT_FLAGS);
+  object_forward(object, target);
+  heap_remember_range(heap, object, 0, 1);
+  heap->has_forwarders = true;
+  if (!heap_is_young(heap, object)) {
+    state->side.forwarder_regions[(object - state->old.start) >> REGION_SHIFT] = 1;
+    state->has_old_forwarders = true;
+  }
+}
+
+void heap_replace(Heap *heap, Oop object, Oop replacement) {
+  object_set_hash(replacement, object_hash(object));
+  object_set_flag(replacement, object_header(object) & HEADER_IMMUTABLE);
+  forward(heap, object, replacement);
+  mend_roots(heap);
+}
+
+Oop heap_pin(Heap *heap, Oop object) {
+  if (heap_is_young(heap, object)) {
+    size_t bytes = object_bytes_for_slots(object_slot_count(object));
+    Oop copy = budget_allows(heap, bytes) ? allocation_copy(heap, object, HEAP_OLD) : 0;
+    if (copy == 0) return 0;
+    heap_replace(heap, object, copy);
+    object = copy;
+  }
+  object_set_flag(object, HEADER_PINNED);
+  return object;
+}
+
+// ---- Swapping ----
+
+// What describes an object's contents, and so goes where they go.
+#define CONTENT_BITS \
+  ((uint64_t)HEADER_CLASS_INDEX_MASK | ((uint64_t)HEADER_FORMAT_MASK << HEADER_FORMAT_SHIFT))
+
+static void note_new_contents(Heap *heap, Oop object) {
+  if (oop_is_compiled_code(object)) method_set_vm_index(object, 0);
+  instance_index_note_change(heap->state, object);
+  heap_remember_range(heap, object, 0, object_pointer_slot_count(object));
+}
+
+static void swap_in_place(Heap *heap, Oop first, Oop second) {
+  uint64_t difference = (object_header(first) ^ object_header(second)) & CONTENT_BITS;
+  object_set_header(first, object_header(first) ^ difference);
+  object_set_header(second, object_header(second) ^ difference);
+  for (size_t i = object_slot_count(first); i-- > 0;) {
+    Oop value = object_slot(first, i);
+    object_init_slot(first, i, object_slot(second, i));
+    object_init_slot(second, i, value);
+  }
+  note_new_contents(heap, first);
+  note_new_contents(heap, second);
+}
+
+// A copy of `contents` to stand for `identity`.
+static Oop copy_for(Heap *heap, Oop contents, Oop identity) {
+  Oop copy = allocation_copy(heap, contents, HEAP_ANYWHERE);
+  if (copy == 0) heap_die_of_exhaustion(heap);
+  object_clear_flag(copy, CLIENT_FLAGS);
+  object_set_hash(copy, object_hash(identity));
+  if (oop_is_compiled_code(copy)) method_set_vm_index(copy, 0);
+  return copy;
+}
+
+// Answers whether it made forwarders.
+static bool swap(Heap *heap, Oop first, Oop second) {
+  if (object_slot_count(first) == object_slot_count(second)) {
+    swap_in_place(heap, first, second);
+    return false;
+  }
+  Oop new_first = copy_for(heap, second, first);
+  Oop new_second = copy_for(heap, first, second);
+  forward(heap, first, new_first);
+  forward(heap, second, new_second);
+  return true;
+}
+
+// ---- become ----
+
+static void copy_hash(Heap *heap, Oop source, Oop target) {
+  uint32_t old_hash = object_hash(target);
+  // A class that took the hash of a plain object could not be found by it.
+  bool is_class = heap_class_at(heap, old_hash) == target;
+  if (is_class && !class_table_contains(heap, source)) return;
+  object_set_hash(target, object_hash(source));
+  if (is_class) class_table_put(heap, old_hash, target);
+}
+
+static bool is_needed_as_class(Heap *heap, Oop object) {
+  return class_table_contains(heap, object) &&
+         (object_hash(object) < CLASS_INDEX_FIRST_FREE || heap_next_instance(heap, object, 0) != 0);
+}
+
+static HeapStatus check_replaceable(Heap *heap, Oop object, Oop replacement, HeapBecome kind) {
+  if (is_constant(heap, object)) return HEAP_INAPPROPRIATE;
+  if (object_is_pinned(object)) return HEAP_OBJECT_IS_PINNED;
+  if (object_is_immutable(object)) return HEAP_NO_MODIFICATION;
+  if (object == heap->special_objects && !oop_is_array(replacement)) return HEAP_INAPPROPRIATE;
+  if (oop_has_class_shape(replacement)) return HEAP_OK;
+  bool is_needed = kind == HEAP_BECOME_SWAP ? class_table_contains(heap, object)
+                                            : is_needed_as_class(heap, object);
+  return is_needed ? HEAP_INAPPROPRIATE : HEAP_OK;
+}
+
+static HeapStatus check_pairs(Heap *heap, const WordVector *pairs, HeapBecome kind) {
+  size_t copied_bytes = 0;
+  for (size_t i = 0; i < pairs->count; i += 2) {
+    Oop source = pairs->words[i];
+    Oop target = pairs->words[i + 1];
+    HeapStatus status = check_replaceable(heap, source, target, kind);
+    if (status == HEAP_OK && kind == HEAP_BECOME_SWAP)
+      status = check_replaceable(heap, target, source, kind);
+    if (status != HEAP_OK) return status;
+    if (kind == HEAP_BECOME_FORWARD_COPY_HASH &&
+        (oop_is_immediate(target) || object_is_immutable(target))) {
+      return HEAP_INAPPROPRIATE;
+    }
+    if (kind == HEAP_BECOME_SWAP && object_slot_count(source) != object_slot_count(target)) {
+      copied_bytes += object_bytes_for_slots(object_slot_count(source)) +
+                      object_bytes_for_slots(object_slot_count(target));
+    }
+  }
+  return copied_bytes <= SMALL_OBJECT_BYTES || budget_allows(heap, copied_bytes) ? HEAP_OK
+                                                                                 : HEAP_NO_MEMORY;
+}
+
+static void tell_client(Heap *heap, Oop object) {
+  object = follow(object);
+  if (heap->client.before_become != NULL &&
+      (object_has_flag(object, CLIENT_FLAGS) || oop_is_context(object) ||
+       class_table_contains(heap, object))) {
+    heap->client.before_become(heap, object);
+  }
+}
+
+static void replace_pairs(Heap *heap, const WordVector *pairs, HeapBecome kind) {
+  for (size_t i = 0; i < pairs->count; i += 2) {
+    tell_client(heap, pairs->words[i]);
+    if (kind == HEAP_BECOME_SWAP) tell_client(heap, pairs->words[i + 1]);
+  }
+  bool has_forwarded = false;
+  bool leads_to_constant = false;
+  for (size_t i = 0; i < pairs->count; i += 2) {
+    // An object may be in several pairs, and an earlier one may have replaced it.
+    Oop source = follow(pairs->words[i]);
+    Oop target = follow(pairs->words[i + 1]);
+    if (source == target || is_constant(heap, source)) continue;
+    if (kind == HEAP_BECOME_SWAP) {
+      has_forwarded |= swap(heap, source, target);
+      continue;
+    }
+    if (is_constant(heap, target)) {
+      leads_to_constant = true;
+    } else if (kind == HEAP_BECOME_FORWARD_COPY_HASH) {
+      copy_hash(heap, source, target);
+    }
+    forward(heap, source, target);
+    has_forwarded = true;
+  }
+  if (has_forwarded) mend_roots(heap);
+  if (leads_to_constant) heap_remove_forwarders(heap);
+  heap->state->statistics.becomes++;
+}
+
+HeapStatus heap_become(Heap *heap, Oop sources, Oop targets, HeapBecome kind) {
+  if (!oop_is_array(sources)) return HEAP_BAD_RECEIVER;
+  if (!oop_is_array(targets) || object_slot_count(targets) != object_slot_count(sources))
+    return HEAP_BAD_ARGUMENT;
+  // Copied out, because either array may be among the objects replaced.
+  WordVector pairs = {0};
+  for (size_t i = 0; i < object_slot_count(sources); i++) {
+    word_vector_push(&pairs, object_slot_followed(sources, i));
+    word_vector_push(&pairs, object_slot_followed(targets, i));
+  }
+  HeapStatus status = check_pairs(heap, &pairs, kind);
+  if (status == HEAP_OK) replace_pairs(heap, &pairs, kind);
+  word_vector_free(&pairs);
+  return status;
+}

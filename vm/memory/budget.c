@@ -1,0 +1,127 @@
+// How far old space may grow: when the next full collection is due, and what happens at the limit.
+#include "vm/memory/state.h"
+
+#define LEAST_GROWTH (32 * MEGABYTE)
+
+// An image that retries without ever collecting still gets to run its handler.
+enum { MOST_REFUSALS = 8 };
+
+// With less than this left, collections would follow each other with no work done between.
+static size_t least_room(const Budget *budget) {
+  return size_max(budget->limit / 64, 512 * KILOBYTE);
+}
+
+size_t heap_available_bytes(const Heap *heap) {
+  const Budget *budget = &heap->state->budget;
+  if (budget_is_refusing(budget)) return 0;
+  size_t limit = budget->shortage == SHORTAGE_GRACE ? budget->grace_limit : budget->limit;
+  return size_beyond(limit, old_space_used(&heap->state->old));
+}
+
+void heap_set_low_space_threshold(Heap *heap, size_t bytes) {
+  Budget *budget = &heap->state->budget;
+  budget->low_space_threshold = bytes;
+  if (bytes != 0 && budget->shortage == SHORTAGE_NONE) {
+    budget->next_full_collection =
+        size_min(budget->next_full_collection, size_beyond(budget->limit, bytes));
+  }
+}
+
+void heap_set_max_old_space(Heap *heap, size_t bytes) {
+  Budget *budget = &heap->state->budget;
+  budget->limit = bytes == 0 ? budget->largest_limit : size_min(bytes, budget->largest_limit);
+  budget->shortage = SHORTAGE_NONE;
+  budget_plan(heap, SIZE_MAX);
+  allocation_update_limit(heap);
+}
+
+static void begin_grace(Heap *heap) {
+  Budget *budget = &heap->state->budget;
+  budget->shortage = SHORTAGE_GRACE;
+  budget->grace_limit =
+      size_max(old_space_used(&heap->state->old), budget->limit) + budget->reserve / 8;
+  budget->next_full_collection = budget->grace_limit;
+  allocation_update_limit(heap);
+}
+
+bool budget_allows(Heap *heap, size_t bytes) {
+  Budget *budget = &heap->state->budget;
+  size_t limit = budget->shortage == SHORTAGE_GRACE ? budget->grace_limit : budget->limit;
+  if (bytes <= size_beyond(limit, old_space_used(&heap->state->old))) return true;
+  if (bytes <= limit) {
+    budget->full_collection_wanted = true;
+    collection_request(heap);
+  }
+  return false;
+}
+
+bool budget_refuses(Heap *heap, uint32_t class_index, size_t slot_count) {
+  Budget *budget = &heap->state->budget;
+  if (!budget_is_refusing(budget)) return false;
+  uint64_t request = (slot_count << HEADER_CLASS_INDEX_BITS) | class_index;
+  if (budget->shortage == SHORTAGE_AWAITING_REQUEST) {
+    budget->shortage = SHORTAGE_REFUSING;
+    budget->refused_request = request;
+    budget->refusals = 0;
+  }
+  if (request != budget->refused_request) return false;
+  if (budget->shortage == SHORTAGE_LAST_REFUSAL || ++budget->refusals == MOST_REFUSALS)
+    begin_grace(heap);
+  return true;
+}
+
+void heap_collect_for_image(Heap *heap) {
+  heap_collect_full(heap);
+  Budget *budget = &heap->state->budget;
+  if (budget->shortage == SHORTAGE_REFUSING) budget->shortage = SHORTAGE_LAST_REFUSAL;
+}
+
+bool heap_grow(Heap *heap, size_t bytes) {
+  Budget *budget = &heap->state->budget;
+  if (budget_is_refusing(budget)) {
+    begin_grace(heap);
+    return false;
+  }
+  if (bytes > heap_available_bytes(heap)) return false;
+  budget->next_full_collection =
+      size_max(budget->next_full_collection, old_space_used(&heap->state->old) + bytes);
+  return true;
+}
+
+void budget_plan(Heap *heap, size_t reclaimed_bytes) {
+  Budget *budget = &heap->state->budget;
+  size_t used = old_space_used(&heap->state->old);
+  // Growth in proportion keeps the time spent collecting in proportion too. A heap that gave up
+  // next to nothing is being built, and may double.
+  size_t growth = size_max(reclaimed_bytes < used / 8 ? used : used / 2, LEAST_GROWTH);
+  budget->next_full_collection = size_min(used + growth, budget->limit);
+  budget->used_after_full_collection = used;
+  budget->full_collection_wanted = false;
+}
+
+static void signal_low_space(Heap *heap) {
+  if (heap->state->budget.low_space_threshold == 0) return;
+  heap->state->budget.low_space_threshold = 0;
+  if (heap->client.signal_low_space != NULL) heap->client.signal_low_space(heap);
+}
+
+void budget_check_shortage(Heap *heap) {
+  Budget *budget = &heap->state->budget;
+  size_t used = old_space_used(&heap->state->old);
+  if (used + least_room(budget) <= budget->limit) {
+    budget->shortage = SHORTAGE_NONE;
+    if (budget->limit - used < budget->low_space_threshold) signal_low_space(heap);
+    heap_set_low_space_threshold(heap, budget->low_space_threshold);
+    return;
+  }
+  if (budget->shortage == SHORTAGE_NONE ||
+      (budget->shortage == SHORTAGE_GRACE && used > budget->grace_limit)) {
+    budget->shortage = SHORTAGE_AWAITING_REQUEST;
+    budget->grace_limit = used + least_room(budget) / 4;
+  } else if (budget_is_refusing(budget) && used > budget->grace_limit) {
+    // It grows by what cannot be refused, as in endless recursion.
+    signal_low_space(heap);
+    begin_grace(heap);
+  }
+  budget->next_full_collection = budget->grace_limit;
+}

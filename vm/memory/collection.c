@@ -1,0 +1,200 @@
+// When to collect, which collector to run, and how large to make the nursery.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "platform/clock.h"
+#include "platform/virtual_memory.h"
+#include "vm/memory/state.h"
+
+#define IDLE_NANOSECONDS INT64_C(5000000000)
+#define SPARE_OLD_BYTES (8 * MEGABYTE)
+
+enum {
+  // Eden doubles when a scavenge costs more than this fraction of it, and halves when a series of
+  // scavenges cost less than the next.
+  COSTLY_FRACTION = 16,
+  QUIET_FRACTION = 128,
+  QUIET_SERIES = 16,
+  STRESS_SCAVENGES_PER_FULL_COLLECTION = 16,
+};
+
+void collection_request(Heap *heap) {
+  if (heap->collection_requested) return;
+  heap->collection_requested = true;
+  allocation_update_limit(heap);
+  if (heap->client.request_collection != NULL) heap->client.request_collection(heap);
+}
+
+static void verify_if_asked(Heap *heap, const char *moment) {
+  char message[256];
+  if (!heap->state->options.verify || heap_verify(heap, message, sizeof message)) return;
+  fprintf(stderr, "fresnel: the heap is damaged %s a collection: %s\n", moment, message);
+  abort();
+}
+
+static int64_t begin(Heap *heap, HeapCollection kind) {
+  int64_t start = platform_high_resolution_nanoseconds();
+  if (heap->client.before_collection != NULL) heap->client.before_collection(heap, kind);
+  verify_if_asked(heap, "before");
+  return start;
+}
+
+static void add_pause(uint64_t pause, uint64_t *count, uint64_t *total, uint64_t *longest) {
+  ++*count;
+  *total += pause;
+  *longest = size_max(*longest, pause);
+}
+
+static void end(Heap *heap, HeapCollection kind, int64_t start) {
+  HeapState *state = heap->state;
+  HeapStatistics *statistics = &state->statistics;
+  heap->collection_requested = false;
+  state->stress_allocations = 0;
+  allocation_update_limit(heap);
+  if (heap->client.after_collection != NULL) heap->client.after_collection(heap, kind);
+  verify_if_asked(heap, "after");
+  state->last_collection_time = platform_high_resolution_nanoseconds();
+  uint64_t pause = (uint64_t)(state->last_collection_time - start);
+  if (kind == HEAP_SCAVENGE) {
+    add_pause(pause, &statistics->scavenges, &statistics->scavenge_nanoseconds,
+              &statistics->longest_scavenge_nanoseconds);
+  } else {
+    add_pause(pause, &statistics->full_collections, &statistics->full_collection_nanoseconds,
+              &statistics->longest_full_collection_nanoseconds);
+  }
+  if (state->needs_finalization && heap->client.signal_finalization != NULL)
+    heap->client.signal_finalization(heap);
+  state->needs_finalization = false;
+}
+
+// A small eden stays in the cache; a large one gives objects time to die.
+static void resize_eden(Nursery *nursery, size_t used, size_t cost) {
+  if (used < nursery->eden_bytes / 2) return;  // Not caused by allocation, so no guide.
+  nursery->tenures_at_once = nursery->eden_bytes == nursery->max_eden_bytes && cost > used / 2;
+  if (cost > used / COSTLY_FRACTION) {
+    nursery->eden_bytes = size_min(nursery->eden_bytes * 2, nursery->max_eden_bytes);
+  }
+  nursery->quiet_scavenges = cost < used / QUIET_FRACTION ? nursery->quiet_scavenges + 1 : 0;
+  if (nursery->quiet_scavenges == QUIET_SERIES) {
+    nursery->quiet_scavenges = 0;
+    nursery->eden_bytes = size_max(nursery->eden_bytes / 2, nursery->min_eden_bytes);
+  }
+}
+
+static bool full_collection_is_due(const HeapState *state) {
+  return state->budget.full_collection_wanted ||
+         old_space_used(&state->old) > state->budget.next_full_collection;
+}
+
+static void scavenge(Heap *heap) {
+  int64_t start = begin(heap, HEAP_SCAVENGE);
+  Nursery *nursery = &heap->state->nursery;
+  size_t used = heap->young_top - nursery->eden_start;
+  size_t room =
+      nursery->tenures_at_once ? 0 : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
+  resize_eden(nursery, used, scavenger_run(heap, room));
+  end(heap, HEAP_SCAVENGE, start);
+}
+
+void heap_scavenge(Heap *heap) {
+  scavenge(heap);
+  if (full_collection_is_due(heap->state)) collection_request(heap);
+}
+
+static void discard_pages(uint64_t start, uint64_t end) {
+  start = round_up(start, platform_page_size());
+  end = round_down(end, platform_page_size());
+  if (start < end) platform_memory_discard(words_at(start), end - start);
+}
+
+// Eden above its present size, and the survivor spaces where they hold nothing.
+static void trim_nursery(Heap *heap) {
+  Nursery *nursery = &heap->state->nursery;
+  uint64_t kept_end = size_max(nursery->eden_start + nursery->eden_bytes, heap->young_top);
+  if (nursery->touched_end <= kept_end + MEGABYTE) return;
+  discard_pages(kept_end, nursery->survivors.start == nursery->eden_end
+                              ? nursery->eden_end
+                              : heap->young_start + heap->young_size);
+  if (nursery->survivors.start == nursery->eden_end) {
+    discard_pages(heap->young_start, nursery->eden_start);
+    discard_pages(nursery->survivors.end, heap->young_start + heap->young_size);
+  } else {
+    discard_pages(nursery->survivors.end, nursery->eden_start);
+  }
+  nursery->touched_end = kept_end;
+}
+
+static void collect_fully(Heap *heap, bool is_thorough) {
+  HeapState *state = heap->state;
+  int64_t start = begin(heap, HEAP_FULL_COLLECTION);
+  scavenger_run(heap, 0);
+  size_t used = old_space_used(&state->old);
+
+  int64_t mark_start = platform_high_resolution_nanoseconds();
+  WordVector pinned = {0};
+  marker_run(heap, &pinned);
+  heap->has_forwarders = state->has_old_forwarders = false;
+
+  int64_t compact_start = platform_high_resolution_nanoseconds();
+  compactor_run(heap, &pinned, is_thorough || used > state->budget.limit / 8 * 7);
+  word_vector_free(&pinned);
+  instance_index_clear(state);
+  state->statistics.mark_nanoseconds += (uint64_t)(compact_start - mark_start);
+  state->statistics.compact_nanoseconds +=
+      (uint64_t)(platform_high_resolution_nanoseconds() - compact_start);
+
+  budget_plan(heap, size_beyond(used, old_space_used(&state->old)));
+  budget_check_shortage(heap);
+  old_space_trim(&state->old, SPARE_OLD_BYTES);
+  trim_nursery(heap);
+  end(heap, HEAP_FULL_COLLECTION, start);
+}
+
+void heap_collect_full(Heap *heap) { collect_fully(heap, false); }
+
+void collection_run_thorough(Heap *heap) { collect_fully(heap, true); }
+
+void heap_collect(Heap *heap) {
+  HeapState *state = heap->state;
+  if (state->options.stress_interval != 0 &&
+      ++state->stress_collections % STRESS_SCAVENGES_PER_FULL_COLLECTION == 0) {
+    collect_fully(heap, true);
+    return;
+  }
+  if (!full_collection_is_due(state)) scavenge(heap);
+  if (full_collection_is_due(state)) collect_fully(heap, false);
+}
+
+void heap_release_unused(Heap *heap) {
+  HeapState *state = heap->state;
+  Budget *budget = &state->budget;
+  bool has_grown = old_space_used(&state->old) >
+                   budget->used_after_full_collection +
+                       size_max(budget->used_after_full_collection / 4, 2 * SPARE_OLD_BYTES);
+  bool eden_has_grown = state->nursery.touched_end >
+                        state->nursery.eden_start + state->nursery.min_eden_bytes + MEGABYTE;
+  if ((!has_grown && !eden_has_grown) ||
+      platform_high_resolution_nanoseconds() - state->last_collection_time < IDLE_NANOSECONDS) {
+    return;
+  }
+  state->nursery.eden_bytes = state->nursery.min_eden_bytes;
+  state->nursery.tenures_at_once = false;
+  budget->full_collection_wanted = true;
+  collection_request(heap);
+}
+
+HeapStatistics heap_statistics(const Heap *heap) {
+  const HeapState *state = heap->state;
+  const Nursery *nursery = &state->nursery;
+  HeapStatistics statistics = state->statistics;
+  size_t eden_used = heap->young_top - nursery->eden_start;
+  statistics.allocated_bytes += eden_used;
+  statistics.remembered_objects = state->remembered.count;
+  statistics.eden_bytes = nursery->eden_bytes;
+  statistics.young_used_bytes = eden_used + nursery->survivors.end - nursery->survivors.start;
+  statistics.young_bytes = size_max(nursery->eden_bytes, eden_used) + 2 * nursery->survivor_bytes;
+  statistics.old_used_bytes = old_space_used(&state->old);
+  statistics.old_bytes = size_max(statistics.old_used_bytes, state->budget.next_full_collection);
+  statistics.old_limit_bytes = state->budget.limit;
+  return statistics;
+}

@@ -1,0 +1,247 @@
+// Making and ending a heap, its roots, and the write barrier.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "platform/virtual_memory.h"
+#include "vm/memory/state.h"
+
+#define LARGE_PAGE (2 * MEGABYTE)
+#define SMALLEST_EDEN (256 * KILOBYTE)
+#define CACHE_FRIENDLY_EDEN (4 * MEGABYTE)
+#define LARGEST_EDEN (32 * MEGABYTE)
+#define LARGEST_LIMIT ((size_t)1 << 42)
+#define CLASS_TABLE_BYTES (CLASS_INDEX_LIMIT * sizeof(Oop))
+
+typedef struct Layout {
+  size_t max_eden;
+  size_t reserve;
+  size_t limit;
+} Layout;
+
+// What the heap, its tables included, may take of the machine.
+static size_t memory_allowance(void) {
+  size_t memory = size_min(platform_memory_limit(), platform_physical_memory() / 4 * 3);
+  memory -= size_min(memory / 8, 96 * MEGABYTE);  // For code, stacks and C libraries.
+  size_t addresses = platform_address_space_left();
+  if (addresses == PLATFORM_NO_LIMIT) return memory;
+  // Libraries, threads and the code zone reserve far more than they use.
+  addresses -= size_min(addresses / 2, 384 * MEGABYTE);
+  return size_min(memory, size_beyond(addresses, CLASS_TABLE_BYTES + CLASS_INDEX_LIMIT));
+}
+
+static size_t survivor_bytes_for(size_t eden) { return round_up(eden / 4, 64 * KILOBYTE); }
+static size_t young_bytes_for(size_t eden) { return eden + 3 * survivor_bytes_for(eden); }
+
+static Layout plan_layout(const HeapOptions *options) {
+  size_t allowance = memory_allowance();
+  size_t asked = size_min(options->max_old_space_bytes, LARGEST_LIMIT);
+  Layout layout;
+  layout.max_eden =
+      options->eden_bytes != 0
+          ? size_min(options->eden_bytes, allowance / 8)
+          : size_min(size_min(allowance / 32, asked ? asked / 8 : SIZE_MAX), LARGEST_EDEN);
+  layout.max_eden = round_down(size_max(layout.max_eden, SMALLEST_EDEN), 64 * KILOBYTE);
+  // A full collection tenures the whole nursery before it frees anything.
+  layout.reserve = 2 * young_bytes_for(layout.max_eden) + size_min(allowance / 16, 32 * MEGABYTE);
+  layout.limit =
+      size_beyond(allowance - allowance / 24, layout.reserve + young_bytes_for(layout.max_eden));
+  // A user may know of swap, but nobody gets past ulimit -v or a control group.
+  bool is_confined = platform_address_space_left() != PLATFORM_NO_LIMIT ||
+                     platform_memory_limit() < platform_physical_memory();
+  if (asked != 0) layout.limit = is_confined ? size_min(asked, layout.limit) : asked;
+  return layout;
+}
+
+size_t heap_planned_limit(const HeapOptions *options) { return plan_layout(options).limit; }
+
+static uint8_t *map_zeros(size_t bytes) {
+  uint8_t *memory = platform_memory_reserve(NULL, bytes);
+  if (memory == NULL || platform_memory_commit(memory, bytes)) return memory;
+  platform_memory_release(memory, bytes);
+  return NULL;
+}
+
+static bool open_nursery(Heap *heap, size_t max_eden) {
+  Nursery *nursery = &heap->state->nursery;
+  size_t bytes = young_bytes_for(max_eden) + LARGE_PAGE;
+  uint8_t *memory = map_zeros(bytes);
+  if (memory == NULL) return false;
+  heap->young_start = (uint64_t)memory;
+  heap->young_size = bytes;
+  nursery->survivor_bytes = survivor_bytes_for(max_eden);
+  nursery->eden_start = round_up(heap->young_start + nursery->survivor_bytes, LARGE_PAGE);
+  nursery->eden_end = nursery->eden_start + max_eden + nursery->survivor_bytes;
+  nursery->touched_end = nursery->eden_start;
+  nursery->max_eden_bytes = max_eden;
+  nursery->min_eden_bytes =
+      heap->state->options.eden_bytes != 0 ? max_eden : size_min(max_eden, CACHE_FRIENDLY_EDEN);
+  nursery->eden_bytes = nursery->min_eden_bytes;
+  nursery->survivors = (AddressRange){nursery->eden_end, nursery->eden_end};
+  platform_memory_prefer_large_pages(words_at(nursery->eden_start), max_eden);
+  heap->young_top = nursery->eden_start;
+  return true;
+}
+
+static bool open_side_tables(Heap *heap) {
+  SideTables *side = &heap->state->side;
+  size_t capacity = heap->state->old.end - heap->state->old.start + ((size_t)1 << REGION_SHIFT);
+  size_t cards = platform_round_up_to_pages(capacity >> HEAP_CARD_SHIFT);
+  size_t blocks = platform_round_up_to_pages((capacity >> BLOCK_SHIFT) * sizeof(uint64_t));
+  size_t regions = platform_round_up_to_pages(capacity >> REGION_SHIFT);
+  side->bytes = CLASS_TABLE_BYTES + CLASS_INDEX_LIMIT + cards + 2 * blocks + regions +
+                regions * sizeof(RegionSummary);
+  side->memory = map_zeros(side->bytes);
+  if (side->memory == NULL) return false;
+  heap->class_table = (Oop *)side->memory;
+  side->class_marks = side->memory + CLASS_TABLE_BYTES;
+  side->cards = side->class_marks + CLASS_INDEX_LIMIT;
+  side->forwarder_regions = side->cards + cards;
+  side->mark_bits = (uint64_t *)(side->forwarder_regions + regions);
+  side->forwarding = side->mark_bits + blocks / sizeof(uint64_t);
+  side->regions = (RegionSummary *)(side->forwarding + blocks / sizeof(uint64_t));
+  heap->card_base = (uint64_t)side->cards - (heap->state->old.start >> HEAP_CARD_SHIFT);
+  return true;
+}
+
+bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, size_t bytes) {
+  Layout layout = plan_layout(options);
+  HeapState *state = calloc(1, sizeof *state);
+  *heap = (Heap){.client = heap->client, .state = state};
+  if (state == NULL) return false;
+  state->options = *options;
+  // A small address space may have no gap as large as the machine's memory.
+  while (bytes <= layout.limit && layout.limit >= MEGABYTE &&
+         !old_space_open(&state->old, wanted_start, layout.limit + layout.reserve)) {
+    layout.limit /= 2;
+  }
+  if (state->old.start == 0 || !open_nursery(heap, layout.max_eden) || !open_side_tables(heap) ||
+      old_space_extend(&state->old, bytes) == 0) {
+    heap_destroy(heap);
+    return false;
+  }
+  heap->nil_object = state->old.start;
+  heap->false_object = heap->nil_object + OBJECT_MINIMUM_BYTES;
+  heap->true_object = heap->false_object + OBJECT_MINIMUM_BYTES;
+  heap->special_objects = heap->nil_object;
+  state->budget.limit = state->budget.largest_limit = layout.limit;
+  state->budget.reserve = layout.reserve;
+  state->classes.end = state->classes.next_free = CLASS_INDEX_FIRST_FREE;
+  state->instances.end = state->old.start;
+  state->hash_seed = 1;
+  state->mark_stack_limit = size_max(layout.reserve / 32, 4096);
+  budget_plan(heap, SIZE_MAX);
+  allocation_update_limit(heap);
+  return true;
+}
+
+void heap_reset_hidden_objects(Heap *heap) {
+  Oop free_lists = object_lay_out(heap->nil_object + FREE_LISTS_OFFSET, CLASS_INDEX_HIDDEN_WORDS_64,
+                                  FORMAT_WORDS_64, FREE_LISTS_SLOTS);
+  memset(object_slots(free_lists), 0, FREE_LISTS_SLOTS * sizeof(Oop));
+  Oop roots = object_lay_out(object_end(free_lists), CLASS_INDEX_HIDDEN_ARRAY, FORMAT_INDEXABLE,
+                             HIDDEN_ROOTS_SLOTS);
+  for (size_t i = 0; i < HIDDEN_ROOTS_SLOTS; i++) object_init_slot(roots, i, heap->nil_object);
+}
+
+bool heap_create(Heap *heap, const HeapOptions *options) {
+  if (!heap_open(heap, options, USUAL_OLD_START, FIRST_OBJECTS_BYTES)) return false;
+  for (uint32_t i = 0; i < 3; i++) {
+    object_lay_out(heap->nil_object + i * OBJECT_MINIMUM_BYTES, CLASS_INDEX_FIRST_FREE + i,
+                   FORMAT_EMPTY, 0);
+  }
+  heap->state->classes.end = heap->state->classes.next_free = CLASS_INDEX_FIRST_FREE + 3;
+  heap_reset_hidden_objects(heap);
+  return true;
+}
+
+void heap_destroy(Heap *heap) {
+  HeapState *state = heap->state;
+  if (state == NULL) return;
+  if (state->old.start != 0) old_space_close(&state->old);
+  if (heap->young_start != 0)
+    platform_memory_release(words_at(heap->young_start), heap->young_size);
+  if (state->side.memory != NULL) platform_memory_release(state->side.memory, state->side.bytes);
+  WordVector *vectors[] = {
+      &state->classes.young,      &state->classes.aliases,
+      &state->ephemerons.entries, &state->ephemerons.buckets,
+      &state->ephemerons.ready,   &state->mourners.queue,
+      &state->instances.spans,    &state->remembered,
+      &state->spare_remembered,   &state->work,
+      &state->weak_objects,       &state->temporary_roots,
+  };
+  for (size_t i = 0; i < sizeof vectors / sizeof vectors[0]; i++) word_vector_free(vectors[i]);
+  free(state);
+  *heap = (Heap){.client = heap->client};
+}
+
+void heap_die_of_exhaustion(Heap *heap) {
+  fprintf(stderr,
+          "fresnel: out of memory: the heap holds %zu MB, its limit is %zu MB, and the image went "
+          "on allocating; free memory when told that space is low, or raise --maxOldSpaceSize\n",
+          old_space_used(&heap->state->old) / MEGABYTE, heap->state->budget.limit / MEGABYTE);
+  if (heap->client.out_of_memory != NULL) heap->client.out_of_memory(heap);
+  exit(1);
+}
+
+// ---- Roots ----
+
+void heap_push_root(Heap *heap, Oop *variable) {
+  word_vector_push(&heap->state->temporary_roots, (uint64_t)variable);
+}
+
+void heap_pop_roots(Heap *heap, size_t count) { heap->state->temporary_roots.count -= count; }
+
+void heap_visit_roots(Heap *heap, HeapVisitor *visitor) {
+  HeapState *state = heap->state;
+  heap_visit(visitor, &heap->special_objects);
+  for (size_t i = 0; i < state->temporary_roots.count; i++) {
+    heap_visit(visitor, words_at(state->temporary_roots.words[i]));
+  }
+  Mourners *mourners = &state->mourners;
+  size_t first = mourners->first;
+  if (visitor->pass == HEAP_PASS_SCAVENGE) first = size_max(first, mourners->first_young);
+  mourners->first_young = mourners->queue.count;
+  for (size_t i = mourners->queue.count; i-- > first;) {
+    heap_visit(visitor, &mourners->queue.words[i]);
+    if (heap_is_young(heap, mourners->queue.words[i])) mourners->first_young = i;
+  }
+  if (heap->client.visit_roots != NULL) heap->client.visit_roots(heap, visitor);
+}
+
+void heap_visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
+  if (heap->client.visit_weak_roots != NULL) heap->client.visit_weak_roots(heap, visitor);
+}
+
+void heap_visit_all_roots(Heap *heap, HeapVisitor *visitor) {
+  for (uint32_t i = 0; i < heap->state->classes.end; i++)
+    heap_visit(visitor, &heap->class_table[i]);
+  heap_visit_roots(heap, visitor);
+  heap_visit_weak_roots(heap, visitor);
+}
+
+size_t heap_strong_slot_count(const Heap *heap, Oop object) {
+  Oop class_object = heap_class_at(heap, object_class_index(object));
+  if (class_object == 0 || !oop_has_class_shape(class_object)) return 0;
+  return size_min(class_fixed_slot_count(class_object), object_pointer_slot_count(object));
+}
+
+// ---- The write barrier ----
+
+void heap_remember_slot(Heap *heap, Oop object, Oop *slot) {
+  HeapState *state = heap->state;
+  uint64_t flag = HEADER_REMEMBERED;
+  if (object_slot_count(object) >= CARD_MARKED_SLOTS) {
+    state->side.cards[((uint64_t)slot - state->old.start) >> HEAP_CARD_SHIFT] = 1;
+    flag = HEADER_HAS_DIRTY_CARDS;
+  }
+  if (object_has_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS)) return;
+  object_set_flag(object, flag);
+  word_vector_push(&state->remembered, object);
+}
+
+void heap_remember_range(Heap *heap, Oop object, size_t first_index, size_t count) {
+  Oop *slots = object_slots(object) + first_index;
+  for (size_t i = 0; i < count && !object_has_flag(object, HEADER_REMEMBERED); i++) {
+    if (heap_is_young(heap, slots[i])) heap_remember_slot(heap, object, slots + i);
+  }
+}

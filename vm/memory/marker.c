@@ -1,0 +1,252 @@
+// Marks the live objects of old space in a bitmap, without writing to them.
+//
+// A reached object gets the bit of its header and goes on the stack; it is not read until it has
+// passed through a short queue, by which time a prefetch has brought it in. Once scanned it has the
+// bits of all its words, from which the compactor works out addresses. So an object with only its
+// first bit is waiting to be scanned, and can be found again if the stack had no room for it.
+#include "vm/memory/state.h"
+
+enum {
+  QUEUE_SIZE = 8,
+  SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
+  SLICE_TAG = 1,      // On the stack: the object is below, and this word says where to go on.
+};
+
+#define RARE_FLAGS (HEADER_PINNED | HEADER_KNOWN_TO_CODE | HEADER_COLLECTOR)
+
+typedef struct Marker {
+  HeapVisitor visitor;
+  Heap *heap;
+  HeapState *state;
+  WordVector stack;
+  WordVector *pinned;
+  bool has_overflowed;
+} Marker;
+
+// What the inner loop needs, held in registers.
+typedef struct Tables {
+  uint64_t start;
+  uint64_t *bits;
+  const uint8_t *forwarder_regions;
+} Tables;
+
+ALWAYS_INLINE Tables tables_of(const HeapState *state) {
+  return (Tables){state->old.start, state->side.mark_bits, state->side.forwarder_regions};
+}
+
+static bool make_stack_room(Marker *marker) {
+  if (marker->stack.capacity < marker->state->mark_stack_limit &&
+      word_vector_try_grow(&marker->stack))
+    return true;
+  marker->has_overflowed = true;
+  return false;
+}
+
+// Answers the slot's value, which has been led past any forwarder.
+ALWAYS_INLINE Oop mark_slot(Marker *marker, Tables tables, Oop *slot) {
+  for (Oop object = *slot;;) {
+    uint64_t offset = object - tables.start;
+    uint64_t *word = &tables.bits[offset >> BLOCK_SHIFT];
+    uint64_t bit = UINT64_C(1) << (offset / OBJECT_SLOT_BYTES % 64);
+    if (*word & bit) return object;
+    if (UNLIKELY(tables.forwarder_regions[offset >> REGION_SHIFT]) && object_is_forwarder(object)) {
+      *slot = object = object_slot(object, 0);
+      continue;
+    }
+    *word |= bit;
+    if (LIKELY(marker->stack.count < marker->stack.capacity) || make_stack_room(marker)) {
+      marker->stack.words[marker->stack.count++] = object;
+    }
+    return object;
+  }
+}
+
+static void visit_root(HeapVisitor *visitor, Oop *slot) {
+  Marker *marker = (Marker *)visitor;
+  mark_slot(marker, tables_of(marker->state), slot);
+}
+
+static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
+  *slot = object_follow(*slot);
+  return marker_is_marked(((Marker *)visitor)->state, *slot);
+}
+
+ALWAYS_INLINE void note_referent(HeapState *state, Oop object, Oop highest) {
+  if (highest <= object) return;
+  RegionSummary *region = &state->side.regions[(object - state->old.start) >> REGION_SHIFT];
+  region->highest_referent = size_max(region->highest_referent, highest);
+  // Subtracting one makes 0, for none, the greatest.
+  region->first_referrer = size_min(region->first_referrer - 1, object - 1) + 1;
+}
+
+ALWAYS_INLINE void scan_slots(Marker *marker, Tables tables, Oop object, size_t first, size_t end) {
+  Oop highest = 0;
+  // Backwards, so that the stack yields the objects in the order in which they were made.
+  for (Oop *slot = object_slots(object) + end; slot-- != object_slots(object) + first;) {
+    if (oop_is_pointer(*slot)) highest = size_max(highest, mark_slot(marker, tables, slot));
+  }
+  note_referent(marker->state, object, highest);
+}
+
+static void scan_slice(Marker *marker, Oop object, size_t first) {
+  size_t end = object_pointer_slot_count(object);
+  if (end - first > SLICE_SLOTS &&
+      (marker->stack.count + 2 <= marker->stack.capacity || make_stack_room(marker))) {
+    end = first + SLICE_SLOTS;
+    word_vector_push(&marker->stack, object);
+    word_vector_push(&marker->stack, (end << TAG_BITS) | SLICE_TAG);
+  }
+  scan_slots(marker, tables_of(marker->state), object, first, end);
+}
+
+static void mark_long_extent(uint64_t *bits, size_t first, size_t end) {
+  size_t last = end - 1;
+  uint64_t head = ~UINT64_C(0) << (first % 64);
+  uint64_t tail = ~UINT64_C(0) >> (63 - last % 64);
+  if (first / 64 == last / 64) {
+    bits[first / 64] |= head & tail;
+    return;
+  }
+  bits[first / 64] |= head;
+  for (size_t i = first / 64 + 1; i < last / 64; i++) bits[i] = ~UINT64_C(0);
+  bits[last / 64] |= tail;
+}
+
+static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
+  Heap *heap = marker->heap;
+  HeapState *state = marker->state;
+  Tables tables = tables_of(state);
+  mark_long_extent(tables.bits, (object_start(object) - tables.start) / OBJECT_SLOT_BYTES,
+                   (object_end(object) - tables.start) / OBJECT_SLOT_BYTES);
+  uint32_t class_index = object_class_index(object);
+  if (!state->side.class_marks[class_index]) {
+    state->side.class_marks[class_index] = 1;
+    heap_visit(&marker->visitor, &heap->class_table[class_index]);
+  }
+  if (object_is_pinned(object)) word_vector_push(marker->pinned, object);
+  if (object_has_flag(object, HEADER_COLLECTOR)) ephemerons_key_reached(&state->ephemerons, object);
+  if (object_has_flag(object, HEADER_KNOWN_TO_CODE) && heap->client.visit_dependents != NULL) {
+    heap->client.visit_dependents(heap, &marker->visitor, object);
+  }
+  if (object_format(object) == FORMAT_WEAK) {
+    word_vector_push(&state->weak_objects, object);
+    scan_slots(marker, tables, object, 0, heap_strong_slot_count(heap, object));
+    return;
+  }
+  if (object_format(object) == FORMAT_EPHEMERON && object_slot_count(object) != 0) {
+    Oop key = object_slot_followed(object, EPHEMERON_KEY);
+    if (oop_is_pointer(key) && !marker_is_marked(state, key)) {
+      ephemerons_await_key(&state->ephemerons, object, key);
+      return;
+    }
+  }
+  scan_slice(marker, object, 0);
+}
+
+ALWAYS_INLINE void scan_object(Marker *marker, Tables tables, const uint8_t *class_marks,
+                               Oop object) {
+  uint64_t header = object_header(object);
+  size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
+  uint32_t format = header_format(header);
+  uint32_t class_index = header_class_index(header);
+  if (UNLIKELY(count > 62 || (header & RARE_FLAGS) || (format | 1) == FORMAT_EPHEMERON ||
+               !class_marks[class_index] || class_index == CLASS_INDEX_CONTEXT)) {
+    scan_unusual(marker, object);
+    return;
+  }
+  size_t first = (object - tables.start) / OBJECT_SLOT_BYTES;
+  uint64_t extent = ((UINT64_C(2) << count) - 1) | 3;
+  tables.bits[first / 64] |= extent << (first % 64);
+  tables.bits[first / 64 + 1] |= (extent >> 1) >> (63 - first % 64);
+  if (format_is_bits(format)) return;
+  if (format_is_compiled_code(format)) count = size_min(count, method_literal_count(object) + 1);
+  scan_slots(marker, tables, object, 0, count);
+}
+
+static void drain(Marker *marker) {
+  Tables tables = tables_of(marker->state);
+  const uint8_t *class_marks = marker->state->side.class_marks;
+  Oop queue[QUEUE_SIZE];
+  size_t added = 0;
+  size_t taken = 0;
+  for (;;) {
+    while (added - taken < QUEUE_SIZE && marker->stack.count != 0) {
+      uint64_t entry = word_vector_pop(&marker->stack);
+      if (UNLIKELY(entry & SLICE_TAG)) {
+        scan_slice(marker, word_vector_pop(&marker->stack), entry >> TAG_BITS);
+        continue;
+      }
+      __builtin_prefetch(words_at(entry));
+      queue[added++ % QUEUE_SIZE] = entry;
+    }
+    if (added == taken) return;
+    scan_object(marker, tables, class_marks, queue[taken++ % QUEUE_SIZE]);
+  }
+}
+
+static void drain_completely(Marker *marker) {
+  HeapState *state = marker->state;
+  drain(marker);
+  while (marker->has_overflowed) {
+    marker->has_overflowed = false;
+    for (uint64_t address = state->old.start; address < state->old.top;) {
+      Oop object = object_starting_at(address);
+      address = object_end(object);
+      if (marker_is_marked(state, object) && !marker_is_marked(state, object + OBJECT_SLOT_BYTES)) {
+        scan_unusual(marker, object);
+        drain(marker);
+      }
+    }
+  }
+}
+
+static void clear_weak_slots(Heap *heap, Oop object) {
+  HeapState *state = heap->state;
+  Oop highest = 0;
+  Oop *end = object_slots(object) + object_pointer_slot_count(object);
+  for (Oop *slot = object_slots(object); slot < end; slot++) {
+    if (oop_is_immediate(*slot)) continue;
+    if (!marker_is_marked(state, *slot)) {
+      *slot = object_follow(*slot);
+      if (!marker_is_marked(state, *slot)) {
+        *slot = heap->nil_object;
+        state->needs_finalization = true;
+      }
+    }
+    highest = size_max(highest, *slot);
+  }
+  note_referent(state, object, highest);
+}
+
+void marker_run(Heap *heap, WordVector *pinned) {
+  HeapState *state = heap->state;
+  Marker marker = {.visitor = {HEAP_PASS_MARK, visit_root, visit_weak_root},
+                   .heap = heap,
+                   .state = state,
+                   .stack = state->work,
+                   .pinned = pinned};
+  for (Oop object = heap->nil_object; object < heap->nil_object + FIRST_OBJECTS_BYTES;) {
+    object = object_starting_at(object);
+    heap_visit(&marker.visitor, &object);
+    object = object_end(object);
+  }
+  for (uint32_t i = 0; i < CLASS_INDEX_FIRST_FREE; i++)
+    heap_visit(&marker.visitor, &heap->class_table[i]);
+  heap_visit_roots(heap, &marker.visitor);
+  do {
+    drain_completely(&marker);
+    while (state->ephemerons.ready.count != 0) {
+      scan_slice(&marker, word_vector_pop(&state->ephemerons.ready), 0);
+      drain(&marker);
+      if (state->ephemerons.ready.count == 0) drain_completely(&marker);
+    }
+  } while (ephemerons_fire(state));
+
+  for (size_t i = 0; i < state->weak_objects.count; i++)
+    clear_weak_slots(heap, state->weak_objects.words[i]);
+  word_vector_reset(&state->weak_objects);
+  word_vector_reset(&marker.stack);
+  state->work = marker.stack;
+  heap_visit_weak_roots(heap, &marker.visitor);
+  class_table_expunge(heap);
+}

@@ -1,0 +1,332 @@
+// The collector of young objects. It copies depth first, which keeps an object near those that it
+// refers to. An object that survives eden goes to a survivor space, and from there to old space.
+// What is left behind becomes a forwarder, so those made by become need no case of their own.
+#include "vm/memory/state.h"
+
+enum {
+  CARD_SLOTS = (1 << HEAP_CARD_SHIFT) / OBJECT_SLOT_BYTES,
+  LARGEST_BUFFERED_BYTES = SMALLEST_HOLE_BYTES / 2,
+  BY_CARDS = 1,  // Added to an entry of weak_objects.
+};
+
+typedef struct Scavenger {
+  HeapVisitor visitor;
+  Heap *heap;
+  HeapState *state;
+  uint64_t from_start;  // Eden and the old survivors.
+  size_t from_words;
+  AddressRange aged;    // The old survivors.
+  AddressRange to;      // The room left for new survivors.
+  AddressRange buffer;  // The room left for tenured objects.
+  WordVector work;      // Copies whose slots have not been scanned.
+  size_t tenured_objects;
+  size_t tenured_bytes;
+  size_t root_count;
+} Scavenger;
+
+// Rotating moves a tag to the top, so one comparison tests both tag and range.
+ALWAYS_INLINE bool is_in_range(Oop oop, uint64_t start, size_t words) {
+  uint64_t offset = oop - start;
+  return ((offset >> TAG_BITS) | (offset << (64 - TAG_BITS))) < words;
+}
+
+ALWAYS_INLINE bool is_condemned(const Scavenger *scavenger, Oop oop) {
+  return is_in_range(oop, scavenger->from_start, scavenger->from_words);
+}
+
+// Where the object is now: condemned still, if it has not been reached.
+ALWAYS_INLINE Oop current_place(const Scavenger *scavenger, Oop oop) {
+  while (is_condemned(scavenger, oop) && object_is_forwarder(oop)) oop = object_slot(oop, 0);
+  return oop;
+}
+
+static uint64_t tenure_slowly(Scavenger *scavenger, size_t bytes) {
+  HeapState *state = scavenger->state;
+  if (bytes > LARGEST_BUFFERED_BYTES) {
+    // With the buffer returned, the top can rise without leaving a hole.
+    if (scavenger->buffer.end == state->old.top) {
+      old_space_return_buffer(&state->old, scavenger->buffer);
+      scavenger->buffer = (AddressRange){0};
+    }
+    uint64_t start = old_space_allocate(state, bytes);
+    if (start == 0) heap_die_of_exhaustion(scavenger->heap);
+    return start;
+  }
+  old_space_return_buffer(&state->old, scavenger->buffer);
+  scavenger->buffer = old_space_take_buffer(state);
+  if (scavenger->buffer.start == 0) heap_die_of_exhaustion(scavenger->heap);
+  scavenger->buffer.start += bytes;
+  return scavenger->buffer.start - bytes;
+}
+
+// Finds room for a copy, and clears the flag in `header` if the copy will be old.
+ALWAYS_INLINE uint64_t place_copy(Scavenger *scavenger, Oop object, size_t bytes,
+                                  uint64_t *header) {
+  uint64_t start = scavenger->to.start;
+  if (start + bytes <= scavenger->to.end &&
+      object - scavenger->aged.start >= scavenger->aged.end - scavenger->aged.start) {
+    scavenger->to.start = start + bytes;
+    return start;
+  }
+  *header &= ~HEADER_REMEMBERED;
+  scavenger->tenured_objects++;
+  scavenger->tenured_bytes += bytes;
+  start = scavenger->buffer.start;
+  // What is left of the buffer must be able to become a free chunk.
+  if (UNLIKELY(start + bytes + OBJECT_MINIMUM_BYTES > scavenger->buffer.end))
+    return tenure_slowly(scavenger, bytes);
+  scavenger->buffer.start = start + bytes;
+  return start;
+}
+
+ALWAYS_INLINE Oop finish_copy(Scavenger *scavenger, Oop object, Oop copy, uint64_t header) {
+  object_set_header(copy, header);
+  object_set_header(object, header_make(CLASS_INDEX_FORWARDER, FORMAT_FORWARDER, 1));
+  object_init_slot(object, 0, copy);
+  if (!format_is_bits(header_format(header))) word_vector_push(&scavenger->work, copy);
+  return copy;
+}
+
+static __attribute__((noinline)) Oop evacuate_unusual(Scavenger *scavenger, Oop object) {
+  object = current_place(scavenger, object);
+  if (!is_condemned(scavenger, object)) return object;
+  if (object_has_flag(object, HEADER_COLLECTOR))
+    ephemerons_key_reached(&scavenger->state->ephemerons, object);
+  uint64_t header = object_header(object);
+  uint64_t start = object_start(object);
+  size_t bytes = object_end(object) - start;
+  uint64_t place = place_copy(scavenger, object, bytes, &header);
+  memcpy(words_at(place), words_at(start), bytes);
+  return finish_copy(scavenger, object, place + (object - start), header);
+}
+
+ALWAYS_INLINE Oop evacuate(Scavenger *scavenger, Oop object) {
+  uint64_t header = object_header(object);
+  if (header_class_index(header) == CLASS_INDEX_FORWARDER) {
+    Oop target = object_slot(object, 0);
+    return LIKELY(!is_condemned(scavenger, target)) ? target : evacuate_unusual(scavenger, target);
+  }
+  size_t slot_count = header >> HEADER_SLOT_COUNT_SHIFT;
+  if (UNLIKELY(slot_count > 32 || (header & HEADER_COLLECTOR)))
+    return evacuate_unusual(scavenger, object);
+  size_t words = 1 + size_max(slot_count, 1);
+  Oop copy = place_copy(scavenger, object, words * OBJECT_SLOT_BYTES, &header);
+  // Two words at a time from the end. The header is either part of the last pair or not needed.
+  for (size_t end = words; end >= 2; end -= 2) {
+    memcpy(words_at(copy) + end - 2, words_at(object) + end - 2, 2 * OBJECT_SLOT_BYTES);
+    __asm__("");  // Keeps the loop from becoming a call, which costs more at these sizes.
+  }
+  return finish_copy(scavenger, object, copy, header);
+}
+
+ALWAYS_INLINE void update_slot(Scavenger *scavenger, Oop object, Oop *slot, Oop value) {
+  *slot = value;
+  Heap *heap = scavenger->heap;
+  if (value - heap->young_start < heap->young_size && !object_has_flag(object, HEADER_REMEMBERED)) {
+    heap_remember_slot(heap, object, slot);
+  }
+}
+
+ALWAYS_INLINE void scan_slots(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
+  uint64_t from_start = scavenger->from_start;
+  size_t from_words = scavenger->from_words;
+  for (; slot < end; slot++) {
+    if (is_in_range(*slot, from_start, from_words))
+      update_slot(scavenger, object, slot, evacuate(scavenger, *slot));
+  }
+}
+
+static void drain(Scavenger *scavenger);
+
+static void scan_strongly(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
+  scan_slots(scavenger, object, slot, end);
+}
+
+// Only from the top level, where it keeps the work list short and its objects in the cache.
+static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
+  for (; slot < end; slot += CARD_SLOTS) {
+    scan_strongly(scavenger, object, slot, end - slot < CARD_SLOTS ? end : slot + CARD_SLOTS);
+    drain(scavenger);
+  }
+}
+
+static void scan_weakly(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
+  for (; slot < end; slot++) {
+    if (!is_condemned(scavenger, *slot)) continue;
+    Oop value = current_place(scavenger, *slot);
+    if (is_condemned(scavenger, value)) {
+      value = scavenger->heap->nil_object;
+      scavenger->state->needs_finalization = true;
+    }
+    update_slot(scavenger, object, slot, value);
+  }
+}
+
+typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end);
+
+// The first and last cards may be shared with a neighbour that has cleared them, so those two are
+// scanned whatever they say.
+static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan) {
+  uint64_t old_start = scavenger->state->old.start;
+  uint8_t *cards = scavenger->state->side.cards;
+  uint64_t start = (uint64_t)object_slots(object);
+  uint64_t end = start + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES;
+  size_t last = (end - 1 - old_start) >> HEAP_CARD_SHIFT;
+  for (size_t card = (start - old_start) >> HEAP_CARD_SHIFT; card <= last;) {
+    cards[card] = 0;
+    uint64_t card_start = old_start + (card << HEAP_CARD_SHIFT);
+    scan(scavenger, object, words_at(size_max(card_start, start)),
+         words_at(size_min(card_start + (1 << HEAP_CARD_SHIFT), end)));
+    if (++card >= last) continue;
+    const uint8_t *dirty = memchr(cards + card, 1, last - card);
+    card = dirty != NULL ? (size_t)(dirty - cards) : last;
+  }
+}
+
+// Answers how many leading slots are to be scanned now.
+static size_t defer_weak_slots(Scavenger *scavenger, Oop object, uint64_t by_cards) {
+  size_t count = object_pointer_slot_count(object);
+  if (object_format(object) == FORMAT_WEAK) {
+    word_vector_push(&scavenger->state->weak_objects, object | by_cards);
+    return heap_strong_slot_count(scavenger->heap, object);
+  }
+  if (object_format(object) != FORMAT_EPHEMERON || count == 0) return count;
+  Oop key = current_place(scavenger, object_slot(object, EPHEMERON_KEY));
+  if (!is_condemned(scavenger, key)) return count;
+  ephemerons_await_key(&scavenger->state->ephemerons, object, key);
+  return 0;
+}
+
+static void drain(Scavenger *scavenger) {
+  while (scavenger->work.count != 0) {
+    Oop object = word_vector_pop(&scavenger->work);
+    uint64_t header = object_header(object);
+    size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
+    if (UNLIKELY(header_format(header) >= FORMAT_WEAK || count == HEADER_SLOT_COUNT_OVERFLOW)) {
+      count = defer_weak_slots(scavenger, object, 0);
+    } else if (UNLIKELY(header_class_index(header) == CLASS_INDEX_CONTEXT)) {
+      count = object_pointer_slot_count(object);
+    }
+    scan_slots(scavenger, object, object_slots(object), object_slots(object) + count);
+  }
+}
+
+static void scan_remembered(Scavenger *scavenger, const WordVector *remembered) {
+  for (size_t i = 0; i < remembered->count; i++) {
+    if (i + 4 < remembered->count) __builtin_prefetch(words_at(remembered->words[i + 4]));
+    Oop object = remembered->words[i];
+    bool by_cards = !object_has_flag(object, HEADER_REMEMBERED);
+    object_clear_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS);
+    uint32_t format = object_format(object);
+    if (by_cards && format != FORMAT_WEAK && format != FORMAT_EPHEMERON) {
+      scan_dirty_cards(scavenger, object, scan_and_drain);
+    } else {
+      size_t count = defer_weak_slots(scavenger, object, by_cards ? BY_CARDS : 0);
+      scan_and_drain(scavenger, object, object_slots(object), object_slots(object) + count);
+    }
+  }
+}
+
+static void visit_root(HeapVisitor *visitor, Oop *slot) {
+  Scavenger *scavenger = (Scavenger *)visitor;
+  scavenger->root_count++;
+  if (is_condemned(scavenger, *slot)) *slot = evacuate(scavenger, *slot);
+}
+
+static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
+  Scavenger *scavenger = (Scavenger *)visitor;
+  *slot = current_place(scavenger, *slot);
+  return !is_condemned(scavenger, *slot);
+}
+
+// Young classes are strong: only a full collection learns which indices instances still carry.
+static void scan_young_classes(Scavenger *scavenger) {
+  WordVector *young = &scavenger->state->classes.young;
+  size_t kept = 0;
+  for (size_t i = 0; i < young->count; i++) {
+    Oop *entry = &scavenger->heap->class_table[young->words[i]];
+    heap_visit(&scavenger->visitor, entry);
+    if (heap_is_young(scavenger->heap, *entry)) young->words[kept++] = young->words[i];
+  }
+  young->count = kept;
+}
+
+static void trace_ephemerons(Scavenger *scavenger) {
+  WordVector *ready = &scavenger->state->ephemerons.ready;
+  do {
+    while (ready->count != 0) {
+      Oop object = word_vector_pop(ready);
+      scan_and_drain(scavenger, object, object_slots(object),
+                     object_slots(object) + object_pointer_slot_count(object));
+    }
+  } while (ephemerons_fire(scavenger->state));
+}
+
+static void clear_weak_slots(Scavenger *scavenger) {
+  WordVector *weak_objects = &scavenger->state->weak_objects;
+  for (size_t i = 0; i < weak_objects->count; i++) {
+    Oop object = weak_objects->words[i] & ~(uint64_t)BY_CARDS;
+    if (weak_objects->words[i] & BY_CARDS) {
+      scan_dirty_cards(scavenger, object, scan_weakly);
+    } else {
+      scan_weakly(scavenger, object, object_slots(object),
+                  object_slots(object) + object_pointer_slot_count(object));
+    }
+  }
+  word_vector_reset(weak_objects);
+}
+
+// A stale reference to a young object then fails at once.
+static void poison(AddressRange range) {
+  memset(words_at(range.start), 0xF8, range.end - range.start);
+}
+
+size_t scavenger_run(Heap *heap, size_t survivor_room) {
+  HeapState *state = heap->state;
+  Nursery *nursery = &state->nursery;
+  bool aged_are_below = nursery->survivors.start < nursery->eden_start;
+  uint64_t to_start =
+      aged_are_below ? nursery->eden_end : nursery->eden_start - nursery->survivor_bytes;
+  uint64_t from_start = aged_are_below ? nursery->survivors.start : nursery->eden_start;
+  uint64_t from_end = aged_are_below ? nursery->eden_end : nursery->survivors.end;
+  Scavenger scavenger = {
+      .visitor = {HEAP_PASS_SCAVENGE, visit_root, visit_weak_root},
+      .heap = heap,
+      .state = state,
+      .from_start = from_start,
+      .from_words = (from_end - from_start) / OBJECT_SLOT_BYTES,
+      .aged = nursery->survivors,
+      .to = {to_start, to_start + survivor_room},
+      .work = state->work,
+  };
+  WordVector remembered = state->remembered;
+  state->remembered = state->spare_remembered;
+
+  scan_young_classes(&scavenger);
+  heap_visit_roots(heap, &scavenger.visitor);
+  drain(&scavenger);
+  scan_remembered(&scavenger, &remembered);
+  trace_ephemerons(&scavenger);
+  clear_weak_slots(&scavenger);
+  heap_visit_weak_roots(heap, &scavenger.visitor);
+
+  old_space_return_buffer(&state->old, scavenger.buffer);
+  size_t cost = scavenger.tenured_bytes + (scavenger.to.start - to_start) +
+                (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES;
+  word_vector_reset(&remembered);
+  word_vector_reset(&scavenger.work);
+  state->spare_remembered = remembered;
+  state->work = scavenger.work;
+  state->statistics.allocated_bytes += heap->young_top - nursery->eden_start;
+  state->statistics.tenured_objects += scavenger.tenured_objects;
+  state->statistics.tenured_bytes += scavenger.tenured_bytes;
+  if (state->options.verify) {
+    poison(nursery->survivors);
+    poison((AddressRange){nursery->eden_start, heap->young_top});
+  }
+  nursery->survivors = (AddressRange){to_start, scavenger.to.start};
+  nursery->touched_end = size_max(nursery->touched_end, heap->young_top);
+  heap->young_top = nursery->eden_start;
+  heap->has_forwarders = state->has_old_forwarders;
+  return cost;
+}

@@ -1,0 +1,333 @@
+// The heap's private state, shared by the files of this room and by vm/snapshot.
+//
+//   young:  [ survivor | eden ............ slack | survivor ]
+//   old:    [ nil false true, two hidden objects | objects and free chunks ) top ... end
+//
+// Eden lies between the survivor spaces so that it forms one range with whichever is in use.
+// Old space can always be walked from its start to its top, except during a collection.
+#ifndef VM_MEMORY_STATE_H
+#define VM_MEMORY_STATE_H
+
+#include "vm/memory/heap.h"
+#include "vm/memory/vector.h"
+
+#define KILOBYTE ((size_t)1 << 10)
+#define MEGABYTE ((size_t)1 << 20)
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+// Where the Pharo VM puts old space, and so where most images expect to be.
+#define USUAL_OLD_START (UINT64_C(1) << 40)
+
+enum {
+  // The five objects that start every image. In memory the last two hold nothing.
+  FREE_LISTS_OFFSET = 3 * OBJECT_MINIMUM_BYTES,
+  FREE_LISTS_SLOTS = 64,
+  HIDDEN_ROOTS_OFFSET = FREE_LISTS_OFFSET + (1 + FREE_LISTS_SLOTS + 1) * OBJECT_SLOT_BYTES,
+  HIDDEN_ROOTS_SLOTS = 4096 + 8,
+  FIRST_OBJECTS_BYTES = HIDDEN_ROOTS_OFFSET + (1 + HIDDEN_ROOTS_SLOTS) * OBJECT_SLOT_BYTES,
+
+  BLOCK_SHIFT = 9,          // One word of mark bits, and one entry of the forwarding table.
+  REGION_SHIFT = 15,        // One RegionSummary, and one byte of forwarder_regions.
+  CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
+  SMALLEST_HOLE_BYTES = 1024,
+  SPAN_BYTES = 64 * 1024,
+  SPAN_FILTER_WORDS = 16,
+  SMALL_OBJECT_BYTES = 64 * 1024,  // Up to here, allocation at the limit draws on the reserve.
+};
+
+typedef struct AddressRange {
+  uint64_t start;
+  uint64_t end;
+} AddressRange;
+
+typedef struct Nursery {
+  uint64_t eden_start;
+  uint64_t eden_end;     // Slack included.
+  uint64_t touched_end;  // Eden has no pages above this or young_top.
+  size_t eden_bytes;     // A scavenge is requested once this much is in use.
+  size_t min_eden_bytes;
+  size_t max_eden_bytes;
+  size_t survivor_bytes;
+  AddressRange survivors;  // The objects that have lived through one scavenge.
+  bool tenures_at_once;    // Most objects survive, so ageing would only copy them twice.
+  uint32_t quiet_scavenges;
+} Nursery;
+
+typedef struct OldSpace {
+  uint64_t start;
+  uint64_t top;
+  uint64_t committed_end;
+  uint64_t end;
+  uint64_t zero_start;  // Memory above this and the top reads as zero.
+  // Otherwise the range is mapped as it is needed, which emulators and strict systems prefer.
+  bool is_reserved;
+  WordVector holes;     // Start and end of each free chunk worth allocating from.
+  size_t first_hole;    // Words of `holes` before this are used up.
+  size_t largest_hole;  // An upper bound.
+  size_t free_bytes;    // In chunks below the top.
+} OldSpace;
+
+// What the marker tells the compactor about the objects that start in one region.
+typedef struct RegionSummary {
+  Oop highest_referent;  // Of those that lie above their referrer; 0 if there is none.
+  Oop first_referrer;    // The first object that has such a referent.
+} RegionSummary;
+
+// Indexed by offset in old space. Untouched pages cost nothing.
+typedef struct SideTables {
+  uint8_t *memory;
+  size_t bytes;
+  uint8_t *cards;
+  uint8_t *forwarder_regions;
+  // These are all zero between full collections.
+  uint8_t *class_marks;  // By class index: a live object has it.
+  uint64_t *mark_bits;   // A bit for each word of each live object.
+  uint64_t *forwarding;
+  RegionSummary *regions;
+} SideTables;
+
+typedef struct ClassTable {
+  uint32_t end;
+  uint32_t next_free;  // No index from CLASS_INDEX_FIRST_FREE up to this is free.
+  WordVector young;    // Indices whose class may be young.
+  WordVector aliases;  // Indices whose class may have another as its hash.
+} ClassTable;
+
+// Ephemerons whose key the running collection has not reached. Such a key has HEADER_COLLECTOR.
+typedef struct Ephemerons {
+  WordVector entries;
+  WordVector buckets;
+  size_t first_unfired;
+  WordVector ready;  // To be traced as ordinary objects.
+} Ephemerons;
+
+typedef struct Mourners {
+  WordVector queue;
+  size_t first;        // Those before it have been taken.
+  size_t first_young;  // Those before it are old.
+} Mourners;
+
+// Old space up to `end`, cut into spans that each have a filter of the class indices within.
+typedef struct InstanceIndex {
+  WordVector spans;  // For each: its start, then SPAN_FILTER_WORDS words.
+  uint64_t end;
+} InstanceIndex;
+
+// At the limit, one request to instantiate is refused until the image has collected and retried,
+// which makes it raise OutOfMemory. Other requests, and then the handler, use the reserve.
+typedef enum Shortage {
+  SHORTAGE_NONE,
+  SHORTAGE_AWAITING_REQUEST,
+  SHORTAGE_REFUSING,
+  SHORTAGE_LAST_REFUSAL,
+  SHORTAGE_GRACE,
+} Shortage;
+
+typedef struct Budget {
+  size_t limit;          // For the bytes in use in old space.
+  size_t largest_limit;  // What the address range allows.
+  size_t reserve;        // The range holds this much more.
+  size_t next_full_collection;
+  size_t used_after_full_collection;
+  size_t low_space_threshold;
+  Shortage shortage;
+  uint64_t refused_request;  // Class index and size of the request that is being refused.
+  uint32_t refusals;
+  size_t grace_limit;
+  bool full_collection_wanted;
+} Budget;
+
+typedef struct HeapState {
+  HeapOptions options;
+  Nursery nursery;
+  OldSpace old;
+  SideTables side;
+  ClassTable classes;
+  Ephemerons ephemerons;
+  Mourners mourners;
+  InstanceIndex instances;
+  Budget budget;
+  WordVector remembered;  // Old objects with HEADER_REMEMBERED or HEADER_HAS_DIRTY_CARDS.
+  WordVector spare_remembered;
+  WordVector work;
+  WordVector weak_objects;
+  WordVector temporary_roots;
+  bool has_old_forwarders;
+  bool needs_finalization;
+  uint32_t hash_seed;
+  uint32_t stress_allocations;
+  uint32_t stress_collections;
+  size_t mark_stack_limit;  // In words; past it the marker finds its work by scanning.
+  int64_t last_collection_time;
+  HeapStatistics statistics;
+} HeapState;
+
+static inline size_t size_min(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t size_max(size_t a, size_t b) { return a > b ? a : b; }
+static inline size_t size_beyond(size_t a, size_t b) { return a > b ? a - b : 0; }
+static inline uint64_t round_down(uint64_t value, uint64_t unit) { return value & ~(unit - 1); }
+static inline uint64_t round_up(uint64_t value, uint64_t unit) {
+  return round_down(value + unit - 1, unit);
+}
+
+// ---- Walking ----
+
+static inline bool word_has_overflow_count(uint64_t word) {
+  return (word >> HEADER_SLOT_COUNT_SHIFT) == HEADER_SLOT_COUNT_OVERFLOW;
+}
+static inline Oop object_starting_at(uint64_t address) {
+  return word_has_overflow_count(*words_at(address)) ? address + OBJECT_SLOT_BYTES : address;
+}
+static inline uint64_t object_start(Oop object) {
+  return word_has_overflow_count(object_header(object)) ? object - OBJECT_SLOT_BYTES : object;
+}
+static inline uint64_t object_end(Oop object) {
+  return object + OBJECT_HEADER_BYTES + size_max(object_slot_count(object), 1) * OBJECT_SLOT_BYTES;
+}
+
+// Writes the header, and the count before it if that is needed.
+static inline Oop object_lay_out(uint64_t start, uint32_t class_index, uint32_t format,
+                                 size_t slot_count) {
+  if (slot_count >= HEADER_SLOT_COUNT_OVERFLOW) {
+    *words_at(start) = ~OVERFLOW_SLOT_COUNT_MASK | slot_count;
+    start += OBJECT_SLOT_BYTES;
+    slot_count = HEADER_SLOT_COUNT_OVERFLOW;
+  }
+  object_set_header(start, header_make(class_index, format, slot_count));
+  return start;
+}
+
+// Keeps the object's size, and the flags that say which lists it is on.
+static inline void object_forward(Oop object, Oop target) {
+  uint64_t kept = ~OVERFLOW_SLOT_COUNT_MASK | HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS;
+  object_set_header(object, (object_header(object) & kept) |
+                                header_make(CLASS_INDEX_FORWARDER, FORMAT_FORWARDER, 0));
+  object_init_slot(object, 0, target);
+}
+
+enum { HEAP_RANGES = 3 };
+
+// Where the objects are: old space, the survivors, eden.
+static inline void heap_ranges(const Heap *heap, AddressRange ranges[HEAP_RANGES]) {
+  ranges[0] = (AddressRange){heap->state->old.start, heap->state->old.top};
+  ranges[1] = heap->state->nursery.survivors;
+  ranges[2] = (AddressRange){heap->state->nursery.eden_start, heap->young_top};
+}
+
+// ---- heap.c ----
+
+// Makes a heap with no object, at `wanted_start` if it can, with `bytes` of old space in use and
+// not yet written. Fails if they do not fit the limit or the system refuses.
+bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, size_t bytes);
+// The limit that heap_open would set.
+size_t heap_planned_limit(const HeapOptions *options);
+// Makes the free lists and the hidden roots empty.
+void heap_reset_hidden_objects(Heap *heap);
+// The special objects, temporary roots, and the client's strong roots.
+void heap_visit_roots(Heap *heap, HeapVisitor *visitor);
+// Every slot outside the heap that holds an object, weak ones too.
+void heap_visit_all_roots(Heap *heap, HeapVisitor *visitor);
+void heap_visit_weak_roots(Heap *heap, HeapVisitor *visitor);
+// How many leading slots of a weak object are strong.
+size_t heap_strong_slot_count(const Heap *heap, Oop object);
+_Noreturn void heap_die_of_exhaustion(Heap *heap);
+
+// ---- old_space.c ----
+
+static inline size_t old_space_used(const OldSpace *old) {
+  return old->top - old->start - old->free_bytes;
+}
+bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity);
+void old_space_close(OldSpace *old);
+// These answer the start of the room, or 0 if the range or the system has none.
+uint64_t old_space_extend(OldSpace *old, size_t bytes);
+uint64_t old_space_allocate(HeapState *state, size_t bytes);
+// Room for many small objects: at least SMALLEST_HOLE_BYTES, or empty. Return what is left.
+AddressRange old_space_take_buffer(HeapState *state);
+void old_space_return_buffer(OldSpace *old, AddressRange rest);
+// Makes a free chunk of a range below the top, of at least OBJECT_MINIMUM_BYTES.
+void old_space_free(OldSpace *old, uint64_t start, uint64_t end);
+void old_space_forget_holes(OldSpace *old);
+// Gives back the pages of large holes, and those more than `spare` bytes above the top.
+void old_space_trim(OldSpace *old, size_t spare);
+
+// ---- allocation.c ----
+
+// Sets young_limit to where inline allocation must stop.
+void allocation_update_limit(Heap *heap);
+// A copy with the same header, whatever the limit says. 0 only if the reserve is spent.
+Oop allocation_copy(Heap *heap, Oop object, HeapPlacement placement);
+
+// ---- budget.c ----
+
+// Whether old space may take this much more. If not, a full collection is requested.
+bool budget_allows(Heap *heap, size_t bytes);
+// Whether to fail this small request to instantiate, during a shortage.
+bool budget_refuses(Heap *heap, uint32_t class_index, size_t slot_count);
+static inline bool budget_is_refusing(const Budget *budget) {
+  return budget->shortage != SHORTAGE_NONE && budget->shortage != SHORTAGE_GRACE;
+}
+// Plans the next full collection, taking all that is in use to be live.
+void budget_plan(Heap *heap, size_t reclaimed_bytes);
+void budget_check_shortage(Heap *heap);
+
+// ---- class_table.c ----
+
+// Stores an entry, and notes whether it is young or an alias.
+void class_table_put(Heap *heap, uint32_t class_index, Oop class_object);
+// Whether the table holds the object, under any index.
+bool class_table_contains(const Heap *heap, Oop object);
+// Appends every index under which the table holds the object.
+void class_table_indices_of(const Heap *heap, Oop object, WordVector *indices);
+// Drops the entries that the marker found no use for.
+void class_table_expunge(Heap *heap);
+
+// ---- ephemerons.c ----
+
+void ephemerons_await_key(Ephemerons *ephemerons, Oop ephemeron, Oop key);
+// Makes ready those that wait for `key`, and clears its flag.
+void ephemerons_key_reached(Ephemerons *ephemerons, Oop key);
+// Fires and makes ready all that still wait. False, and the table is empty, if there were none.
+bool ephemerons_fire(HeapState *state);
+
+// ---- enumeration.c ----
+
+// Starts a span at `start`, and answers its filter.
+uint64_t *instance_index_add_span(InstanceIndex *index, uint64_t start);
+static inline void span_filter_add(uint64_t *filter, uint32_t class_index) {
+  filter[(class_index / 64) % SPAN_FILTER_WORDS] |= UINT64_C(1) << (class_index % 64);
+}
+// An object of any class may now be at this address.
+void instance_index_note_change(HeapState *state, uint64_t address);
+void instance_index_clear(HeapState *state);
+
+// ---- become.c ----
+
+// Leads every slot and root past its forwarders, by scanning the heap.
+void heap_remove_forwarders(Heap *heap);
+
+// ---- verifier.c ----
+
+// What is wrong with the format of an object that lies within the heap, or NULL.
+const char *object_shape_fault(Oop object);
+
+// ---- collection.c, scavenger.c, marker.c, compactor.c ----
+
+void collection_request(Heap *heap);
+// A full collection that leaves no free chunk but those beside pinned objects.
+void collection_run_thorough(Heap *heap);
+// Answers the cost, as bytes copied plus an allowance for the roots.
+size_t scavenger_run(Heap *heap, size_t survivor_room);
+// Nothing may be young. Appends the live pinned objects to `pinned`.
+void marker_run(Heap *heap, WordVector *pinned);
+// Unless `is_thorough`, a little garbage is left as holes where that saves moving much.
+void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough);
+
+static inline bool marker_is_marked(const HeapState *state, Oop object) {
+  size_t word = (object - state->old.start) / OBJECT_SLOT_BYTES;
+  return (state->side.mark_bits[word / 64] >> (word % 64)) & 1;
+}
+
+#endif

@@ -1,0 +1,285 @@
+// Reads an image's objects into a new heap.
+//
+// The file is copied, not mapped, so nothing that later happens to it can harm this process. Each
+// piece is walked once while it is still in the cache: that checks the sizes and headers, builds
+// the instance index, and relocates if it must. Segments keep their saved addresses where they can,
+// and then no slot is read at all.
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "vm/snapshot/format.h"
+
+#define PIECE_BYTES (256 * KILOBYTE)
+
+typedef struct Loader {
+  Heap *heap;
+  const ImageSource *source;
+  ImageOutline *outline;
+  SnapshotError *error;
+  bool relocates;
+  uint32_t highest_class_index;
+  uint64_t read_end;  // The file has been read up to this address of the heap.
+} Loader;
+
+// Answers the bytes of heap needed. The gaps between segments become free chunks.
+static uint64_t place_segments(ImageOutline *outline, size_t limit) {
+  const Segment *last = &outline->segments[outline->segment_count - 1];
+  bool keeps_gaps = last->saved_address + last->bytes - outline->header.base_address <=
+                    size_min(limit / 2, outline->header.heap_bytes * 2 + 256 * MEGABYTE);
+  uint64_t end = 0;
+  for (size_t i = 0; i < outline->segment_count; i++) {
+    Segment *segment = &outline->segments[i];
+    segment->heap_offset = keeps_gaps ? segment->saved_address - outline->header.base_address : end;
+    end = segment->heap_offset + segment->bytes;
+  }
+  return end;
+}
+
+Oop loader_relocate(const Heap *heap, const ImageOutline *outline, uint64_t saved_address) {
+  const Segment *segment = outline->segments;
+  for (size_t count = outline->segment_count; count > 1; count -= count / 2) {
+    if (segment[count / 2].saved_address <= saved_address) segment += count / 2;
+  }
+  uint64_t offset = saved_address - segment->saved_address;
+  return offset < segment->bytes ? heap->nil_object + segment->heap_offset + offset : 0;
+}
+
+static uint64_t file_offset_of(const Loader *loader, const Segment *segment, uint64_t address) {
+  return segment->file_offset + (address - loader->heap->nil_object - segment->heap_offset);
+}
+
+static bool refuse_object(const Loader *loader, const Segment *segment, uint64_t address,
+                          const char *fault) {
+  return snapshot_fail_as_damaged(loader->error, "the object at byte %" PRIu64 " %s",
+                                  file_offset_of(loader, segment, address), fault);
+}
+
+static bool read_up_to(Loader *loader, const Segment *segment, uint64_t address) {
+  uint64_t segment_end = loader->heap->nil_object + segment->heap_offset + segment->bytes;
+  while (loader->read_end < size_min(address, segment_end)) {
+    size_t bytes = size_min(PIECE_BYTES, segment_end - loader->read_end);
+    if (!image_source_read(loader->source, file_offset_of(loader, segment, loader->read_end),
+                           words_at(loader->read_end), bytes, loader->error)) {
+      return false;
+    }
+    loader->read_end += bytes;
+  }
+  return true;
+}
+
+ALWAYS_INLINE bool relocate_slots(const Loader *loader, Oop object) {
+  const Segment first = loader->outline->segments[0];
+  uint64_t start = loader->heap->nil_object;
+  Oop *end = object_slots(object) + object_pointer_slot_count(object);
+  for (Oop *slot = object_slots(object); slot < end; slot++) {
+    if (oop_is_immediate(*slot)) continue;
+    uint64_t offset = *slot - first.saved_address;
+    *slot = LIKELY(offset < first.bytes) ? start + offset
+                                         : loader_relocate(loader->heap, loader->outline, *slot);
+    if (UNLIKELY(*slot == 0)) return false;
+  }
+  return true;
+}
+
+// Takes one object with every check. Answers its end, or 0 on failure.
+static uint64_t load_carefully(Loader *loader, const Segment *segment, uint64_t address,
+                               uint64_t *filter) {
+  Heap *heap = loader->heap;
+  uint64_t segment_end = heap->nil_object + segment->heap_offset + segment->bytes;
+  if (!read_up_to(loader, segment, address + OBJECT_MINIMUM_BYTES)) return 0;
+  Oop object = object_starting_at(address);
+  if (object + OBJECT_MINIMUM_BYTES > segment_end || object_start(object) != address ||
+      object_slot_count(object) >= (segment_end - object) / OBJECT_SLOT_BYTES) {
+    return refuse_object(loader, segment, address, "has an impossible size");
+  }
+  uint64_t end = object_end(object);
+  if (!read_up_to(loader, segment, end)) return 0;
+  uint32_t class_index = object_class_index(object);
+  if (class_index == CLASS_INDEX_FREE) {
+    old_space_free(&heap->state->old, address, end);
+    return end;
+  }
+  object_clear_flag(object, HEADER_TRANSIENT_BITS);
+  const char *fault = object_shape_fault(object);
+  if (fault != NULL) return refuse_object(loader, segment, address, fault);
+  if (oop_is_compiled_code(object)) method_set_vm_index(object, 0);
+  if (class_index == CLASS_INDEX_FORWARDER) heap->has_forwarders = true;
+  if (loader->relocates && !relocate_slots(loader, object)) {
+    return refuse_object(loader, segment, address, "refers to nothing");
+  }
+  heap->state->side.class_marks[class_index] = class_index != CLASS_INDEX_FORWARDER;
+  loader->highest_class_index = (uint32_t)size_max(loader->highest_class_index, class_index);
+  span_filter_add(filter, class_index);
+  return end;
+}
+
+// The same for a run of small, ordinary objects of classes seen before, all of which have been
+// read. It stops before any other. Nothing here branches on the kind of an object.
+ALWAYS_INLINE uint64_t load_quickly(const Loader *loader, uint64_t address, uint64_t end,
+                                    uint8_t *classes, bool relocates) {
+  const uint8_t *seen = loader->heap->state->side.class_marks;
+  const uint32_t odd_formats = 7U << 6;
+  while (address < end) {
+    uint64_t header = object_header(address);
+    uint64_t first_slot = object_slot(address, 0);
+    size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
+    uint32_t format = header_format(header);
+    uint32_t class_index = header_class_index(header);
+    uint64_t is_odd = (header & HEADER_TRANSIENT_BITS) | ((count + 1) >> 8) |
+                      ((odd_formats >> format) & 1) | (seen[class_index] ^ 1);
+    uint64_t is_odd_code = ((first_slot & (METHOD_VM_INDEX_BITS | TAG_MASK)) ^ TAG_SMALL_INTEGER) |
+                           (uint64_t)(method_header_literal_count(first_slot) + 1 >= count);
+    is_odd |= is_odd_code & -(uint64_t)format_is_compiled_code(format);
+    is_odd |= (uint64_t)(count == 0) & (uint64_t)(format > FORMAT_WORDS_32) &
+              (uint64_t)(format != FORMAT_BYTES);
+    if (UNLIKELY(is_odd != 0)) break;
+    if (relocates && !relocate_slots(loader, address)) return 0;
+    classes[class_index % (SPAN_FILTER_WORDS * 64)] = 1;
+    address += OBJECT_HEADER_BYTES + size_max(count, 1) * OBJECT_SLOT_BYTES;
+  }
+  return address;
+}
+
+static uint64_t load_span(Loader *loader, const Segment *segment, uint64_t address) {
+  const size_t largest_small = object_bytes_for_slots(HEADER_SLOT_COUNT_OVERFLOW - 1);
+  uint64_t segment_end = loader->heap->nil_object + segment->heap_offset + segment->bytes;
+  uint64_t span_end = size_min(address + SPAN_BYTES, segment_end);
+  uint64_t quick_end = size_min(span_end, size_beyond(segment_end, largest_small));
+  if (!read_up_to(loader, segment, span_end + largest_small)) return 0;
+  uint64_t *filter = instance_index_add_span(&loader->heap->state->instances, address);
+  uint8_t classes[SPAN_FILTER_WORDS * 64] = {0};
+  while (address != 0 && address < span_end) {
+    address = loader->relocates ? load_quickly(loader, address, quick_end, classes, true)
+                                : load_quickly(loader, address, quick_end, classes, false);
+    if (address == 0) return snapshot_fail_as_damaged(loader->error, "an object refers to nothing");
+    if (address < span_end) address = load_carefully(loader, segment, address, filter);
+  }
+  for (size_t i = 0; i < sizeof classes / 8; i++) {
+    uint64_t flags;
+    memcpy(&flags, classes + i * 8, sizeof flags);
+    filter[i / 8] |= ((flags * UINT64_C(0x0102040810204080)) >> 56)
+                     << (i % 8 * 8);  // Bytes to bits.
+  }
+  return address;
+}
+
+static bool load_segments(Loader *loader) {
+  HeapState *state = loader->heap->state;
+  const ImageOutline *outline = loader->outline;
+  for (size_t i = 0; i < outline->segment_count; i++) {
+    loader->relocates |=
+        outline->segments[i].saved_address != state->old.start + outline->segments[i].heap_offset;
+  }
+  uint64_t address = state->old.start;
+  for (size_t i = 0; i < outline->segment_count; i++) {
+    const Segment *segment = &outline->segments[i];
+    uint64_t start = state->old.start + segment->heap_offset;
+    if (address != start) old_space_free(&state->old, address, start);
+    loader->read_end = address = start;
+    while (address < start + segment->bytes) {
+      address = load_span(loader, segment, address);
+      if (address == 0) return false;
+    }
+  }
+  state->instances.end = state->old.top;
+  return true;
+}
+
+static bool check_classes_exist(const Loader *loader) {
+  const Heap *heap = loader->heap;
+  uint8_t *seen = heap->state->side.class_marks;
+  for (uint32_t i = CLASS_INDEX_FIRST_FREE; i <= loader->highest_class_index; i++) {
+    if (seen[i] && heap_class_at(heap, i) == 0) {
+      return snapshot_fail_as_damaged(
+          loader->error, "there are objects of class %" PRIu32 ", but no such class", i);
+    }
+  }
+  memset(seen, 0, loader->highest_class_index + 1);
+  return true;
+}
+
+// The two repairs that few images need.
+static bool mend_objects(const Loader *loader) {
+  Heap *heap = loader->heap;
+  bool swaps_floats = (loader->outline->header.flags & SNAPSHOT_FLAG_LITTLE_ENDIAN_FLOATS) == 0;
+  if (!swaps_floats && !heap->has_forwarders) return true;
+  for (uint64_t address = heap->state->old.start; address < heap->state->old.top;) {
+    Oop object = object_starting_at(address);
+    address = object_end(object);
+    if (swaps_floats && oop_is_boxed_float(object) && oop_is_bits(object)) {
+      object_init_slot(object, 0, (object_slot(object, 0) << 32) | (object_slot(object, 0) >> 32));
+    } else if (object_is_forwarder(object) && roots_resolve(heap, object) == 0) {
+      return snapshot_fail_as_damaged(loader->error, "a forwarder leads nowhere");
+    }
+  }
+  if (!heap->has_forwarders) return true;
+  char fault[200];
+  if (!heap_verify(heap, fault, sizeof fault))
+    return snapshot_fail_as_damaged(loader->error, "%s", fault);
+  heap_remove_forwarders(heap);
+  return true;
+}
+
+bool loader_run(Heap *heap, const HeapOptions *options, const ImageSource *source,
+                ImageOutline *outline, SnapshotError *error) {
+  size_t limit = heap_planned_limit(options);
+  uint64_t bytes = place_segments(outline, limit);
+  // The client knows nothing of this heap yet.
+  HeapClient client = heap->client;
+  if (!heap_open(heap, options, outline->header.base_address, bytes)) {
+    return snapshot_fail(error, ENOMEM,
+                         "the image needs %zu MB and the heap can have %zu MB; raise "
+                         "--maxOldSpaceSize or the memory limit",
+                         (size_t)((bytes + MEGABYTE - 1) / MEGABYTE),
+                         bytes > limit ? limit / MEGABYTE : 0);
+  }
+  heap->client = (HeapClient){0};
+  heap->state->hash_seed = (uint32_t)outline->header.hash_seed | 1;
+  Loader loader = {.heap = heap, .source = source, .outline = outline, .error = error};
+  bool is_loaded =
+      load_segments(&loader) &&
+      roots_install(heap, loader_relocate(heap, outline, outline->header.special_objects), outline,
+                    error) &&
+      check_classes_exist(&loader) && mend_objects(&loader);
+  heap->client = client;
+  if (!is_loaded) {
+    heap_destroy(heap);
+    return false;
+  }
+  budget_plan(heap, SIZE_MAX);
+  return true;
+}
+
+static bool load(Heap *heap, const HeapOptions *options, const ImageSource *source,
+                 SnapshotSettings *settings, SnapshotError *error) {
+  ImageOutline outline;
+  bool is_loaded = image_source_read_outline(source, &outline, error) &&
+                   loader_run(heap, options, source, &outline, error);
+  free(outline.segments);
+  const FileHeader *header = &outline.header;
+  *settings = (SnapshotSettings){
+      .flags = header->flags | SNAPSHOT_FLAG_LITTLE_ENDIAN_FLOATS,
+      .extra_vm_memory = header->extra_vm_memory,
+      .eden_bytes = header->eden_bytes,
+      .stack_pages = header->stack_pages,
+      .code_zone_kilobytes = header->code_zone_kilobytes,
+      .external_semaphores = header->external_semaphores,
+      .pharo_version = header->pharo_version,
+  };
+  return is_loaded;
+}
+
+bool snapshot_load_file(Heap *heap, const HeapOptions *options, const char *path,
+                        SnapshotSettings *settings, SnapshotError *error) {
+  ImageSource source;
+  if (!image_source_open(&source, path, error)) return false;
+  bool is_loaded = load(heap, options, &source, settings, error);
+  image_source_close(&source);
+  return is_loaded;
+}
+
+bool snapshot_load_memory(Heap *heap, const HeapOptions *options, const void *bytes, size_t size,
+                          SnapshotSettings *settings, SnapshotError *error) {
+  return load(heap, options, &(ImageSource){-1, bytes, size}, settings, error);
+}
