@@ -195,8 +195,6 @@ static inline void lir_enter_from_c(Lir *lir) { LIR_EMIT(LIR_ENTER_FROM_C); }
 // Returns LIR_C_RESULT or LIR_C_FLOAT_RESULT from the innermost entry. No link may be pending.
 static inline void lir_leave_to_c(Lir *lir) { LIR_EMIT(LIR_LEAVE_TO_C); }
 
-typedef enum { LIR_SAVE_ALL, LIR_SAVE_GENERALS } LirSaveSet;
-
 // For a stub that calls C without disturbing its caller. With a link pending, puts that link and
 // the volatile registers on the C stack; the registers keep their values, and no link is pending.
 static inline void lir_save_volatile(Lir *lir, LirSaveSet set) {

@@ -114,6 +114,9 @@ typedef struct {
   LirOperand operand;
 } LirInstruction;
 
+// The `immediate` of LIR_SAVE_VOLATILE and LIR_RESTORE_VOLATILE.
+typedef enum { LIR_SAVE_ALL, LIR_SAVE_GENERALS } LirSaveSet;
+
 // A bit field in `immediate`.
 static inline unsigned lir_field_low(const LirInstruction *in) {
   return (unsigned)in->immediate & 0xFFU;

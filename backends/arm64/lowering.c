@@ -1,0 +1,567 @@
+// Abstract instructions to ARM64. The pending link is lr.
+#include "backends/arm64/encoder.h"
+
+enum { VALUE = A64_VALUE_SCRATCH, ADDRESS = A64_ADDRESS_SCRATCH };
+
+static const uint8_t conditions[] = {
+    [LIR_EQ] = A64_EQ,
+    [LIR_NE] = A64_NE,
+    [LIR_LT] = A64_LT,
+    [LIR_GE] = A64_GE,
+    [LIR_GT] = A64_GT,
+    [LIR_LE] = A64_LE,
+    [LIR_BELOW] = A64_LO,
+    [LIR_ABOVE_EQ] = A64_HS,
+    [LIR_ABOVE] = A64_HI,
+    [LIR_BELOW_EQ] = A64_LS,
+    [LIR_TEST_ZERO] = A64_EQ,
+    [LIR_TEST_NONZERO] = A64_NE,
+    // An unordered comparison sets C and V, and clears N and Z.
+    [LIR_FEQ] = A64_EQ,
+    [LIR_FNE] = A64_NE,
+    [LIR_FLT] = A64_MI,
+    [LIR_FNOT_LT] = A64_PL,
+    [LIR_FLE] = A64_LS,
+    [LIR_FNOT_LE] = A64_HI,
+    [LIR_FGT] = A64_GT,
+    [LIR_FNOT_GT] = A64_LE,
+    [LIR_FGE] = A64_GE,
+    [LIR_FNOT_GE] = A64_LT,
+    [LIR_FUNORDERED] = A64_VS,
+    [LIR_FORDERED] = A64_VC,
+};
+
+// The machine opcode of each abstract one that has just one.
+static const uint32_t opcodes[LIR_OPCODE_COUNT] = {
+    [LIR_ADD] = A64_ADD,
+    [LIR_SUB] = A64_SUB,
+    [LIR_AND] = A64_AND,
+    [LIR_OR] = A64_ORR,
+    [LIR_XOR] = A64_EOR,
+    [LIR_MUL_HIGH] = A64_SMULH,
+    [LIR_MUL_HIGH_UNSIGNED] = A64_UMULH,
+    [LIR_DIV] = A64_SDIV,
+    [LIR_SHL] = A64_LSLV,
+    [LIR_SHR] = A64_LSRV,
+    [LIR_SAR] = A64_ASRV,
+    [LIR_ROR] = A64_RORV,
+    [LIR_CLZ] = A64_CLZ,
+    [LIR_EXTRACT] = A64_UBFM,
+    [LIR_EXTRACT_SIGNED] = A64_SBFM,
+    [LIR_ADD_OVERFLOW] = A64_ADD | A64_SETS_FLAGS,
+    [LIR_SUB_OVERFLOW] = A64_SUB | A64_SETS_FLAGS,
+    [LIR_FADD] = A64_FADD,
+    [LIR_FSUB] = A64_FSUB,
+    [LIR_FMUL] = A64_FMUL,
+    [LIR_FDIV] = A64_FDIV,
+    [LIR_FSQRT] = A64_FSQRT,
+    [LIR_FABS] = A64_FABS,
+    [LIR_FNEG] = A64_FNEG,
+    [LIR_FFLOOR] = A64_FRINTM,
+    [LIR_INT_TO_FLOAT] = A64_SCVTF,
+    [LIR_FLOAT_TO_INT] = A64_FCVTZS,
+    [LIR_BITS_TO_FLOAT] = A64_FMOV_FROM_GENERAL,
+    [LIR_FLOAT_TO_BITS] = A64_FMOV_TO_GENERAL,
+};
+
+// ---- Memory
+
+static uint32_t load_opcode(LirType type) {
+  if (type >= LIR_F32) return A64_LOAD | A64_FLOAT_ACCESS;
+  return lir_type_is_signed(type) ? A64_LOAD_SIGNED : A64_LOAD;
+}
+
+static void load(LirEmitter *e, LirType type, A64Reg d, LirOperand memory) {
+  a64_access(e, load_opcode(type), d, a64_resolve(e, memory, lir_type_log_size(type)));
+  if (type == LIR_F32) a64_rr(e, A64_FCVT_TO_DOUBLE, d, d);
+}
+
+static void store(LirEmitter *e, LirType type, A64Reg value, LirOperand memory) {
+  if (type == LIR_F32) {
+    a64_rr(e, A64_FCVT_TO_SINGLE, A64_FLOAT_SCRATCH, value);
+    value = A64_FLOAT_SCRATCH;
+  }
+  uint32_t opcode = type >= LIR_F32 ? A64_STORE | A64_FLOAT_ACCESS : A64_STORE;
+  a64_access(e, opcode, value, a64_resolve(e, memory, lir_type_log_size(type)));
+}
+
+static bool is_base_and_offset(LirOperand memory) {
+  return memory.kind == LIR_OPERAND_MEMORY && memory.index == LIR_NO_REG;
+}
+
+static void access_pair(LirEmitter *e, uint32_t opcode, A64Reg first, A64Reg second,
+                        LirOperand memory) {
+  int64_t offset = 0;
+  if (memory.kind == LIR_OPERAND_MEMORY && a64_pair_reaches(memory.value)) {
+    offset = memory.value;
+    memory.value = 0;
+  }
+  if (is_base_and_offset(memory) && memory.value == 0) {
+    a64_pair(e, opcode, first, second, a64_reg(memory.reg), offset);
+  } else {
+    a64_compute_address(e, ADDRESS, memory);
+    a64_pair(e, opcode, first, second, ADDRESS, offset);
+  }
+}
+
+// If `in` moves one word between a register and memory: the paired opcode that could. Else zero.
+static uint32_t pairable(const LirInstruction *in, A64Reg *reg) {
+  uint32_t store_opcode = in->type == LIR_I64 ? A64_STP : in->type == LIR_F64 ? A64_STP_FLOAT : 0;
+  switch (in->opcode) {
+    case LIR_LOAD:
+      *reg = a64_reg(in->d);
+      return store_opcode == 0 ? 0 : store_opcode | A64_PAIR_LOADS;
+    case LIR_STORE:
+      *reg = a64_reg(in->a);
+      return store_opcode;
+    case LIR_STORE_IMMEDIATE:
+      *reg = A64_ZR;
+      return in->immediate == 0 ? store_opcode : 0;
+    case LIR_SAVE_LINK:
+      *reg = A64_LR;
+      return A64_STP;
+    case LIR_RESTORE_LINK:
+      *reg = A64_LR;
+      return A64_STP | A64_PAIR_LOADS;
+    default:
+      return 0;
+  }
+}
+
+static bool try_pair(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
+  LirOperand here = in->operand, there = next->operand;
+  if (!is_base_and_offset(here) || !is_base_and_offset(there) || here.reg != there.reg)
+    return false;
+  bool ascending = here.value < there.value;
+  int64_t low = ascending ? here.value : there.value;
+  if (!a64_pair_reaches(low) || (ascending ? there.value : here.value) != low + 8) return false;
+  A64Reg first = 0, second = 0;
+  uint32_t opcode = pairable(in, &first);
+  if (opcode == 0 || opcode != pairable(next, &second)) return false;
+  if ((opcode & A64_PAIR_LOADS) != 0 && first == second) return false;
+  if (in->opcode == LIR_LOAD && in->d == here.reg) return false;
+  a64_pair(e, opcode, ascending ? first : second, ascending ? second : first, a64_reg(here.reg),
+           low);
+  return true;
+}
+
+// ---- Operands
+
+static void shift_by_constant(LirEmitter *e, LirOpcode opcode, A64Reg d, A64Reg n, unsigned count) {
+  if (count == 0) {
+    a64_move(e, d, n);
+  } else if (opcode == LIR_SHL) {
+    a64_bitfield(e, A64_UBFM, d, n, 64 - count, 63 - count);
+  } else if (opcode == LIR_ROR) {
+    a64_rrr(e, A64_EXTR | count << 10, d, n, n);
+  } else {
+    a64_bitfield(e, opcode == LIR_SHR ? A64_UBFM : A64_SBFM, d, n, count, 63);
+  }
+}
+
+static void move(LirEmitter *e, A64Reg d, LirOperand operand) {
+  static const uint8_t shifts[] = {LIR_SHL, LIR_SHR, LIR_SAR};
+  switch (operand.kind) {
+    case LIR_OPERAND_REGISTER:
+      a64_move(e, d, a64_reg(operand.reg));
+      break;
+    case LIR_OPERAND_IMMEDIATE:
+      a64_move_immediate(e, d, operand.value);
+      break;
+    case LIR_OPERAND_SHIFTED:
+      shift_by_constant(e, shifts[operand.direction], d, a64_reg(operand.reg), operand.shift);
+      break;
+    default:
+      load(e, LIR_I64, d, operand);
+      break;
+  }
+}
+
+// The register that holds the operand: its own, the zero register or VALUE.
+static A64Reg in_register(LirEmitter *e, LirOperand operand) {
+  if (operand.kind == LIR_OPERAND_REGISTER) return a64_reg(operand.reg);
+  if (operand.kind == LIR_OPERAND_IMMEDIATE && operand.value == 0) return A64_ZR;
+  move(e, VALUE, operand);
+  return VALUE;
+}
+
+// An addition, subtraction or logical operation with any operand.
+static void operate(LirEmitter *e, uint32_t opcode, A64Reg d, A64Reg n, LirOperand operand) {
+  bool arithmetic = (opcode & 0x1F000000U) == (A64_ADD & 0x1F000000U);
+  if (operand.kind == LIR_OPERAND_SHIFTED) {
+    a64_rrr(e, opcode | a64_shift(operand.direction, operand.shift), d, n, a64_reg(operand.reg));
+    return;
+  }
+  if (operand.kind == LIR_OPERAND_IMMEDIATE) {
+    if (arithmetic ? a64_try_arithmetic(e, opcode, d, n, operand.value)
+                   : a64_try_logical(e, opcode, d, n, (uint64_t)operand.value))
+      return;
+    // Here `n` may be VALUE, loaded from memory.
+    if (n == VALUE) {
+      a64_move_immediate(e, ADDRESS, operand.value);
+      a64_rrr(e, opcode, d, n, ADDRESS);
+      return;
+    }
+  }
+  if ((opcode & A64_WIDE) == 0 && lir_is_memory(operand)) {
+    load(e, LIR_U32, VALUE, operand);
+    a64_rrr(e, opcode, d, n, VALUE);
+  } else {
+    a64_rrr(e, opcode, d, n, in_register(e, operand));
+  }
+}
+
+// ---- Integers
+
+static void lower_add(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
+  if (in->operand.kind != LIR_OPERAND_IMMEDIATE) {
+    operate(e, opcodes[in->opcode], d, a, in->operand);
+    return;
+  }
+  uint64_t value = (uint64_t)in->operand.value;
+  a64_add_immediate(e, d, a, (int64_t)(in->opcode == LIR_SUB ? -value : value), VALUE);
+}
+
+static void lower_logical(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
+  if (in->operand.kind == LIR_OPERAND_IMMEDIATE &&
+      in->operand.value == (in->opcode == LIR_AND ? -1 : 0)) {
+    a64_move(e, d, a);
+  } else {
+    operate(e, opcodes[in->opcode], d, a, in->operand);
+  }
+}
+
+static void lower_mul(LirEmitter *e, A64Reg d, A64Reg a, LirOperand operand) {
+  uint64_t factor = operand.kind == LIR_OPERAND_IMMEDIATE ? (uint64_t)operand.value : 0;
+  if (lir_is_single_bit(factor)) {
+    shift_by_constant(e, LIR_SHL, d, a, (unsigned)__builtin_ctzll(factor));
+  } else if (lir_is_single_bit(factor - 1)) {
+    a64_rrr(e, A64_ADD | a64_shift(LIR_LEFT, (unsigned)__builtin_ctzll(factor - 1)), d, a, a);
+  } else {
+    a64_rrr(e, A64_MUL, d, a, in_register(e, operand));
+  }
+}
+
+static void lower_mul_overflow(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
+  A64Reg b = in_register(e, in->operand);
+  a64_rrr(e, A64_SMULH, ADDRESS, a, b);
+  a64_rrr(e, A64_MUL, d, a, b);
+  a64_rrr(e, A64_SUB | A64_SETS_FLAGS | a64_shift(LIR_RIGHT_ARITHMETIC, 63), A64_ZR, ADDRESS, d);
+  a64_branch_if(e, A64_NE, in->label);
+}
+
+static void lower_rem(LirEmitter *e, A64Reg d, A64Reg a, LirOperand operand) {
+  A64Reg b = in_register(e, operand);
+  a64_rrr(e, A64_SDIV, ADDRESS, a, b);
+  a64_rrr(e, A64_MSUB | a << 10, d, ADDRESS, b);
+}
+
+static void lower_extend(LirEmitter *e, LirType type, A64Reg d, A64Reg a) {
+  if (type == LIR_I64) {
+    a64_move(e, d, a);
+  } else {
+    a64_bitfield(e, lir_type_is_signed(type) ? A64_SBFM : A64_UBFM, d, a, 0,
+                 (8U << lir_type_log_size(type)) - 1);
+  }
+}
+
+// Leaves the sum in VALUE.
+static void add_to_memory(LirEmitter *e, LirType type, LirOperand memory, int64_t amount) {
+  A64Address address = a64_resolve(e, memory, lir_type_log_size(type));
+  a64_access(e, load_opcode(type), VALUE, address);
+  if (amount > -0x1000000 && amount < 0x1000000) {
+    a64_add_immediate(e, VALUE, VALUE, amount, ADDRESS);
+  } else {
+    a64_move_immediate(e, ADDRESS, amount);
+    a64_rrr(e, A64_ADD, VALUE, VALUE, ADDRESS);
+    address = a64_resolve(e, memory, lir_type_log_size(type));
+  }
+  a64_access(e, A64_STORE, VALUE, address);
+}
+
+// ---- Branches
+
+static void compare(LirEmitter *e, LirCondition condition, bool wide, A64Reg a,
+                    LirOperand operand) {
+  uint32_t opcode = lir_is_bit_test(condition) ? A64_ANDS : A64_SUB | A64_SETS_FLAGS;
+  operate(e, wide ? opcode : opcode & ~A64_WIDE, A64_ZR, a, operand);
+}
+
+// The branches that need no comparison. A narrow `value` is sign-extended.
+static bool try_direct_branch(LirEmitter *e, LirCondition condition, bool wide, A64Reg a,
+                              int64_t value, LirLabel label) {
+  uint64_t mask = wide ? (uint64_t)value : (uint32_t)value;
+  if (lir_is_bit_test(condition) && lir_is_single_bit(mask)) {
+    a64_branch_on_bit(e, condition == LIR_TEST_ZERO, a, (unsigned)__builtin_ctzll(mask), label);
+  } else if (lir_is_bit_test(condition) && value == -1) {
+    a64_branch_on_register(e, condition == LIR_TEST_ZERO, wide, a, label);
+  } else if (value == 0 && (condition == LIR_EQ || condition == LIR_NE)) {
+    a64_branch_on_register(e, condition == LIR_EQ, wide, a, label);
+  } else if (value == 0 && (condition == LIR_LT || condition == LIR_GE)) {
+    a64_branch_on_bit(e, condition == LIR_GE, a, wide ? 63 : 31, label);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+static void branch(LirEmitter *e, LirCondition condition, bool wide, A64Reg a, LirOperand operand,
+                   LirLabel label) {
+  if (operand.kind == LIR_OPERAND_IMMEDIATE) {
+    if (!wide) operand.value = (int32_t)operand.value;
+    if (try_direct_branch(e, condition, wide, a, operand.value, label)) return;
+  }
+  compare(e, condition, wide, a, operand);
+  a64_branch_if(e, conditions[condition], label);
+}
+
+static void transfer(LirEmitter *e, bool link, LirOperand target) {
+  A64Reg reg = VALUE;
+  if (target.kind != LIR_OPERAND_IMMEDIATE) {
+    reg = in_register(e, target);
+  } else if (a64_try_branch_to_address(e, link ? A64_BL : A64_B, target.value)) {
+    return;
+  } else {
+    target.kind = LIR_OPERAND_ABSOLUTE;
+    a64_compute_address(e, VALUE, target);
+  }
+  a64_rr(e, link ? A64_BLR : A64_BR, 0, reg);
+}
+
+// ---- C. These are the only instructions that move sp, always by a multiple of 16.
+
+enum { PRESERVED_PAIRS = 5, ENTRY_FRAME_SIZE = 16 + 16 * PRESERVED_PAIRS };
+
+static void access_preserved(LirEmitter *e, uint32_t opcode) {
+  for (A64Reg i = 0; i < PRESERVED_PAIRS; i++) {
+    a64_pair(e, opcode, A64_FIRST_PRESERVED + 2 * i, A64_FIRST_PRESERVED + 2 * i + 1, A64_SP,
+             16 + 16 * i);
+  }
+}
+
+static void lower_enter_from_c(LirEmitter *e) {
+  a64_pair(e, A64_STP_PRE_INDEX, A64_FP, A64_LR, A64_SP, -ENTRY_FRAME_SIZE);
+  a64_try_arithmetic(e, A64_ADD, A64_FP, A64_SP, 0);
+  access_preserved(e, A64_STP);
+}
+
+static void lower_leave_to_c(LirEmitter *e) {
+  access_preserved(e, A64_STP | A64_PAIR_LOADS);
+  a64_pair(e, A64_LDP_POST_INDEX, A64_FP, A64_LR, A64_SP, ENTRY_FRAME_SIZE);
+  lir_put32(e, A64_RET);
+}
+
+static int64_t volatile_frame_size(LirSaveSet set) {
+  return 16 + 8 * A64_VOLATILE_COUNT + (set == LIR_SAVE_ALL ? 8 * (A64_FLOAT_COUNT + 1) : 0);
+}
+
+// The slot of `kept`, and the odd one after the last float, go to a scratch register.
+static void access_volatile(LirEmitter *e, uint32_t direction, LirSaveSet set, LirReg kept) {
+  int64_t offset = 16;
+  for (unsigned i = 0; i < A64_VOLATILE_COUNT; i += 2, offset += 16) {
+    A64Reg first = LIR_R(i) == kept ? VALUE : a64_reg(LIR_R(i));
+    A64Reg second = LIR_R(i + 1) == kept ? VALUE : a64_reg(LIR_R(i + 1));
+    a64_pair(e, A64_STP | direction, first, second, A64_SP, offset);
+  }
+  if (set != LIR_SAVE_ALL) return;
+  for (unsigned i = 0; i < A64_FLOAT_COUNT; i += 2, offset += 16) {
+    A64Reg first = LIR_F(i) == kept ? A64_FLOAT_SCRATCH : a64_reg(LIR_F(i));
+    A64Reg second = LIR_F(i + 1) == kept || i + 1 == A64_FLOAT_COUNT ? A64_FLOAT_SCRATCH
+                                                                     : a64_reg(LIR_F(i + 1));
+    if (first != second) a64_pair(e, A64_STP_FLOAT | direction, first, second, A64_SP, offset);
+  }
+}
+
+static void lower_one(LirEmitter *e, const LirInstruction *in) {
+  A64Reg d = a64_reg(in->d), a = a64_reg(in->a);
+  LirOperand operand = in->operand;
+  uint32_t opcode = opcodes[in->opcode];
+  switch ((LirOpcode)in->opcode) {
+    case LIR_LABEL:
+    case LIR_COMMENT:
+    case LIR_ALIGN:
+    case LIR_DROP_LINK:
+    case LIR_OPCODE_COUNT:
+      break;
+    case LIR_TRAP:
+      lir_put32(e, A64_BRK);
+      break;
+    case LIR_PATCH_POINT:
+      lir_put32(e, A64_NOP);
+      break;
+
+    case LIR_MOVE:
+      move(e, d, operand);
+      break;
+    case LIR_ADDRESS:
+      a64_compute_address(e, d, operand);
+      break;
+    case LIR_LABEL_ADDRESS:
+      a64_label_address(e, d, in->label);
+      break;
+    case LIR_LOAD:
+      load(e, in->type, d, operand);
+      break;
+    case LIR_STORE:
+      store(e, in->type, a, operand);
+      break;
+    case LIR_STORE_IMMEDIATE:
+      store(e, in->type, in_register(e, lir_imm(in->immediate)), operand);
+      break;
+    case LIR_LOAD_PAIR:
+      access_pair(e, A64_STP | A64_PAIR_LOADS, d, a, operand);
+      break;
+    case LIR_STORE_PAIR:
+      access_pair(e, A64_STP, a, a64_reg(in->b), operand);
+      break;
+    case LIR_ADD_MEMORY:
+      add_to_memory(e, in->type, operand, in->immediate);
+      break;
+    case LIR_COUNT_DOWN:
+      add_to_memory(e, in->type, operand, -in->immediate);
+      a64_branch_on_bit(e, false, VALUE, in->type == LIR_I64 ? 63 : 31, in->label);
+      break;
+
+    case LIR_ADD:
+    case LIR_SUB:
+      lower_add(e, in, d, a);
+      break;
+    case LIR_AND:
+    case LIR_OR:
+    case LIR_XOR:
+      lower_logical(e, in, d, a);
+      break;
+    case LIR_MUL:
+      lower_mul(e, d, a, operand);
+      break;
+    case LIR_MUL_HIGH:
+    case LIR_MUL_HIGH_UNSIGNED:
+    case LIR_DIV:
+      a64_rrr(e, opcode, d, a, in_register(e, operand));
+      break;
+    case LIR_REM:
+      lower_rem(e, d, a, operand);
+      break;
+    case LIR_SHL:
+    case LIR_SHR:
+    case LIR_SAR:
+    case LIR_ROR:
+      if (operand.kind == LIR_OPERAND_IMMEDIATE) {
+        shift_by_constant(e, in->opcode, d, a, operand.value & 63);
+      } else {
+        a64_rrr(e, opcode, d, a, a64_reg(operand.reg));
+      }
+      break;
+    case LIR_NEG:
+      a64_rrr(e, A64_SUB, d, A64_ZR, a);
+      break;
+    case LIR_NOT:
+      a64_rrr(e, A64_ORN, d, A64_ZR, a);
+      break;
+    case LIR_EXTEND:
+      lower_extend(e, in->type, d, a);
+      break;
+    case LIR_EXTRACT:
+    case LIR_EXTRACT_SIGNED:
+      a64_bitfield(e, opcode, d, a, lir_field_low(in), lir_field_low(in) + lir_field_width(in) - 1);
+      break;
+    case LIR_ADD_OVERFLOW:
+    case LIR_SUB_OVERFLOW:
+      operate(e, opcode, d, a, operand);
+      a64_branch_if(e, A64_VS, in->label);
+      break;
+    case LIR_MUL_OVERFLOW:
+      lower_mul_overflow(e, in, d, a);
+      break;
+    case LIR_SELECT:
+      compare(e, in->condition, true, a, operand);
+      a64_rrr(e, A64_CSEL | (uint32_t)conditions[in->condition] << 12, d, a64_reg(in->b),
+              a64_reg(in->c));
+      break;
+
+    case LIR_BRANCH:
+    case LIR_BRANCH32:
+      branch(e, in->condition, in->opcode == LIR_BRANCH, a, operand, in->label);
+      break;
+    case LIR_BRANCH_MEMORY:
+      load(e, in->type, VALUE, operand);
+      branch(e, in->condition, true, VALUE, lir_imm(in->immediate), in->label);
+      break;
+    case LIR_JUMP:
+      a64_branch(e, A64_B, in->label);
+      break;
+    case LIR_JUMP_TO:
+      transfer(e, false, operand);
+      break;
+    case LIR_CALL_LABEL:
+      a64_branch(e, A64_BL, in->label);
+      break;
+    case LIR_CALL:
+    case LIR_CALL_C:
+      transfer(e, true, operand);
+      break;
+    case LIR_RETURN:
+      lir_put32(e, A64_RET);
+      break;
+    case LIR_SAVE_LINK:
+      store(e, LIR_I64, A64_LR, operand);
+      break;
+    case LIR_RESTORE_LINK:
+      load(e, LIR_I64, A64_LR, operand);
+      break;
+    case LIR_READ_LINK:
+      a64_move(e, d, A64_LR);
+      break;
+
+    case LIR_ENTER_FROM_C:
+      lower_enter_from_c(e);
+      break;
+    case LIR_LEAVE_TO_C:
+      lower_leave_to_c(e);
+      break;
+    case LIR_SAVE_VOLATILE:
+      a64_pair(e, A64_STP_PRE_INDEX, A64_FP, A64_LR, A64_SP,
+               -volatile_frame_size((LirSaveSet)in->immediate));
+      access_volatile(e, 0, (LirSaveSet)in->immediate, LIR_NO_REG);
+      break;
+    case LIR_RESTORE_VOLATILE:
+      access_volatile(e, A64_PAIR_LOADS, (LirSaveSet)in->immediate, in->d);
+      a64_pair(e, A64_LDP_POST_INDEX, A64_FP, A64_LR, A64_SP,
+               volatile_frame_size((LirSaveSet)in->immediate));
+      break;
+
+    case LIR_FMOVE:
+      if (d != a) a64_rr(e, A64_FMOV, d, a);
+      break;
+    case LIR_FCONSTANT:
+      a64_float_constant(e, d, (uint64_t)in->immediate);
+      break;
+    case LIR_FADD:
+    case LIR_FSUB:
+    case LIR_FMUL:
+    case LIR_FDIV:
+      a64_rrr(e, opcode, d, a, a64_reg(operand.reg));
+      break;
+    case LIR_FBRANCH:
+      a64_rrr(e, A64_FCMP, 0, a, a64_reg(operand.reg));
+      a64_branch_if(e, conditions[in->condition], in->label);
+      break;
+    case LIR_CLZ:
+    case LIR_FSQRT:
+    case LIR_FABS:
+    case LIR_FNEG:
+    case LIR_FFLOOR:
+    case LIR_INT_TO_FLOAT:
+    case LIR_FLOAT_TO_INT:
+    case LIR_BITS_TO_FLOAT:
+    case LIR_FLOAT_TO_BITS:
+      a64_rr(e, opcode, d, a);
+      break;
+  }
+}
+
+bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
+  if (try_pair(e, in, next)) return true;
+  lower_one(e, in);
+  return false;
+}

@@ -1,0 +1,16 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+# Always linked, because the assembler that it depends on calls back into it.
+fresnel_library(
+    name = "x86_64",
+    alwayslink = True,
+    visibility = [
+        "//backends:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//platform",
+        "//vm/cogit/lir",
+        "@system//:zydis_headers",
+    ],
+)

@@ -1,0 +1,127 @@
+// Doubles in SSE registers. An instruction that writes only the low half of its destination waits
+// for the old value, so such a destination is first overwritten whole.
+#include "backends/x86_64/lowering.h"
+
+enum { ROUND_DOWN_QUIETLY = 9 };
+
+static void copy(LirEmitter *e, X64Reg d, X64Reg source) {
+  if (d != source) x64_rr(e, X64_MOVAPS, d, source);
+}
+
+static void constant(LirEmitter *e, X64Reg d, int64_t bits) {
+  if (bits == 0) {
+    x64_rr(e, X64_XORPS, d, d);
+  } else {
+    x64_move_immediate(e, X64_SCRATCH, bits);
+    x64_rr(e, X64_MOVQ_TO_FLOAT, d, X64_SCRATCH);
+  }
+}
+
+static void arithmetic(LirEmitter *e, uint32_t opcode, X64Reg d, X64Reg a, X64Reg b) {
+  if (d == b && d != a) {
+    if (opcode == X64_ADDSD || opcode == X64_MULSD) {
+      x64_rr(e, opcode, d, a);
+      return;
+    }
+    copy(e, X64_FLOAT_SCRATCH, b);
+    b = X64_FLOAT_SCRATCH;
+  }
+  copy(e, d, a);
+  x64_rr(e, opcode, d, b);
+}
+
+// Combines `a` with a mask of all ones, shifted.
+static void change_sign(LirEmitter *e, uint32_t opcode, uint32_t shift, unsigned count, X64Reg d,
+                        X64Reg a) {
+  X64Reg mask = d == a ? X64_FLOAT_SCRATCH : d;
+  x64_rr(e, X64_PCMPEQD, mask, mask);
+  x64_emit_with_byte(e, shift, 0, x64_direct(mask), count);
+  x64_rr(e, opcode, d, d == a ? mask : a);
+}
+
+// An unordered comparison sets ZF, PF and CF, so only "above" conditions fail on a NaN.
+static void branch(LirEmitter *e, LirCondition condition, X64Reg a, X64Reg b, LirLabel label) {
+  bool swapped = condition >= LIR_FLT && condition <= LIR_FNOT_LE;
+  x64_rr(e, X64_UCOMISD, swapped ? b : a, swapped ? a : b);
+  switch (swapped ? lir_commute(condition) : condition) {
+    case LIR_FEQ:
+      x64_jump_if_ordered_equal(e, label);
+      break;
+    case LIR_FNE:
+      x64_jump_if(e, X64_NE, label);
+      x64_jump_if(e, X64_P, label);
+      break;
+    case LIR_FGT:
+      x64_jump_if(e, X64_A, label);
+      break;
+    case LIR_FNOT_GT:
+      x64_jump_if(e, X64_BE, label);
+      break;
+    case LIR_FGE:
+      x64_jump_if(e, X64_AE, label);
+      break;
+    case LIR_FNOT_GE:
+      x64_jump_if(e, X64_B, label);
+      break;
+    case LIR_FUNORDERED:
+      x64_jump_if(e, X64_P, label);
+      break;
+    default:
+      x64_jump_if(e, X64_NP, label);
+      break;
+  }
+}
+
+void x64_lower_float(LirEmitter *e, const LirInstruction *in) {
+  X64Reg d = x64_reg(in->d), a = x64_reg(in->a), b = x64_reg(in->operand.reg);
+  switch (in->opcode) {
+    case LIR_FMOVE:
+      copy(e, d, a);
+      break;
+    case LIR_FCONSTANT:
+      constant(e, d, in->immediate);
+      break;
+    case LIR_FADD:
+      arithmetic(e, X64_ADDSD, d, a, b);
+      break;
+    case LIR_FSUB:
+      arithmetic(e, X64_SUBSD, d, a, b);
+      break;
+    case LIR_FMUL:
+      arithmetic(e, X64_MULSD, d, a, b);
+      break;
+    case LIR_FDIV:
+      arithmetic(e, X64_DIVSD, d, a, b);
+      break;
+    case LIR_FSQRT:
+      copy(e, d, a);
+      x64_rr(e, X64_SQRTSD, d, d);
+      break;
+    case LIR_FFLOOR:
+      copy(e, d, a);
+      x64_emit_with_byte(e, X64_ROUNDSD, d, x64_direct(d), ROUND_DOWN_QUIETLY);
+      break;
+    case LIR_FABS:
+      change_sign(e, X64_ANDPS, X64_PSRLQ, 1, d, a);
+      break;
+    case LIR_FNEG:
+      change_sign(e, X64_XORPS, X64_PSLLQ, 63, d, a);
+      break;
+    case LIR_FBRANCH:
+      branch(e, in->condition, a, b, in->label);
+      break;
+    case LIR_INT_TO_FLOAT:
+      x64_rr(e, X64_XORPS, d, d);
+      x64_rr(e, X64_CVTSI2SD, d, a);
+      break;
+    case LIR_FLOAT_TO_INT:
+      x64_rr(e, X64_CVTTSD2SI, d, a);
+      break;
+    case LIR_BITS_TO_FLOAT:
+      x64_rr(e, X64_MOVQ_TO_FLOAT, d, a);
+      break;
+    default:
+      x64_rr(e, X64_MOVQ_FROM_FLOAT, a, d);
+      break;
+  }
+}

@@ -1,0 +1,44 @@
+#include "backends/x86_64/registers.h"
+
+#include "vm/cogit/lir/backend.h"
+
+// The encoder also builds on other CPUs, for its tests.
+#ifdef __x86_64__
+#include <cpuid.h>
+
+static bool has_sse41(void) {
+  unsigned a, b, c, d;
+  return __get_cpuid(1, &a, &b, &c, &d) != 0 && (c & bit_SSE4_1) != 0;
+}
+#else
+static bool has_sse41(void) { return false; }
+#endif
+
+const LirMachine lir_machine = {
+    .name = "x86_64",
+    .general_count = X64_GENERAL_COUNT,
+    .volatile_count = X64_VOLATILE_COUNT,
+    .float_count = X64_FLOAT_COUNT,
+    .c_result = LIR_R(6),
+    .two_address = true,
+};
+
+const char *lir_machine_refusal(void) { return has_sse41() ? NULL : "this CPU lacks SSE4.1"; }
+
+// clang-format off
+const X64Reg x64_registers[LIR_REGISTER_LIMIT] = {
+    X64_RBX, X64_RBP, X64_R12,
+    X64_RDI, X64_RSI, X64_RDX, X64_RCX, X64_R8, X64_R9, X64_RAX, X64_R10,
+    X64_R13, X64_R14, X64_R15,
+    [LIR_FIRST_FLOAT] = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
+};
+// clang-format on
+
+const char *backend_register_name(LirReg reg) {
+  static const char *const generals[] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
+                                         "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
+  static const char *const floats[] = {"xmm0",  "xmm1",  "xmm2",  "xmm3",  "xmm4",
+                                       "xmm5",  "xmm6",  "xmm7",  "xmm8",  "xmm9",
+                                       "xmm10", "xmm11", "xmm12", "xmm13", "xmm14"};
+  return (lir_is_float(reg) ? floats : generals)[x64_reg(reg)];
+}

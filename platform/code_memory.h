@@ -1,0 +1,24 @@
+// Memory for generated code, which a thread never sees as writable and executable at once.
+#ifndef PLATFORM_CODE_MEMORY_H
+#define PLATFORM_CODE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// `code_size` bytes for code, followed at once by `data_size` writable bytes.
+typedef struct {
+  uint8_t *code;
+  size_t code_size, data_size;
+} CodeMemory;
+
+// Rounds the sizes up to whole pages. Answers NULL, or why it failed: that includes a system that
+// will not let us execute what we write.
+const char *code_memory_reserve(CodeMemory *memory, size_t code_size, size_t data_size);
+void code_memory_release(const CodeMemory *memory);
+
+// The only way to change code: afterwards it is executable, and the instruction cache is flushed.
+// No other thread may be running in the memory. False if nothing could be written.
+bool code_memory_write(uint8_t *at, const void *bytes, size_t size);
+
+#endif
