@@ -12,6 +12,8 @@ class Outcome:
     failed: int = 0
     skipped: bool = False
     details: str = ""
+    seconds: float = 0
+    figure: str = ""  # shown in the table, in place of the count
 
 
 def verdict(row: str, column: str, name: str, good: bool, details: str = "") -> Outcome:

@@ -9,6 +9,7 @@
 #include "platform/system.h"
 #include "vm/cli/complain.h"
 #include "vm/cli/crash_report.h"
+#include "vm/cli/debugger.h"
 #include "vm/cli/signals.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/runtime/vm.h"
@@ -83,6 +84,7 @@ int launch(CommandLine *line) {
   if (problem) return complain("%s: %s", line->image ? name : "the built-in image", problem);
 
   crash_report_include(vm);
+  debugger_attach(vm);
   signals_forward_to(vm);
   if (options->on_worker_thread) return run_on_worker_thread(vm);
   interpreter_run(vm);

@@ -1,0 +1,41 @@
+#!/bin/bash
+# check.sh BINARY CONFIG [EMULATOR...]: makes the packages, and tries them outside the checkout.
+here=$(cd "$(dirname "$0")" && pwd)
+binary=$1 config=$2
+shift 2
+source "$here/../../tests/system/lib.sh"
+
+try_tree() {
+  expect_output 7 "${@:2}" "$1/bin/fresnel" eval '3 + 4'
+  # The launchers start the VM themselves, which an emulator would not follow.
+  if [ $# = 1 ]; then expect_output 7 "$1/bin/pharo" --headless eval '3 + 4'; fi
+  [ -n "$(find "$1/share/man/man1" -name 'fresnel.1*')" ] || fail "no manual page in $1"
+}
+
+"$here/package.sh" package "$binary" "$config" "$PWD"
+mkdir "moved élsewhere"
+tar -xzf fresnel-*.tar.gz -C "moved élsewhere" --strip-components=1
+try_tree "moved élsewhere" "$@"
+
+if command -v dpkg-deb >/dev/null; then
+  dpkg-deb --extract fresnel_*.deb unpacked
+  try_tree unpacked/usr "$@"
+  libraries=$(readelf --dynamic "$binary" | grep NEEDED | grep -vE 'lib(c|m|ffi|gmp)\.so|ld-linux' || true)
+  expect_equal "" "$libraries"
+fi
+
+mkdir -p prefix/bin
+echo "another VM's launcher" >prefix/bin/pharo-ui
+"$here/package.sh" install "$binary" "$config" "$PWD/prefix"
+try_tree prefix "$@"
+expect_output "another VM's launcher" cat prefix/bin/pharo-ui
+
+[ $# = 0 ] || exit 0
+for option in $("$binary" --help | sed -n 's/^  --\([a-zA-Z-]*\).*/\1/p'); do
+  expect_contains "$option" "$(tr -d "\\\\" <"$here/fresnel.1")"
+done
+
+source "$here/completion.bash"
+COMP_WORDS=(fresnel --maxO) COMP_CWORD=1
+_fresnel "$binary"
+expect_equal --maxOldSpaceSize "${COMPREPLY[*]}"

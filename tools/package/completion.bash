@@ -1,0 +1,29 @@
+# Bash completion for fresnel. The options come from its own --help, so the two cannot differ.
+
+_fresnel_offer() {
+  local match
+  while IFS= read -r match; do COMPREPLY+=("$match"); done < <(compgen "$@")
+}
+
+_fresnel() {
+  local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command=() i
+  COMPREPLY=()
+  if [ "$word" = = ]; then word=; fi
+  if [ "$previous" = = ]; then previous=${COMP_WORDS[COMP_CWORD - 2]}; fi
+  for ((i = 1; i < COMP_CWORD; i++)); do
+    case ${COMP_WORDS[i]} in
+    bench | compare) command=("${COMP_WORDS[i]}") ;;
+    *.image | eval | st | test | save | repl | serve | *-image) return ;;
+    esac
+  done
+  if [ "$previous" = --tier ]; then
+    _fresnel_offer -W "interpreter baseline optimizing" -- "$word"
+  elif [[ $word == -* ]]; then
+    _fresnel_offer -W "$("$1" "${command[@]}" --help | grep -o -e '--[a-zA-Z-]\{2,\}')" -- "$word"
+  elif [ ${#command[@]} = 0 ]; then
+    _fresnel_offer -W "eval st test save repl serve build-image check-image bench compare" -- "$word"
+    _fresnel_offer -f -X '!*.image' -- "$word"
+  fi
+}
+
+complete -o default -F _fresnel fresnel
