@@ -1,6 +1,8 @@
 // Writes the heap as one segment with no free chunk, at the address that both this VM and the Pharo
 // VM load without relocating. Objects are put into their saved form on the way through a buffer, so
-// a failure leaves the heap as it was. The class table and the mourners follow the objects.
+// a failure leaves the heap as it was.
+// The class table's pages come straight after the hidden roots, because the Pharo VM assumes that
+// the first of them never moves. The mourners come last.
 #include <errno.h>
 #include <stdlib.h>
 
@@ -20,8 +22,8 @@ typedef struct Writer {
   uint64_t first_gap;
   size_t class_pages;
   size_t mourner_pages;
-  uint64_t class_pages_start;  // These three are saved addresses.
-  uint64_t mourner_pages_start;
+  size_t class_pages_bytes;
+  uint64_t mourner_pages_start;  // These two are saved addresses.
   uint64_t end;
   size_t used;
   uint64_t buffer[BUFFER_WORDS];
@@ -61,7 +63,8 @@ static size_t free_bytes_below(const Writer *writer, uint64_t address) {
 ALWAYS_INLINE Oop saved_form(const Writer *writer, Oop oop) {
   if (oop_is_immediate(oop)) return oop;
   if (UNLIKELY(oop > writer->first_gap)) oop -= free_bytes_below(writer, oop);
-  return oop - writer->heap->nil_object + USUAL_OLD_START;
+  uint64_t offset = oop - writer->heap->nil_object;
+  return USUAL_OLD_START + offset + (offset < FIRST_OBJECTS_BYTES ? 0 : writer->class_pages_bytes);
 }
 
 static void plan(Writer *writer) {
@@ -81,9 +84,9 @@ static void plan(Writer *writer) {
   writer->class_pages = size_max((state->classes.end + CLASS_PAGE_SLOTS - 1) / CLASS_PAGE_SLOTS, 2);
   size_t mourners = state->mourners.queue.count - state->mourners.first;
   writer->mourner_pages = (mourners + MOURNERS_PER_PAGE - 1) / MOURNERS_PER_PAGE;
-  writer->class_pages_start = USUAL_OLD_START + (state->old.top - state->old.start) - free_bytes;
-  writer->mourner_pages_start =
-      writer->class_pages_start + writer->class_pages * object_bytes_for_slots(CLASS_PAGE_SLOTS);
+  writer->class_pages_bytes = writer->class_pages * object_bytes_for_slots(CLASS_PAGE_SLOTS);
+  writer->mourner_pages_start = USUAL_OLD_START + (state->old.top - state->old.start) - free_bytes +
+                                writer->class_pages_bytes;
   writer->end = writer->mourner_pages_start +
                 writer->mourner_pages * object_bytes_for_slots(STACK_PAGE_SLOTS) + sizeof(Bridge);
 }
@@ -142,25 +145,12 @@ static void put_hidden_roots(Writer *writer) {
   put_long_header(writer, CLASS_INDEX_HIDDEN_ARRAY, FORMAT_INDEXABLE, HIDDEN_ROOTS_SLOTS);
   for (size_t i = 0; i < HIDDEN_ROOTS_SLOTS; i++) {
     if (i < writer->class_pages) {
-      put(writer, page_address(writer->class_pages_start, CLASS_PAGE_SLOTS, i));
+      put(writer, page_address(USUAL_OLD_START + FIRST_OBJECTS_BYTES, CLASS_PAGE_SLOTS, i));
     } else if (i == MOURNER_STACK_ROOT && writer->mourner_pages != 0) {
       put(writer,
           page_address(writer->mourner_pages_start, STACK_PAGE_SLOTS, writer->mourner_pages - 1));
     } else {
       put(writer, USUAL_OLD_START);
-    }
-  }
-}
-
-static void put_objects(Writer *writer) {
-  const OldSpace *old = &writer->heap->state->old;
-  for (uint64_t address = old->start; address < old->top && !writer->has_failed;) {
-    Oop object = object_starting_at(address);
-    address = object_end(object);
-    if (object == old->start + HIDDEN_ROOTS_OFFSET) {
-      put_hidden_roots(writer);
-    } else if (object_class_index(object) != CLASS_INDEX_FREE) {
-      put_object(writer, object);
     }
   }
 }
@@ -171,6 +161,20 @@ static void put_class_pages(Writer *writer) {
       put_long_header(writer, CLASS_INDEX_HIDDEN_ARRAY, FORMAT_INDEXABLE, CLASS_PAGE_SLOTS);
     Oop class_object = heap_class_at(writer->heap, i);
     put(writer, class_object == 0 ? USUAL_OLD_START : saved_form(writer, class_object));
+  }
+}
+
+static void put_objects(Writer *writer) {
+  const OldSpace *old = &writer->heap->state->old;
+  for (uint64_t address = old->start; address < old->top && !writer->has_failed;) {
+    Oop object = object_starting_at(address);
+    address = object_end(object);
+    if (object == old->start + HIDDEN_ROOTS_OFFSET) {
+      put_hidden_roots(writer);
+      put_class_pages(writer);
+    } else if (object_class_index(object) != CLASS_INDEX_FREE) {
+      put_object(writer, object);
+    }
   }
 }
 
@@ -197,7 +201,6 @@ static bool write_image(Writer *writer, const SnapshotSettings *settings) {
   plan(writer);
   put_file_header(writer, settings);
   put_objects(writer);
-  put_class_pages(writer);
   put_mourner_pages(writer);
   put(writer, header_make(CLASS_INDEX_BRIDGE, FORMAT_WORDS_64, 0) | HEADER_PINNED);
   put(writer, 0);
