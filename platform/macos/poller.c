@@ -16,7 +16,8 @@ struct PlatformPoller {
 static bool change(PlatformPoller *poller, int identifier, int16_t filter, uint16_t flags,
                    uint32_t filter_flags) {
   struct kevent event;
-  EV_SET(&event, (uintptr_t)identifier, filter, flags, filter_flags, 0, NULL);
+  EV_SET(&event, (uintptr_t)identifier, filter, flags, filter_flags, filter_flags == NOTE_LOWAT,
+         NULL);
   return kevent(poller->queue, &event, 1, NULL, 0, NULL) == 0;
 }
 
@@ -42,7 +43,9 @@ bool platform_poller_arm(PlatformPoller *poller, int descriptor, uint32_t wanted
   struct stat status;
   if (fstat(descriptor, &status) != 0 || S_ISREG(status.st_mode)) return false;
   const uint16_t once = EV_ADD | EV_ONESHOT;
-  return (!(wanted & PLATFORM_POLL_READ) || change(poller, descriptor, EVFILT_READ, once, 0)) &&
+  // A device that cannot count its input is only accepted with a low-water mark of one byte.
+  const uint32_t mark = S_ISCHR(status.st_mode) ? NOTE_LOWAT : 0;
+  return (!(wanted & PLATFORM_POLL_READ) || change(poller, descriptor, EVFILT_READ, once, mark)) &&
          (!(wanted & PLATFORM_POLL_WRITE) || change(poller, descriptor, EVFILT_WRITE, once, 0));
 }
 

@@ -4,6 +4,10 @@
 # Afterwards the current folder is an empty scratch one, $ROOT holds the test's data files by their
 # repository paths, and `fresnel` on PATH becomes the VM under test in the same process ($! is the
 # VM), behind qemu when $RUN names it. $FRESNEL is the binary itself.
+if [ "$(uname)" = Darwin ]; then # Homebrew has a current bash and GNU's tools.
+  for prefix in /usr/local /opt/homebrew; do PATH=$prefix/opt/coreutils/libexec/gnubin:$prefix/bin:$PATH; done
+  [ "${BASH_VERSINFO[0]}" -ge 4 ] || exec "$(brew --prefix)/bin/bash" "$0" "$@"
+fi
 set -euo pipefail
 
 ROOT=$PWD

@@ -1,9 +1,9 @@
 #!/bin/bash
 # check.sh BINARY CONFIG [EMULATOR...]: makes the packages, and tries them outside the checkout.
 here=$(cd "$(dirname "$0")" && pwd)
+source "$here/../../tests/system/lib.sh"
 binary=$1 config=$2
 shift 2
-source "$here/../../tests/system/lib.sh"
 
 try_tree() {
   expect_output 7 "${@:2}" "$1/bin/fresnel" eval '3 + 4'
