@@ -95,7 +95,7 @@ typedef enum SpecialSelector {
 enum { CLOSURE_WITHOUT_CONTEXT = 1, CLOSURE_RECEIVER_ON_STACK = 2 };
 
 // No activation uses more slots than this.
-enum { BYTECODE_MAX_DEPTH = 250 };
+enum { BYTECODE_MAX_DEPTH = 240 };
 
 typedef struct Instruction {
   uint8_t operation;

@@ -14,4 +14,9 @@ void callback_enter(Vm *vm);
 // and will get `result`.
 Oop callback_leave(Vm *vm, Oop result);
 
+typedef struct CallbackScope {
+  Oop process;  // The one whose primitive is in the middle of a foreign call.
+  struct CallbackScope *outer;
+} CallbackScope;
+
 #endif  // VM_RUNTIME_CALLBACK_H_

@@ -74,7 +74,7 @@ typedef struct OptimizerInterface {
   void (*release_all)(Vm *vm);
 
   // Every object slot in code constants and dependency tables, as roots, in every pass but
-  // marking. The become pass runs only if a KNOWN_TO_CODE object was replaced.
+  // marking.
   void (*visit_code)(Vm *vm, HeapVisitor *visitor);
   // After marking, before dead routines are released: drop the code that refers to a dead object
   // or class index. No frame runs it.

@@ -26,4 +26,26 @@ void events_request(Vm *vm, Event event);
 // From any thread. `index` is one-based, into special object 38; 0 is ignored.
 void events_signal_external(Vm *vm, uint32_t index);
 
+// ---- For the VM's own thread
+
+bool events_create(Vm *vm);
+void events_destroy(Vm *vm);
+
+// Sets vm->stack_limit from the current segment, unless an event is waiting.
+void events_reset_stack_limit(Vm *vm);
+
+// vm->frame failed its stack check, and awaits no value. An outcome.
+Oop events_check(Vm *vm);
+
+// Signals the semaphores that are due. It takes and answers a value as the scheduler does.
+Oop events_serve_switching(Vm *vm, Oop value);
+
+// The timer fires once, at a UTC time in microseconds since 1901; 0 cancels it.
+void events_set_timer(Vm *vm, uint64_t deadline);
+uint64_t events_clock(void);
+
+// Sleeps until there is an event. The image asks for a short nap only because other VMs would not
+// wake it; `microseconds` matters only if it is not idling.
+void events_sleep(Vm *vm, int64_t microseconds);
+
 #endif  // VM_RUNTIME_EVENTS_H_

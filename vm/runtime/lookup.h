@@ -19,6 +19,29 @@ Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_inde
 // The class index at which `routine`'s super sends start, or 0 if it has no superclass.
 uint32_t lookup_super_class_index(Vm *vm, const Routine *routine);
 
+typedef enum LookupKind {
+  LOOKUP_FOUND,  // `object` is what the dictionary holds, which may be no method.
+  LOOKUP_MISSING,
+  LOOKUP_NO_DICTIONARY,  // `object` is the class whose dictionary is nil.
+} LookupKind;
+
+typedef struct LookupResult {
+  LookupKind kind;
+  Oop object;
+} LookupResult;
+
+// Searches the dictionaries, from any value. A malformed or cyclic hierarchy ends the search.
+LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector);
+
+// The selector that a method's literals name, or 0.
+Oop lookup_selector_of_method(Oop method);
+
+// Empties the global cache only; for when selectors move.
+void lookup_clear_cache(Vm *vm);
+// Every cache that leads to `routine` forgets it.
+void lookup_flush_routine(Vm *vm, const Routine *routine);
+// The class's superclass, dictionary, format or identity is about to change.
+void lookup_flush_class(Vm *vm, Oop class_object);
 void lookup_flush_selector(Vm *vm, Oop selector);
 void lookup_flush_all(Vm *vm);
 

@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "vm/bytecode/decoder.h"
 #include "vm/bytecode/instruction.h"
 #include "vm/memory/object.h"
 
@@ -60,7 +61,6 @@ typedef enum RoutineKind {
 } RoutineKind;
 
 enum { PRIMITIVE_NAMED = 117, PRIMITIVE_UNWIND_MARKER = 198, PRIMITIVE_HANDLER_MARKER = 199 };
-enum { NO_ERROR_TEMP = 255 };
 
 struct Routine {
   // Machine code (vm/cogit/convention.h). `entry` runs the primitive, if any, then `body_entry`.
@@ -72,7 +72,7 @@ struct Routine {
   uint8_t kind;    // RoutineKind
   uint8_t tier;    // The Tier of `body_entry`.
   uint8_t argument_count;
-  uint8_t copied_count;  // Blocks: as the closure that first ran it had; others are refused.
+  uint8_t copied_count;  // Blocks: a closure with another count runs another variant.
 
   uint8_t temp_count;  // Slots in use at activation, arguments and copied values included.
   uint8_t max_depth;
@@ -85,6 +85,10 @@ struct Routine {
   uint16_t primitive;  // 0 for blocks.
   bool is_young;       // It is on the list of routines that a scavenge visits.
   bool has_context_fields;
+  // A variant for receivers that lack some of the fields: each access is checked. It is only ever
+  // interpreted, and lookup_for_site never answers it.
+  bool checks_fields;
+  bool is_dying;
   // The receiver must have this many slots. Linking a send and activating a block check it.
   uint32_t field_count;
   uint32_t start_pc;  // V3 block bodies only; otherwise 0.
@@ -98,12 +102,11 @@ struct Routine {
     Oop quick_constant;
     uint64_t quick_field;
   };
-  Routine *next_v3_block;  // Chains a method's block bodies from the method's routine.
+  Routine *next_variant;  // A method's other routines, such as its V3 block bodies.
   struct BaselineCode *baseline;
   struct OptimizerNotes *optimizer;  // The optimiser's own; NULL at first.
   SendSite *sites;
   uint32_t *pcs;  // The Context pc of each instruction.
-  // One more than `instruction_count`: the last is an INVALID, where unfit activations go.
   Instruction instructions[];
 };
 
@@ -119,6 +122,21 @@ Routine *routine_of_closure(Vm *vm, Oop closure);
 
 // Whether `routine`'s field accesses stay inside `receiver`.
 bool routine_fits_receiver(const Routine *routine, Oop receiver);
+
+// `routine` if it fits `receiver`, else its variant that checks each access.
+Routine *routine_for_receiver(Vm *vm, Routine *routine, Oop receiver);
+Routine *routine_checking_fields(Vm *vm, const Routine *routine);
+
+// What `self` is in an activation of `closure`, whose routine this is.
+static inline Oop routine_closure_receiver(const Routine *routine, Oop closure) {
+  if (routine->start_pc == 0) return object_slot_followed(closure, FULL_CLOSURE_RECEIVER);
+  return object_slot_followed(object_slot_followed(closure, CLOSURE_OUTER_CONTEXT),
+                              CONTEXT_RECEIVER);
+}
+
+static inline uint32_t routine_first_copied_slot(const Routine *routine) {
+  return routine->start_pc == 0 ? FULL_CLOSURE_FIRST_COPIED : V3_CLOSURE_FIRST_COPIED;
+}
 
 // The class that holds the method, for super sends; nil if the literals do not say.
 Oop routine_method_class(Vm *vm, const Routine *routine);

@@ -18,6 +18,8 @@
 // vm->frame, or one of these, whose tag no object has. Codes below 256 are primitive failures.
 enum { OUTCOME_TAG = 7 };
 #define OUTCOME(code) (((Oop)(code) << TAG_BITS) | OUTCOME_TAG)
+// A failure whose error object is the integer in vm->os_error.
+#define OUTCOME_FAILURE_WITH_NUMBER OUTCOME(255)
 // vm->frame calls vm->callee_routine, whose receiver and arguments lie below vm->callee_frame.
 #define OUTCOME_CALL OUTCOME(256)
 // The same, past the routine's primitive.
@@ -60,6 +62,7 @@ typedef struct VmStatistics {
   uint64_t code_reclamations;
   uint64_t code_reclamation_nanoseconds;
   uint64_t frames_deoptimized;
+  uint64_t tier_samples[TIER_COUNT];
 } VmStatistics;
 
 struct Vm {
@@ -91,6 +94,7 @@ struct Vm {
   // The running primitive's method and the frame that it would have; the collector's roots.
   Routine *primitive_routine;
   Frame *primitive_frame;
+  uint32_t primitive_spread;  // More roots, from primitive_frame upward.
   int64_t os_error;
 
   struct Stacks *stacks;
@@ -100,6 +104,8 @@ struct Vm {
   struct CallbackScope *callbacks;
   EventSource *event_source;
   Oop parked_processes;  // A Semaphore that the image cannot see, or 0.
+
+  bool handles_interrupts;  // The image has set its interrupt semaphore in this run.
 
   VmOptions options;
   SnapshotSettings settings;

@@ -1,0 +1,470 @@
+// One function with threaded dispatch. It never recurses: a send builds a frame and goes on, and
+// whatever leaves it (a primitive, the runtime, machine code) comes back with an outcome.
+#include "vm/interpreter/interpreter.h"
+
+#include "vm/interpreter/arithmetic.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/runtime/events.h"
+#include "vm/runtime/operations.h"
+#include "vm/runtime/routine_space.h"
+#include "vm/runtime/scheduler.h"
+#include "vm/runtime/send.h"
+#include "vm/runtime/send_site.h"
+#include "vm/runtime/stack.h"
+#include "vm/runtime/unwind.h"
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+enum { PRIMITIVE_AT = 60, PRIMITIVE_AT_PUT = 61, PRIMITIVE_VALUE = 207 };
+
+static inline bool both_integers(Oop left, Oop right) { return oop_is_small_integer(left & right); }
+
+static inline bool are_identical(const Vm *vm, Oop left, Oop right) {
+  return left == right ||
+         (UNLIKELY(vm->heap.has_forwarders) && object_follow(left) == object_follow(right));
+}
+
+static inline bool must_check_events(Vm *vm, const Frame *frame) {
+  return (uintptr_t)frame >= atomic_load_explicit(&vm->stack_limit, memory_order_relaxed);
+}
+
+static inline bool is_plain_store(Oop object) {
+  return !object_has_flag(object, HEADER_STORE_CHECK);
+}
+
+static inline bool vector_has(Oop vector, uint32_t index) {
+  return oop_is_array(vector) && index < object_header(vector) >> HEADER_SLOT_COUNT_SHIFT;
+}
+
+// Whether the site would run `primitive` on an Array that has this index.
+static inline bool indexes_array(const SendSite *site, uint32_t primitive, Oop array, Oop index) {
+  return site->key == CLASS_INDEX_ARRAY && oop_class_index(array) == CLASS_INDEX_ARRAY &&
+         site->target->primitive == primitive && oop_is_small_integer(index) &&
+         (uint64_t)small_integer_value(index) - 1 < object_slot_count(array);
+}
+
+// The routine of a full closure that needs nothing unusual, or NULL.
+static inline Routine *ready_block(const Vm *vm, Oop closure, uint32_t argument_count) {
+  if (oop_class_index(closure) != CLASS_INDEX_FULL_BLOCK_CLOSURE) return NULL;
+  const size_t size = object_header(closure) >> HEADER_SLOT_COUNT_SHIFT;
+  if (size < FULL_CLOSURE_FIRST_COPIED) return NULL;
+  const Oop block = object_slot(closure, FULL_CLOSURE_COMPILED_BLOCK);
+  Routine *routine = oop_is_pointer(block) ? routine_space_find(vm, block) : NULL;
+  return routine != NULL && routine->is_block && routine->argument_count == argument_count &&
+                 routine->start_pc == 0 &&
+                 routine->copied_count == size - FULL_CLOSURE_FIRST_COPIED &&
+                 object_slot(closure, CLOSURE_ARGUMENT_COUNT) ==
+                     small_integer_from(argument_count) &&
+                 routine_fits_receiver(routine, object_slot(closure, FULL_CLOSURE_RECEIVER))
+             ? routine
+             : NULL;
+}
+
+static void compile_hot_routine(Vm *vm, Routine *routine) {
+  if (vm->baseline != NULL) {
+    vm->baseline->compile(vm, routine);
+  } else {
+    routine->budget = INT32_MAX;
+  }
+}
+
+#define DISPATCH() goto *handlers[ip->handler]
+#define NEXT(count) \
+  do {              \
+    ip += (count);  \
+    DISPATCH();     \
+  } while (0)
+#define TEMP(instruction) (((Oop *)fp)[(instruction)->frame_offset])
+
+// Leaves the frame as the runtime must find it.
+#define AWAIT_VALUE() (frame_set_position(vm, fp, ip + 1, true), vm->frame = fp)
+#define STAND_AT(instruction) (frame_set_position(vm, fp, (instruction), false), vm->frame = fp)
+#define DELIVER(outcome) \
+  do {                   \
+    value = (outcome);   \
+    goto deliver;        \
+  } while (0)
+
+#define INTEGER_OPERATION(name, function)                      \
+  handle_##name : if (LIKELY(both_integers(sp[-2], sp[-1]))) { \
+    value = function(sp[-2], sp[-1]);                          \
+    if (LIKELY(value != 0)) {                                  \
+      ip->site->saw_integers = true;                           \
+      (--sp)[-1] = value;                                      \
+      NEXT(1);                                                 \
+    }                                                          \
+  }                                                            \
+  goto general_arithmetic
+
+#define CONSTANT_OPERATION(name, function)                                                  \
+  handle_##name : value = oop_is_small_integer(sp[-1]) ? function(sp[-1], ip->literal) : 0; \
+  if (LIKELY(value != 0)) {                                                                 \
+    ip[1].site->saw_integers = true;                                                        \
+    sp[-1] = value;                                                                         \
+    NEXT(2);                                                                                \
+  }                                                                                         \
+  *sp++ = ip->literal;                                                                      \
+  NEXT(1)
+
+#define BRANCH(is_taken)                          \
+  do {                                            \
+    if (is_taken) {                               \
+      ip->taken++;                                \
+      ip = fp->routine->instructions + ip->index; \
+      DISPATCH();                                 \
+    }                                             \
+    ip->not_taken++;                              \
+    NEXT(1);                                      \
+  } while (0)
+
+#define COMPARISON(name, relation)                                                              \
+  handle_##name : if (UNLIKELY(!both_integers(sp[-2], sp[-1]))) goto general_arithmetic;        \
+  ip->site->saw_integers = true;                                                                \
+  sp--;                                                                                         \
+  sp[-1] = vm_boolean(vm, (int64_t)sp[-1] relation(int64_t) sp[0]);                             \
+  NEXT(1);                                                                                      \
+  handle_##name##_JUMP : if (UNLIKELY(!both_integers(sp[-2], sp[-1]))) goto general_arithmetic; \
+  ip++->site->saw_integers = true;                                                              \
+  sp -= 2;                                                                                      \
+  BRANCH(((int64_t)sp[0] relation(int64_t) sp[1]) == (ip->operation == OP_JUMP_IF_TRUE))
+
+// Runs until a callback ends. `value` is the first outcome.
+static void interpret(Vm *vm, Oop value) {
+  static const void *const handlers[] = {
+#define X(name, text) &&handle_##name,
+      BYTECODE_OPERATIONS(X)
+#undef X
+#define X(name) &&handle_##name,
+          INTERPRETER_HANDLERS(X)
+#undef X
+  };
+  Instruction *ip = NULL;
+  Oop *sp = NULL;
+  Frame *fp = NULL;
+  Routine *routine = NULL;
+
+deliver:
+  fp = vm->frame;
+  if (UNLIKELY(!outcome_is_object(value))) {
+    if (value == OUTCOME_LEAVE) return;
+    routine = vm->callee_routine;
+    sp = (Oop *)vm->callee_frame;
+    if (value == OUTCOME_CALL) goto call;
+    goto call_body;
+  }
+return_to_frame:
+  if (LIKELY(fp->resume == vm->resume_interpreter_with_value)) {
+    ip = fp->next;
+    sp = fp->slots + (ip->depth - fp->routine->argument_count);
+    sp[-1] = value;
+    DISPATCH();
+  }
+  if (fp->resume == vm->resume_interpreter) {
+    ip = fp->next;
+    sp = fp->slots + (ip->depth - fp->routine->argument_count);
+    DISPATCH();
+  }
+  vm->frame = fp;
+  DELIVER(frame_is_sentinel(fp) ? stack_enter_base(vm, value) : vm->baseline->enter(vm, value));
+
+  // ---- Sends. From `call` on, fp is the waiting sender and sp is where the callee's frame goes.
+
+handle_PUSH_SELF_SEND:
+  *sp++ = fp->self;
+  ip++;
+  goto handle_SEND;
+handle_PUSH_TEMP_SEND:
+  *sp++ = TEMP(ip);
+  ip++;
+handle_SEND:
+handle_SEND_SPECIAL:
+handle_SEND_SUPER:
+  AWAIT_VALUE();
+  routine = send_site_find(ip->site, oop_class_index(sp[-1 - ip->count]));
+  if (UNLIKELY(routine == NULL)) DELIVER(send_through_site(vm, ip->site, (Frame *)sp));
+call:
+  if (routine->kind != ROUTINE_PLAIN) {
+    const Oop receiver = sp[-1 - routine->argument_count];
+    switch ((RoutineKind)routine->kind) {
+      case ROUTINE_QUICK_FIELD:
+        value = object_slot(receiver, routine->quick_field);
+        goto return_to_frame;
+      case ROUTINE_QUICK_SELF:
+        value = receiver;
+        goto return_to_frame;
+      case ROUTINE_QUICK_CONSTANT:
+        value = routine->quick_constant;
+        goto return_to_frame;
+      case ROUTINE_DISCARDED:
+        DELIVER(send_to_replacement(vm, routine, (Frame *)sp));
+      case ROUTINE_BLOCK_VALUE: {
+        Routine *block = ready_block(vm, receiver, routine->argument_count);
+        if (block == NULL) break;
+        if (routine->primitive != PRIMITIVE_VALUE) vm->uninterruptible_frame = (Frame *)sp;
+        routine = block;
+        goto call_body;
+      }
+      default:
+        break;
+    }
+    DELIVER(send_run_primitive(vm, routine, (Frame *)sp));
+  }
+call_body:
+  if (routine->tier == TIER_INTERPRETER && UNLIKELY(--routine->budget < 0)) {
+    compile_hot_routine(vm, routine);
+  }
+  if (routine->tier != TIER_INTERPRETER) {
+    vm->callee_routine = routine;
+    vm->callee_frame = (Frame *)sp;
+    DELIVER(vm->baseline->enter(vm, OUTCOME_CALL_BODY));
+  }
+  {
+    Frame *caller = fp;
+    const Oop receiver = sp[-1 - routine->argument_count];
+    fp = (Frame *)sp;
+    fp->caller = caller;
+    fp->routine = routine;
+    fp->context = 0;
+    fp->self = receiver;
+    sp = fp->slots;
+    if (routine->is_block) {
+      const Oop *copied = object_slots(receiver) + routine_first_copied_slot(routine);
+      fp->self = routine_closure_receiver(routine, receiver);
+      for (const Oop *end = copied + routine->copied_count; copied < end; copied++) {
+        *sp++ = *copied;
+        __asm__("");  // These loops are too short to gain from becoming calls or vector code.
+      }
+    }
+    for (Oop *end = fp->slots + (routine->temp_count - routine->argument_count); sp < end; sp++) {
+      *sp = vm_nil(vm);
+      __asm__("");
+    }
+    if (UNLIKELY(routine->error_temp != NO_ERROR_TEMP)) {
+      *frame_slot(fp, routine, routine->error_temp) = vm->primitive_error;
+    }
+    ip = routine->instructions + routine->first_instruction;
+  }
+  if (LIKELY(!must_check_events(vm, fp))) DISPATCH();
+check_events:
+  STAND_AT(ip);
+  DELIVER(events_check(vm));
+
+handle_SEND_DIRECTED_SUPER:
+  AWAIT_VALUE();
+  DELIVER(send_directed(vm, ip->site, (Frame *)(sp - 1), sp[-1]));
+
+  // ---- Returns
+
+handle_RETURN_SELF:
+  value = fp->self;
+  fp = fp->caller;
+  goto return_to_frame;
+handle_RETURN:
+  value = sp[-1];
+  fp = fp->caller;
+  goto return_to_frame;
+handle_RETURN_FROM_HOME:
+  AWAIT_VALUE();
+  DELIVER(unwind_return_from_home(vm, sp[-1]));
+handle_AFTER_RETURN:
+  STAND_AT(ip);
+  DELIVER(operation_after_return(vm, ip));
+handle_INVALID:
+  STAND_AT(ip);
+  DELIVER(operation_invalid(vm, ip));
+handle_CALL_PRIMITIVE:
+  // A context that the image made by hand may start here too; for it the primitive has failed.
+  if (fp->routine->primitive != PRIMITIVE_NAMED) NEXT(1);
+  STAND_AT(ip);
+  DELIVER(operation_retry_primitive(vm));
+
+  // ---- Pushes
+
+handle_NOP:
+  NEXT(1);
+handle_PUSH_SELF:
+  *sp++ = fp->self;
+  NEXT(1);
+handle_PUSH_CONSTANT:
+  *sp++ = ip->literal;
+  NEXT(1);
+handle_PUSH_TEMP:
+  *sp++ = TEMP(ip);
+  NEXT(1);
+handle_PUSH_TEMP_TEMP:
+  *sp++ = TEMP(ip);
+  *sp++ = TEMP(ip + 1);
+  NEXT(2);
+handle_PUSH_TEMP_CONSTANT:
+  *sp++ = TEMP(ip);
+  *sp++ = ip[1].literal;
+  NEXT(2);
+handle_PUSH_CONTEXT_FIELD:
+  if (oop_is_context(fp->self) || fp->routine->checks_fields) goto general_fetch;
+handle_PUSH_FIELD:
+  *sp++ = object_slot(fp->self, ip->index);
+  NEXT(1);
+handle_PUSH_GLOBAL:
+  *sp++ = object_slot(ip->literal, ASSOCIATION_VALUE);
+  NEXT(1);
+handle_PUSH_REMOTE:
+  if (UNLIKELY(!vector_has(TEMP(ip), ip->count))) goto general_fetch;
+  *sp++ = object_slot(TEMP(ip), ip->count);
+  NEXT(1);
+general_fetch:
+  AWAIT_VALUE();
+  DELIVER(operation_fetch(vm, ip));
+handle_PUSH_CONTEXT:
+  *sp++ = frame_context(vm, fp);
+  NEXT(1);
+handle_PUSH_PROCESS:
+  STAND_AT(ip);
+  *sp++ = scheduler_active_process(vm);
+  NEXT(1);
+handle_POP_INTO_ARRAY:
+  sp -= ip->count;
+handle_PUSH_NEW_ARRAY:
+  *sp = operation_new_array(vm, ip, sp);
+  sp++;
+  NEXT(1);
+handle_PUSH_CLOSURE:
+handle_PUSH_V3_CLOSURE:
+  sp -= ip->depth + 1 - ip[1].depth;
+  *sp = operation_new_closure(vm, fp, ip, sp);
+  sp++;
+  NEXT(1);
+handle_DUPLICATE:
+  *sp = sp[-1];
+  sp++;
+  NEXT(1);
+handle_POP:
+  sp--;
+  NEXT(1);
+
+  // ---- Stores
+
+handle_STORE_TEMP:
+  TEMP(ip) = sp[-1];
+  NEXT(1);
+handle_POP_INTO_TEMP:
+  TEMP(ip) = *--sp;
+  NEXT(1);
+handle_STORE_CONTEXT_FIELD:
+  if (oop_is_context(fp->self) || fp->routine->checks_fields) goto general_store;
+handle_STORE_FIELD:
+  if (UNLIKELY(!is_plain_store(fp->self))) goto general_store;
+  heap_store(&vm->heap, fp->self, ip->index, sp[-1]);
+  sp -= ip->pops;
+  NEXT(1);
+handle_STORE_GLOBAL:
+  if (UNLIKELY(!is_plain_store(ip->literal))) goto general_store;
+  heap_store(&vm->heap, ip->literal, ASSOCIATION_VALUE, sp[-1]);
+  sp -= ip->pops;
+  NEXT(1);
+handle_STORE_REMOTE:
+  if (UNLIKELY(!vector_has(TEMP(ip), ip->count) || !is_plain_store(TEMP(ip)))) goto general_store;
+  heap_store(&vm->heap, TEMP(ip), ip->count, sp[-1]);
+  sp -= ip->pops;
+  NEXT(1);
+general_store:
+  STAND_AT(ip + 1);
+  DELIVER(operation_store(vm, ip, sp[-1]));
+
+  // ---- Jumps
+
+handle_JUMP:
+  ip = fp->routine->instructions + ip->index;
+  DISPATCH();
+handle_LOOP:
+  routine = fp->routine;
+  ip = routine->instructions + ip->index;
+  if (UNLIKELY(routine->baseline != NULL || --routine->budget < 0)) {
+    if (routine->baseline == NULL) compile_hot_routine(vm, routine);
+    const void *code = routine->baseline != NULL ? vm->baseline->loop_entry(routine, ip) : NULL;
+    if (code != NULL) {
+      fp->resume = code;
+      vm->frame = fp;
+      DELIVER(vm->baseline->enter(vm, vm_nil(vm)));
+    }
+  }
+  if (UNLIKELY(must_check_events(vm, fp))) goto check_events;
+  DISPATCH();
+handle_JUMP_IF_TRUE:
+  value = *--sp;
+  if (UNLIKELY(value != vm->heap.true_object && value != vm->heap.false_object)) goto not_boolean;
+  BRANCH(value == vm->heap.true_object);
+handle_JUMP_IF_FALSE:
+  value = *--sp;
+  if (UNLIKELY(value != vm->heap.true_object && value != vm->heap.false_object)) goto not_boolean;
+  BRANCH(value == vm->heap.false_object);
+not_boolean:
+  vm->frame = fp;
+  DELIVER(operation_must_be_boolean(vm, ip, value));
+
+  // ---- Special selectors
+
+handle_IDENTICAL:
+  sp--;
+  sp[-1] = vm_boolean(vm, are_identical(vm, sp[-1], sp[0]));
+  NEXT(1);
+handle_NOT_IDENTICAL:
+  sp--;
+  sp[-1] = vm_boolean(vm, !are_identical(vm, sp[-1], sp[0]));
+  NEXT(1);
+handle_IDENTICAL_JUMP:
+  sp -= 2;
+  ip++;
+  BRANCH(are_identical(vm, sp[0], sp[1]) == (ip->operation == OP_JUMP_IF_TRUE));
+handle_CLASS:
+  sp[-1] = heap_class_of(&vm->heap, sp[-1]);
+  NEXT(1);
+
+  INTEGER_OPERATION(ADD, arithmetic_add);
+  INTEGER_OPERATION(SUBTRACT, arithmetic_subtract);
+  INTEGER_OPERATION(MULTIPLY, arithmetic_multiply);
+  INTEGER_OPERATION(DIVIDE, arithmetic_divide);
+  INTEGER_OPERATION(MODULO, arithmetic_modulo);
+  INTEGER_OPERATION(FLOOR_DIVIDE, arithmetic_floor_divide);
+  INTEGER_OPERATION(BIT_SHIFT, arithmetic_shift);
+  INTEGER_OPERATION(BIT_AND, arithmetic_and);
+  INTEGER_OPERATION(BIT_OR, arithmetic_or);
+  CONSTANT_OPERATION(ADD_CONSTANT, arithmetic_add);
+  CONSTANT_OPERATION(SUBTRACT_CONSTANT, arithmetic_subtract);
+  COMPARISON(LESS, <);
+  COMPARISON(GREATER, >);
+  COMPARISON(LESS_OR_EQUAL, <=);
+  COMPARISON(GREATER_OR_EQUAL, >=);
+  COMPARISON(EQUAL, ==);
+  COMPARISON(NOT_EQUAL, !=);
+handle_MAKE_POINT:
+general_arithmetic:
+  ip->site->receiver_tags |= 1U << (sp[-2] & TAG_MASK);
+  ip->site->argument_tags |= 1U << (sp[-1] & TAG_MASK);
+  if (!oop_is_small_float(sp[-2] & sp[-1])) goto handle_SEND;
+  value = arithmetic_on_floats(vm, ip->index, sp[-2], sp[-1]);
+  if (value == 0) goto handle_SEND;
+  (--sp)[-1] = value;
+  NEXT(1);
+
+handle_AT:
+  if (!indexes_array(ip->site, PRIMITIVE_AT, sp[-2], sp[-1])) goto handle_SEND;
+  sp--;
+  sp[-1] = object_slot(sp[-1], (size_t)small_integer_value(sp[0]) - 1);
+  NEXT(1);
+handle_AT_PUT:
+  if (!indexes_array(ip->site, PRIMITIVE_AT_PUT, sp[-3], sp[-2]) || !is_plain_store(sp[-3])) {
+    goto handle_SEND;
+  }
+  sp -= 2;
+  heap_store(&vm->heap, sp[-1], (size_t)small_integer_value(sp[0]) - 1, sp[1]);
+  sp[-1] = sp[1];
+  NEXT(1);
+}
+
+void interpreter_run(Vm *vm) {
+  vm->interpret = interpret;
+  vm->prepare_for_interpreter = handlers_choose;
+  interpret(vm, stack_resume(vm, scheduler_activate(vm, scheduler_active_process(vm))));
+  vm_fatal(vm, "a callback ended that had not begun");
+}

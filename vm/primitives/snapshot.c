@@ -1,0 +1,46 @@
+// Primitive 97: saving the image.
+#include "vm/primitives/support.h"
+#include "vm/runtime/context.h"
+#include "vm/runtime/scheduler.h"
+#include "vm/runtime/stack.h"
+
+enum { SINGLE_FILE_FORMAT = 4 };
+
+static void end_marriage(void *vm, Oop context) {
+  if (context_is_well_formed(context) && context_is_married(context)) context_kill(vm, context);
+}
+
+// The file cannot refer to the list of parked processes, so they go in as runnable.
+static void make_parked_runnable(Vm *vm) {
+  if (vm->parked_processes == 0) return;
+  for (Oop process; (process = scheduler_remove_first(vm, vm->parked_processes)) != 0;) {
+    scheduler_make_runnable(vm, process, false);
+  }
+}
+
+// The saved image finds true on its stack as this primitive's answer; the running one gets false.
+PRIMITIVE(save_image) {
+  if (argument_count == 1 && args[1] != small_integer_from(SINGLE_FILE_FORMAT)) {
+    return primitive_fail(ERROR_UNSUPPORTED);
+  }
+  make_parked_runnable(vm);
+  stack_flush_suspended(vm);
+  stack_flush(vm, vm->stacks->current);
+  heap_each_instance(&vm->heap, heap_class_at(&vm->heap, CLASS_INDEX_CONTEXT), end_marriage, vm);
+
+  Frame *base = vm->frame;
+  if (!context_is_well_formed(base->self)) return primitive_fail(ERROR_INAPPROPRIATE);
+  const uint32_t stack_size = context_plain_stack_size(base->self);
+  context_push(vm, base->self, vm->heap.true_object);
+  heap_store(&vm->heap, scheduler_active_process(vm), PROCESS_SUSPENDED_CONTEXT, base->self);
+  SnapshotError error;
+  const bool is_saved = snapshot_save(&vm->heap, &vm->settings, vm->image_path, &error);
+  object_init_slot(scheduler_active_process(vm), PROCESS_SUSPENDED_CONTEXT, vm_nil(vm));
+  object_init_slot(base->self, CONTEXT_STACK_POINTER, small_integer_from(stack_size));
+
+  if (is_saved) return vm->heap.false_object;
+  fprintf(stderr, "fresnel: %s: %s\n", vm->image_path, error.message);
+  return primitive_fail_with_os_error(vm, error.os_error);
+}
+
+NUMBERED_PRIMITIVES({97, save_image, 0, 1})

@@ -1,0 +1,109 @@
+#include "vm/runtime/frame.h"
+
+#include "vm/runtime/stack.h"
+
+Position frame_position(const Vm *vm, const Frame *frame) {
+  if (frame->resume == vm->resume_interpreter_with_value) return (Position){frame->next, true};
+  if (frame->resume == vm->resume_interpreter) return (Position){frame->next, false};
+  return vm->baseline->position(frame);
+}
+
+Oop *frame_free_room(const Vm *vm, Frame *frame) {
+  if (frame_is_sentinel(frame)) return frame->slots;
+  return frame->slots +
+         (position_depth(frame_position(vm, frame)) - frame->routine->argument_count);
+}
+
+uint32_t frame_describe(const Vm *vm, const Frame *frame,
+                        Activation activations[MAX_INLINING_DEPTH]) {
+  if (frame_is_optimized(frame)) {
+    const uint32_t count = vm->optimizer->describe(frame, activations);
+    if (frame->context != 0) activations[0].context = frame->context;
+    return count;
+  }
+  activations[0] = (Activation){frame->routine, frame->context, frame_position(vm, frame)};
+  return 1;
+}
+
+Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,
+                      Oop self, const Oop *arguments) {
+  const Oop context =
+      heap_allocate_small(&vm->heap, CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
+                          CONTEXT_FIXED_SLOTS + routine->context_slots);
+  Oop *slots = object_slots(context);
+  slots[CONTEXT_SENDER] = frame_marker(frame);
+  slots[CONTEXT_PC] = vm_nil(vm);
+  slots[CONTEXT_STACK_POINTER] = small_integer_from(routine->argument_count);
+  slots[CONTEXT_METHOD] = routine->method;
+  slots[CONTEXT_CLOSURE] = closure_or_nil;
+  slots[CONTEXT_RECEIVER] = self;
+  for (uint32_t i = 0; i < routine->argument_count; i++)
+    slots[CONTEXT_FIXED_SLOTS + i] = arguments[i];
+  return context;
+}
+
+Oop frame_context(Vm *vm, Frame *frame) {
+  if (frame->context != 0) return frame->context;
+  const Routine *routine = frame_routine(frame);
+  const Oop *operands = frame_slot(frame, routine, -1);
+  const Oop closure = routine->is_block ? operands[0] : vm_nil(vm);
+  const Oop self = !frame_is_optimized(frame) ? frame->self
+                   : routine->is_block        ? routine_closure_receiver(routine, closure)
+                                              : operands[0];
+  frame->context = frame_new_context(vm, frame, routine, closure, self, operands + 1);
+  return frame->context;
+}
+
+void frame_rebuild(Vm *vm, Frame *frame, Frame *caller, Routine *routine, Oop self, Oop context,
+                   Instruction *next, bool awaits_value) {
+  frame->caller = caller;
+  frame->routine = routine;
+  frame->context = context;
+  frame->self = self;
+  frame_set_position(vm, frame, next, awaits_value);
+  if (context != 0) object_init_slot(context, CONTEXT_SENDER, frame_marker(frame));
+}
+
+static Frame **top_link(Vm *vm, Segment *segment) {
+  return segment == vm->stacks->current ? &vm->frame : &segment->top;
+}
+
+static void deoptimize_at(Vm *vm, Frame **link) {
+  vm->statistics.frames_deoptimized++;
+  Frame *innermost = vm->optimizer->deoptimize(vm, *link);
+  *link = innermost;
+}
+
+Frame *frame_deoptimize(Vm *vm, Frame *frame) {
+  Frame **link = top_link(vm, stack_segment_at(vm, (uintptr_t)frame));
+  while (*link != frame) link = &(*link)->caller;
+  deoptimize_at(vm, link);
+  return *link;
+}
+
+void frames_deoptimize_in(Vm *vm, struct Segment *segment,
+                          bool (*is_doomed)(const OptimizedHeader *, void *), void *argument) {
+  for (Frame **link = top_link(vm, segment); *link != NULL; link = &(*link)->caller) {
+    if (frame_is_optimized(*link) &&
+        (is_doomed == NULL || is_doomed(frame_optimized_header(*link), argument))) {
+      deoptimize_at(vm, link);
+    }
+  }
+}
+
+void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader *, void *),
+                                void *argument) {
+  for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
+    frames_deoptimize_in(vm, &vm->stacks->segments[i], is_doomed, argument);
+  }
+}
+
+Frame *frame_separate(Vm *vm, Frame *frame, uint32_t level) {
+  if (!frame_is_optimized(frame)) return frame;
+  Activation activations[MAX_INLINING_DEPTH];
+  const uint32_t count = vm->optimizer->describe(frame, activations);
+  vm->optimizer->context_demanded(vm, frame, activations[level].routine, level != 0);
+  Frame *separate = frame_deoptimize(vm, frame);
+  for (uint32_t i = count - 1; i > level; i--) separate = separate->caller;
+  return separate;
+}

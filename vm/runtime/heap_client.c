@@ -1,0 +1,107 @@
+#include "vm/runtime/heap_client.h"
+
+#include "vm/runtime/callback.h"
+#include "vm/runtime/context.h"
+#include "vm/runtime/diagnostics.h"
+#include "vm/runtime/events.h"
+#include "vm/runtime/routine_space.h"
+#include "vm/runtime/send.h"
+#include "vm/runtime/send_site.h"
+#include "vm/runtime/stack.h"
+
+static Vm *vm_of(Heap *heap) { return (Vm *)heap; }
+
+static void visit_primitive(Vm *vm, HeapVisitor *visitor) {
+  if (vm->primitive_frame == NULL) return;
+  Routine *routine = vm->primitive_routine;
+  const Oop *end = (Oop *)vm->primitive_frame + vm->primitive_spread;
+  for (Oop *slot = send_operands(vm->primitive_frame, routine->argument_count); slot < end;
+       slot++) {
+    heap_visit(visitor, slot);
+  }
+  if (visitor->pass == HEAP_PASS_MARK) heap_visit(visitor, &routine->method);
+}
+
+static void visit_code(Vm *vm, HeapVisitor *visitor) {
+  if (visitor->pass == HEAP_PASS_MARK) return;
+  if (visitor->pass == HEAP_PASS_BECOME) {
+    // Pinning moves a young object without notice, so the young routines are always visited.
+    if (vm->routine_space->saw_known_object_replaced) {
+      routine_space_visit(vm, visitor);
+    } else {
+      routine_space_visit_young(vm, visitor);
+    }
+    if (vm->routine_space->saw_known_object_replaced || vm->lookups->cache_has_young_selector) {
+      lookup_clear_cache(vm);
+    }
+    vm->routine_space->saw_known_object_replaced = false;
+  } else if (visitor->pass == HEAP_PASS_SCAVENGE) {
+    routine_space_visit_young(vm, visitor);
+  } else {
+    routine_space_visit(vm, visitor);
+  }
+  if (vm->optimizer != NULL) vm->optimizer->visit_code(vm, visitor);
+}
+
+// Code comes first: visiting frames after a become may decode a method.
+static void visit_roots(Heap *heap, HeapVisitor *visitor) {
+  Vm *vm = vm_of(heap);
+  visit_code(vm, visitor);
+  stack_visit(vm, visitor);
+  visit_primitive(vm, visitor);
+  heap_visit(visitor, &vm->primitive_error);
+  heap_visit(visitor, &vm->parked_processes);
+  for (CallbackScope *scope = vm->callbacks; scope != NULL; scope = scope->outer) {
+    heap_visit(visitor, &scope->process);
+  }
+}
+
+static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
+  Vm *vm = vm_of(heap);
+  if (visitor->pass != HEAP_PASS_MARK) return;
+  if (vm->optimizer != NULL) vm->optimizer->sweep(vm, visitor);
+  routine_space_sweep(vm, visitor);
+}
+
+static void before_collection(Heap *heap, HeapCollection kind) {
+  Vm *vm = vm_of(heap);
+  // Frames are roots, and would keep abandoned processes alive.
+  if (kind == HEAP_FULL_COLLECTION) stack_flush_suspended(vm);
+}
+
+static void after_collection(Heap *heap, HeapCollection kind) {
+  Vm *vm = vm_of(heap);
+  if (kind == HEAP_FULL_COLLECTION || vm->lookups->cache_has_young_selector) lookup_clear_cache(vm);
+}
+
+static void before_become(Heap *heap, Oop object) {
+  Vm *vm = vm_of(heap);
+  if (oop_is_context(object)) context_make_plain(vm, object);
+  if (!object_has_flag(object, HEADER_WATCHED | HEADER_KNOWN_TO_CODE)) return;
+  if (vm->optimizer != NULL) vm->optimizer->object_replaced(vm, object);
+  vm->routine_space->saw_known_object_replaced |= object_has_flag(object, HEADER_KNOWN_TO_CODE);
+  if (oop_is_compiled_code(object)) {
+    routine_space_discard(vm, object);
+  } else if (oop_has_class_shape(object) && object_has_flag(object, HEADER_WATCHED)) {
+    lookup_flush_class(vm, object);
+  } else if (oop_is_bits(object)) {
+    lookup_flush_selector(vm, object);
+  }
+}
+
+static void request_collection(Heap *heap) { events_request(vm_of(heap), EVENT_COLLECT); }
+static void signal_finalization(Heap *heap) { events_request(vm_of(heap), EVENT_FINALIZATION); }
+static void signal_low_space(Heap *heap) { events_request(vm_of(heap), EVENT_LOW_SPACE); }
+static void out_of_memory(Heap *heap) { diagnostics_print_stack(vm_of(heap), stderr); }
+
+void heap_client_install(Vm *vm) {
+  vm->heap.client = (HeapClient){.visit_roots = visit_roots,
+                                 .visit_weak_roots = visit_weak_roots,
+                                 .before_collection = before_collection,
+                                 .after_collection = after_collection,
+                                 .request_collection = request_collection,
+                                 .before_become = before_become,
+                                 .signal_finalization = signal_finalization,
+                                 .signal_low_space = signal_low_space,
+                                 .out_of_memory = out_of_memory};
+}

@@ -1,0 +1,101 @@
+// The start and the end of a run.
+#include "vm/runtime/vm.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "platform/clock.h"
+#include "vm/runtime/diagnostics.h"
+#include "vm/runtime/events.h"
+#include "vm/runtime/heap_client.h"
+#include "vm/runtime/routine_space.h"
+#include "vm/runtime/scheduler.h"
+#include "vm/runtime/send_site.h"
+#include "vm/runtime/stack.h"
+#include "vm/runtime/statistics.h"
+
+enum { BASELINE_THRESHOLD = 150, OPTIMIZER_THRESHOLD = 1500, STRESSED_OPTIMIZER_THRESHOLD = 3 };
+
+static Thresholds thresholds_for(const VmOptions *options) {
+  Thresholds thresholds = {BASELINE_THRESHOLD, OPTIMIZER_THRESHOLD};
+  if ((options->stress & (STRESS_COMPILE | STRESS_OPTIMIZE)) != 0) thresholds.baseline = 0;
+  if ((options->stress & STRESS_OPTIMIZE) != 0) thresholds.optimizer = STRESSED_OPTIMIZER_THRESHOLD;
+  return thresholds;
+}
+
+Vm *vm_create(const VmOptions *options) {
+  // Without machine code the four ways to resume need only be told apart.
+  static const char resume_marks[4];
+  Vm *vm = calloc(1, sizeof(Vm));
+  if (vm == NULL) return NULL;
+  vm->options = *options;
+  vm->thresholds = thresholds_for(options);
+  vm->resume_interpreter_with_value = &resume_marks[0];
+  vm->resume_interpreter = &resume_marks[1];
+  vm->resume_base_with_value = &resume_marks[2];
+  vm->resume_base = &resume_marks[3];
+  vm->statistics.start_microseconds = events_clock();
+  const uint64_t noise = (uint64_t)platform_high_resolution_nanoseconds() ^ events_clock();
+  vm->session_id =
+      (uint32_t)((noise + (uint64_t)getpid()) * UINT64_C(0x9E3779B97F4A7C15) >> 33) | 1;
+  vm->image_path = strdup(options->image_path != NULL ? options->image_path : "");
+  vm->lookups = calloc(1, sizeof(Lookups));
+  if (vm->image_path == NULL || vm->lookups == NULL || !events_create(vm) || !stack_create(vm) ||
+      !routine_space_create(vm)) {
+    vm_destroy(vm);
+    return NULL;
+  }
+  return vm;
+}
+
+static bool has_class_at(const Vm *vm, uint32_t index) {
+  const Oop class_object = heap_class_at(&vm->heap, index);
+  return class_object != 0 && oop_has_class_shape(class_object);
+}
+
+const char *vm_boot(Vm *vm) {
+  if (!oop_is_array(vm->heap.special_objects) ||
+      object_slot_count(vm->heap.special_objects) <= SPECIAL_PRIMITIVE_ERROR_TABLE) {
+    return "its special objects array is missing or too short";
+  }
+  if (!has_class_at(vm, CLASS_INDEX_SMALL_INTEGER) || !has_class_at(vm, CLASS_INDEX_CONTEXT) ||
+      !has_class_at(vm, CLASS_INDEX_ARRAY)) {
+    return "its class table lacks SmallInteger, Context or Array";
+  }
+  if (scheduler_object(vm) == 0) return "it has no process scheduler";
+  const Oop context = object_slot_followed(scheduler_active_process(vm), PROCESS_SUSPENDED_CONTEXT);
+  if (!context_is_well_formed(context)) return "its active process has nothing to run";
+  vm->primitive_error = vm_nil(vm);
+  heap_client_install(vm);
+  if (vm->options.print_statistics) statistics_start_sampling(vm);
+  return NULL;
+}
+
+void vm_destroy(Vm *vm) {
+  routine_space_destroy(vm);
+  stack_destroy(vm);
+  events_destroy(vm);
+  if (vm->heap.state != NULL) heap_destroy(&vm->heap);
+  free(vm->lookups);
+  free(vm->image_path);
+  free(vm);
+}
+
+void vm_exit(Vm *vm, int status) {
+  if (vm->before_exit != NULL) vm->before_exit(vm);
+  fflush(stdout);
+  if (vm->options.print_statistics) statistics_print(vm, stderr);
+  exit(status);
+}
+
+void vm_fatal(Vm *vm, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("fresnel: the image cannot go on: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  diagnostics_print_stack(vm, stderr);
+  vm_exit(vm, EXIT_FAILURE);
+}
