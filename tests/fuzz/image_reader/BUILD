@@ -1,0 +1,10 @@
+load("//tools:rules.bzl", "fresnel_library", "unit_tests")
+
+fresnel_library(
+    name = "target",
+    testonly = True,
+    srcs = ["image_reader_fuzzer.c"],
+    deps = ["//tests/unit/memory:world"],
+)
+
+unit_tests(deps = [":target"])
