@@ -92,7 +92,7 @@ static void scavenge(Heap *heap) {
   size_t used = heap->young_top - nursery->eden_start;
   size_t room =
       nursery->tenures_at_once ? 0 : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
-  resize_eden(nursery, used, scavenger_run(heap, room));
+  resize_eden(nursery, used, scavenger_run(heap, room, HEAP_SCAVENGE));
   end(heap, HEAP_SCAVENGE, start);
 }
 
@@ -127,7 +127,7 @@ static void trim_nursery(Heap *heap) {
 static void collect_fully(Heap *heap, bool is_thorough) {
   HeapState *state = heap->state;
   int64_t start = begin(heap, HEAP_FULL_COLLECTION);
-  scavenger_run(heap, 0);
+  scavenger_run(heap, 0, HEAP_FULL_COLLECTION);
   size_t used = old_space_used(&state->old);
 
   int64_t mark_start = platform_high_resolution_nanoseconds();

@@ -22,6 +22,8 @@ typedef struct Scavenger {
   size_t tenured_objects;
   size_t tenured_bytes;
   size_t root_count;
+  // Not in a full collection, where the marker decides for old and young keys at once.
+  bool fires_ephemerons;
 } Scavenger;
 
 // Rotating moves a tag to the top, so one comparison tests both tag and range.
@@ -190,7 +192,8 @@ static size_t defer_weak_slots(Scavenger *scavenger, Oop object, uint64_t by_car
     word_vector_push(&scavenger->state->weak_objects, object | by_cards);
     return heap_strong_slot_count(scavenger->heap, object);
   }
-  if (object_format(object) != FORMAT_EPHEMERON || count == 0) return count;
+  if (object_format(object) != FORMAT_EPHEMERON || count == 0 || !scavenger->fires_ephemerons)
+    return count;
   Oop key = current_place(scavenger, object_slot(object, EPHEMERON_KEY));
   if (!is_condemned(scavenger, key)) return count;
   ephemerons_await_key(&scavenger->state->ephemerons, object, key);
@@ -281,7 +284,7 @@ static void poison(AddressRange range) {
   memset(words_at(range.start), 0xF8, range.end - range.start);
 }
 
-size_t scavenger_run(Heap *heap, size_t survivor_room) {
+size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
   HeapState *state = heap->state;
   Nursery *nursery = &state->nursery;
   bool aged_are_below = nursery->survivors.start < nursery->eden_start;
@@ -298,6 +301,7 @@ size_t scavenger_run(Heap *heap, size_t survivor_room) {
       .aged = nursery->survivors,
       .to = {to_start, to_start + survivor_room},
       .work = state->work,
+      .fires_ephemerons = kind == HEAP_SCAVENGE,
   };
   WordVector remembered = state->remembered;
   state->remembered = state->spare_remembered;

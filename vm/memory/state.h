@@ -319,7 +319,7 @@ void collection_request(Heap *heap);
 // A full collection that leaves no free chunk but those beside pinned objects.
 void collection_run_thorough(Heap *heap);
 // Answers the cost, as bytes copied plus an allowance for the roots.
-size_t scavenger_run(Heap *heap, size_t survivor_room);
+size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind);
 // Nothing may be young. Appends the live pinned objects to `pinned`.
 void marker_run(Heap *heap, WordVector *pinned);
 // Unless `is_thorough`, a little garbage is left as holes where that saves moving much.

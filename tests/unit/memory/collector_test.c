@@ -179,7 +179,7 @@ TEST(eden_grows_while_objects_survive_and_shrinks_when_they_stop) {
   size_t first = heap_statistics(heap).eden_bytes;
   while (heap_statistics(heap).scavenges < 2) push(0, heap_new_array(heap, 100));
   assert_int_equal(heap_statistics(heap).eden_bytes, 4 * first);
-  while (heap_statistics(heap).scavenges < 40) {
+  while (heap_statistics(heap).scavenges < 60) {
     heap_try_allocate(heap, WORLD_BYTES, FORMAT_BYTES, 4000, HEAP_ANYWHERE);
     heap_collect_if_requested(heap);
   }

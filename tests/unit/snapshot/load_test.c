@@ -249,7 +249,7 @@ TEST(broken_structure_is_refused) {
   assert_refused_with(pair, header_make(3000, FORMAT_FIXED, 2), "no such class");
   assert_refused_with(pair + 1, 0x1000, "refers to nothing");
   assert_refused_with(saved_word(saved_root(2)) + 1, small_integer_from(50), "bad header");
-  assert_refused_with(saved_word(USUAL_OLD_START), header_make(1024, FORMAT_FIXED, 1),
+  assert_refused_with(saved_word(USUAL_OLD_START), header_make(1024, FORMAT_FIXED, 0),
                       "start with nil");
   assert_refused_with(hidden_roots, small_integer_from(1), "page 0");
   assert_refused_with(hidden_roots + MOURNER_STACK_ROOT, saved_root(1), "finalise");
