@@ -22,6 +22,8 @@ fresnel_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":command_line",
+        "//image:builtin",
+        "//image/builder",
         "//platform",
         "//vm/interpreter",
         "//vm/plugins",

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "image/builtin.h"
 #include "platform/signals.h"
 #include "platform/system.h"
 #include "vm/cli/complain.h"
@@ -19,9 +20,6 @@ static const char DEFAULT_IMAGE[] = "Pharo.image";
 static const char BUILT_IN_IMAGE[] = "fresnel.image";
 
 enum { WORKER_STACK_SIZE = 16 << 20 };
-
-static const char builtin_image[1];
-static const size_t builtin_image_size = 0;
 
 static const char *find_default_image(void) {
   static char beside_vm[PATH_MAX + sizeof DEFAULT_IMAGE];

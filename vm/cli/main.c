@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "image/builder/command.h"
 #include "platform/signals.h"
 #include "platform/system.h"
 #include "vm/cli/bench/command.h"
@@ -29,7 +30,7 @@ static int run_command(CommandLine *line) {
       version_print(stdout);
       return 0;
     case COMMAND_BUILD_IMAGE:
-      return complain("this build has no image builder");
+      return build_image_command(line->argument_count, line->arguments);
     case COMMAND_CHECK_IMAGE:
       return check_image(line);
     case COMMAND_BENCH:

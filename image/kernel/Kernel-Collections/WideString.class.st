@@ -1,0 +1,7 @@
+Class {
+	#name : 'WideString',
+	#superclass : 'String',
+	#type : 'words',
+	#category : 'Kernel-Collections',
+	#package : 'Kernel-Collections'
+}

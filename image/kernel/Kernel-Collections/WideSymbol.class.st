@@ -1,0 +1,7 @@
+Class {
+	#name : 'WideSymbol',
+	#superclass : 'Symbol',
+	#type : 'words',
+	#category : 'Kernel-Collections',
+	#package : 'Kernel-Collections'
+}

@@ -1,0 +1,6 @@
+Class {
+	#name : 'UndeclaredVariableRead',
+	#superclass : 'Error',
+	#category : 'Kernel-Compiler',
+	#package : 'Kernel-Compiler'
+}

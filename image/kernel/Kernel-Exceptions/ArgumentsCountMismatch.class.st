@@ -1,0 +1,6 @@
+Class {
+	#name : 'ArgumentsCountMismatch',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

@@ -1,0 +1,6 @@
+Class {
+	#name : 'ArithmeticError',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

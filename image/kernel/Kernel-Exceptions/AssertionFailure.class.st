@@ -1,0 +1,6 @@
+Class {
+	#name : 'AssertionFailure',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

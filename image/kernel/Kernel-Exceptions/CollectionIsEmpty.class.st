@@ -1,0 +1,6 @@
+Class {
+	#name : 'CollectionIsEmpty',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

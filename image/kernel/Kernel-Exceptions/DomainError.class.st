@@ -1,0 +1,6 @@
+Class {
+	#name : 'DomainError',
+	#superclass : 'ArithmeticError',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

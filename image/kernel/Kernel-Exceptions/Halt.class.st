@@ -1,0 +1,6 @@
+Class {
+	#name : 'Halt',
+	#superclass : 'Exception',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

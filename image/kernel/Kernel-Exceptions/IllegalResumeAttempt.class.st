@@ -1,0 +1,6 @@
+Class {
+	#name : 'IllegalResumeAttempt',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

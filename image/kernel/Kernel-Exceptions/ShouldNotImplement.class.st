@@ -1,0 +1,6 @@
+Class {
+	#name : 'ShouldNotImplement',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

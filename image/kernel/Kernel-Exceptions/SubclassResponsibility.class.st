@@ -1,0 +1,6 @@
+Class {
+	#name : 'SubclassResponsibility',
+	#superclass : 'Error',
+	#category : 'Kernel-Exceptions',
+	#package : 'Kernel-Exceptions'
+}

@@ -1,0 +1,6 @@
+Class {
+	#name : 'FileException',
+	#superclass : 'Error',
+	#category : 'Kernel-Streams',
+	#package : 'Kernel-Streams'
+}

@@ -1,0 +1,6 @@
+Class {
+	#name : 'TestSkipped',
+	#superclass : 'Exception',
+	#category : 'SUnit',
+	#package : 'SUnit'
+}
