@@ -11,6 +11,8 @@ fresnel_library(
         "//platform",
         "//vm/plugins/files",
         "//vm/plugins/large_integers",
+        "//vm/plugins/sockets",
+        "//vm/plugins/tls",
         "//vm/primitives:support",
     ],
     alwayslink = True,

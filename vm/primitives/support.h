@@ -109,6 +109,10 @@ static inline bool support_to_bytes(Oop oop, Bytes *bytes) {
   return true;
 }
 
+static inline bool support_is_bits_of_size(Oop oop, size_t byte_count) {
+  return oop_is_bits(oop) && object_byte_count(oop) == byte_count;
+}
+
 // The bytes of `count` elements from the one-based `start`, in any object without pointers.
 bool support_to_element_range(Oop oop, Oop start, Oop count, Bytes *bytes);
 

@@ -25,14 +25,7 @@ typedef struct File {
 static HandleTable files;
 
 // Declares a primitive whose first argument is the handle of `file`.
-#define FILE_PRIMITIVE(name)                                                              \
-  static Oop name##_of(Vm *vm, Oop *args, File *file);                                    \
-  PRIMITIVE(name) {                                                                       \
-    File *file = handle_resource(vm, &files, args[1]);                                    \
-    return file == NULL ? primitive_fail(ERROR_GENERIC) : name##_of(vm, args, file);      \
-  }                                                                                       \
-  static Oop name##_of(__attribute__((unused)) Vm *vm, __attribute__((unused)) Oop *args, \
-                       File *file)
+#define FILE_PRIMITIVE(name) HANDLE_PRIMITIVE(name, files, File, file)
 
 static Oop receiver_if(Vm *vm, bool succeeded, const Oop *args) {
   return succeeded ? args[0] : primitive_fail_with_os_error(vm, errno);

@@ -23,4 +23,15 @@ void *handle_resource(const Vm *vm, const HandleTable *table, Oop handle);
 // `handle` must be live. The caller frees the resource.
 void handle_release(HandleTable *table, Oop handle);
 
+// Declares a primitive whose first argument is a handle of `table`; the body sees `Type *resource`.
+#define HANDLE_PRIMITIVE(name, table, Type, resource)                                     \
+  static Oop name##_of(Vm *vm, Oop *args, uint32_t argument_count, Type *resource);       \
+  PRIMITIVE(name) {                                                                       \
+    Type *resource = handle_resource(vm, &table, args[1]);                                \
+    return resource == NULL ? primitive_fail(ERROR_GENERIC)                               \
+                            : name##_of(vm, args, argument_count, resource);              \
+  }                                                                                       \
+  static Oop name##_of(__attribute__((unused)) Vm *vm, __attribute__((unused)) Oop *args, \
+                       __attribute__((unused)) uint32_t argument_count, Type *resource)
+
 #endif  // VM_PLUGINS_HANDLES_HANDLES_H_
