@@ -22,6 +22,7 @@ fresnel_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":command_line",
+        "//backends:selected",
         "//image:builtin",
         "//image/builder",
         "//platform",

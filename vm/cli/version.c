@@ -2,11 +2,14 @@
 
 #include "platform/system.h"
 #include "vm/cli/command_line.h"
+#include "vm/cogit/lir/machine.h"
 #include "vm/version/version.h"
 
-const char *version_back_end(void) { return "interp_only"; }
+const char *version_back_end(void) { return lir_machine.name; }
 
-Tier version_highest_tier(void) { return TIER_INTERPRETER; }
+Tier version_highest_tier(void) {
+  return lir_machine_refusal() ? TIER_INTERPRETER : TIER_OPTIMIZING;
+}
 
 void version_print(FILE *out) {
   fprintf(out, "%s\nBuilt from: %s\nCPU: %s\nBack end: %s\nTiers:", FRESNEL_BUILD_TEXT,

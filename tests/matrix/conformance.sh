@@ -1,0 +1,27 @@
+#!/bin/bash
+# conformance.sh ROUNDS SLOW_ROUNDS EVIDENCE [NAME=VALUE] OPTION... [IMAGE]: one run of the suite.
+source tests/system/lib.sh
+
+export FRESNEL_HOT_RUNS=$1
+if [ -n "$RUN${ASAN_OPTIONS:-}" ] && [ -z "${FRESNEL_FULL:-}" ]; then FRESNEL_HOT_RUNS=$2; fi
+evidence=$3
+shift 3
+if [[ ${1:-} == [A-Z]*=* ]]; then export "${1?}" && shift; fi
+# The multi-gigabyte cases are for the plain tiers, on a real CPU.
+if [ -n "$RUN" ] || [[ $* == *--stress* ]]; then unset FRESNEL_FULL; fi
+
+status=0
+fresnel --stats "${@/#image/$ROOT/image}" test "$ROOT/tests/conformance" >log 2>&1 || status=$?
+cat log
+expect_equal 0 "$status"
+grep -Eq '^[1-9][0-9]{2,} run' log || fail "the suite did not run"
+
+count_of() { sed -n "s/^$1: \([0-9]*\).*/\1/p" log; }
+expect_many() { [ "$(count_of "$1")" -ge 100 ] || fail "too few $1 for a run of this kind"; }
+
+case $evidence in
+interpreter) expect_equal 0 "$(count_of "machine code entries")" ;;
+baseline) expect_many "baseline compilations" && expect_many "machine code entries" ;;
+optimizing) expect_many "optimized compilations" ;;
+deoptimizing) expect_many "optimized compilations" && expect_many "frames deoptimized" ;;
+esac

@@ -1,0 +1,44 @@
+load("//tools:rules.bzl", "fresnel_binary", "system_test")
+
+system_test(name = "options_test")
+
+system_test(name = "bench_test")
+
+system_test(
+    name = "signals_test",
+    tags = ["threads"],
+)
+
+system_test(name = "surroundings_test")
+
+# The sanitisers take over faults, and must be the first library loaded.
+system_test(
+    name = "crash_test",
+    tags = ["nosan"],
+)
+
+system_test(
+    name = "no_executable_memory_test",
+    data = [":refuse_execution.so"],
+    tags = [
+        "linux",
+        "nosan",
+    ],
+)
+
+system_test(
+    name = "gdb_test",
+    data = ["//tools/gdb:fresnel.gdb"],
+    tags = [
+        "linux",
+        "native",
+        "nosan",
+    ],
+)
+
+fresnel_binary(
+    name = "refuse_execution.so",
+    testonly = True,
+    srcs = ["refuse_execution.c"],
+    linkshared = True,
+)
