@@ -9,9 +9,13 @@ fresnel_library(
     ],
     deps = [
         "//platform",
+        "//vm/plugins/balloon",
+        "//vm/plugins/bitblt",
         "//vm/plugins/files",
+        "//vm/plugins/jpeg",
         "//vm/plugins/large_integers",
         "//vm/plugins/sockets",
+        "//vm/plugins/surface",
         "//vm/plugins/tls",
         "//vm/primitives:support",
     ],
