@@ -198,8 +198,9 @@ PATH_PRIMITIVE(open_folder) {
 }
 
 static Oop refuse_handle(Vm *vm, Oop handle) {
-  return oop_is_bytes(handle) ? primitive_fail_with_os_error(vm, STALE_HANDLE)
-                              : primitive_fail(ERROR_BAD_ARGUMENT);
+  return support_is_bits_of_size(handle, HANDLE_BYTES)
+             ? primitive_fail_with_os_error(vm, STALE_HANDLE)
+             : primitive_fail(ERROR_BAD_ARGUMENT);
 }
 
 static Oop next_entry(Vm *vm, Oop handle, bool from_start) {

@@ -7,6 +7,7 @@ typedef struct Handle {
   uint32_t index;
   uint64_t serial;
 } Handle;
+_Static_assert(sizeof(Handle) == HANDLE_BYTES, "the header tells its size");
 
 struct HandleEntry {
   void *resource;

@@ -6,6 +6,8 @@
 
 #include "vm/primitives/support.h"
 
+enum { HANDLE_BYTES = 16 };
+
 // All zero is an empty table.
 typedef struct HandleTable {
   struct HandleEntry *entries;

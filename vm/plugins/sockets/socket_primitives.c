@@ -138,6 +138,12 @@ SOCKET_PRIMITIVE(last_error) { return small_integer_from(socket->error); }
 SOCKET_PRIMITIVE(has_data) { return vm_boolean(vm, socket_has_data(socket)); }
 SOCKET_PRIMITIVE(can_send) { return vm_boolean(vm, socket_can_send(socket)); }
 
+PRIMITIVE(describe_error) {
+  int64_t number = 0;
+  if (!support_to_range(args[1], 0, INT_MAX, &number)) return primitive_fail(ERROR_BAD_ARGUMENT);
+  return support_answer_string(vm, strerror((int)number));
+}
+
 #define ADDRESS_PRIMITIVES(side)                                 \
   SOCKET_PRIMITIVE(side##_host) {                                \
     Address address = socket_##side##_address(socket);           \
@@ -230,9 +236,10 @@ SOCKET_PRIMITIVE(send_datagram) {
   return size < 0 ? receiver_if(args, socket, false) : element_count(args[2], size);
 }
 
-// primitiveSocketStopSending is this VM's own.
+// primitiveErrorDescription and primitiveSocketStopSending are this VM's own.
 NAMED_PRIMITIVES(
     "SocketPlugin", {"primitiveSocketAbortConnection", close_connection, 1, 1},
+    {"primitiveErrorDescription", describe_error, 1, 1},
     {"primitiveSocketAccept", accept_client, 4, 4},
     {"primitiveSocketAccept3Semaphores", accept_client, 6, 6},
     {"primitiveSocketBindTo", bind_to, 2, 2}, {"primitiveSocketBindToPort", bind_to, 3, 3},

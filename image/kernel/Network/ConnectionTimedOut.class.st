@@ -1,0 +1,9 @@
+"
+The other end did not answer in time.
+"
+Class {
+	#name : 'ConnectionTimedOut',
+	#superclass : 'NetworkError',
+	#category : 'Network',
+	#package : 'Network'
+}

@@ -1,0 +1,9 @@
+"
+A host's name is unknown.
+"
+Class {
+	#name : 'NameLookupFailure',
+	#superclass : 'NetworkError',
+	#category : 'Network',
+	#package : 'Network'
+}
