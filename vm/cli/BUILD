@@ -26,6 +26,7 @@ fresnel_binary(
         "//image:builtin",
         "//image/builder",
         "//platform",
+        "//vm/cogit/install",
         "//vm/interpreter",
         "//vm/plugins",
         "//vm/primitives",

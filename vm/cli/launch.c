@@ -12,6 +12,7 @@
 #include "vm/cli/crash_report.h"
 #include "vm/cli/debugger.h"
 #include "vm/cli/signals.h"
+#include "vm/cogit/install/install.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/runtime/vm.h"
 #include "vm/snapshot/snapshot.h"
@@ -81,6 +82,7 @@ int launch(CommandLine *line) {
   const char *problem = loaded ? vm_boot(vm) : error.message;
   if (problem) return complain("%s: %s", line->image ? name : "the built-in image", problem);
 
+  cogit_install(vm);
   crash_report_include(vm);
   debugger_attach(vm);
   signals_forward_to(vm);

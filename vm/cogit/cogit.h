@@ -9,7 +9,10 @@
 #include "vm/cogit/zone/code_zone.h"
 #include "vm/runtime/vm.h"
 
-enum { COGIT_PRIMITIVE_LIMIT = 600 };
+// How the baseline compiler's record of a routine's code begins.
+typedef struct BaselineHeader {
+  const uint8_t *code;
+} BaselineHeader;
 
 typedef struct Cogit {
   Vm *vm;
@@ -18,6 +21,8 @@ typedef struct Cogit {
   Stubs stubs;
   struct Optimizer *optimizer;  // The optimiser's own.
   struct EntryStubs *entries;
+  BaselineInterface baseline;
+  Oop (*enter)(Vm *vm, Oop outcome);
   bool zone_is_full;
   FILE *perf_map;
 } Cogit;
@@ -28,6 +33,10 @@ Lir *cogit_begin(Cogit *cogit, const Routine *routine);
 // Installs what was emitted since cogit_begin, and tells --perf-map and --disassemble. NULL if the
 // zone is full: give up; all code is then dropped at a safe moment and compiled again when hot.
 uint8_t *cogit_finish(Cogit *cogit, const Routine *routine, Tier tier, void *owner);
+
+// Whether --disassemble names the routine, or the method that it is a block of.
+bool cogit_is_listed(Cogit *cogit, const Routine *routine);
+void cogit_note_for_perf(Cogit *cogit, const void *code, size_t size, const char *name);
 
 // Where the routine's body starts when it is not optimised: baseline code, or the interpreter.
 void cogit_use_unoptimized_body(Cogit *cogit, Routine *routine);

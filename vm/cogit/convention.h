@@ -56,7 +56,7 @@ typedef struct Stubs {
   const void *send;
   // The same, when REG_CLASS_INDEX has the receiver's class index.
   const void *send_with_class;
-  // The same, for special selectors 0-15: also records the operands' tags, and does small floats.
+  // The same, for special selectors 0-15: also records the operands' tags.
   const void *send_arithmetic;
   // The same, with the class above which lookup starts in REG_CLASS_INDEX, as an object.
   const void *send_directed;
@@ -77,6 +77,11 @@ typedef struct Stubs {
   const void *allocate;
   // R0: an old object, R1: the address of its slot that now holds a young object.
   const void *remember;
+
+  // R0 and R2: any values. Leads both past forwarders.
+  const void *follow_pair;
+  // Answers in R0 the context of the baseline frame in REG_FRAME. Changes R1 to R7.
+  const void *marry_frame;
 
   // ---- Entries of routines.
 

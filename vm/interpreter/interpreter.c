@@ -47,13 +47,11 @@ static inline bool indexes_array(const SendSite *site, uint32_t primitive, Oop a
 // The routine of a full closure that needs nothing unusual, or NULL.
 static inline Routine *ready_block(const Vm *vm, Oop closure, uint32_t argument_count) {
   if (oop_class_index(closure) != CLASS_INDEX_FULL_BLOCK_CLOSURE) return NULL;
-  const size_t size = object_header(closure) >> HEADER_SLOT_COUNT_SHIFT;
+  const uint32_t size = object_header(closure) >> HEADER_SLOT_COUNT_SHIFT;
   if (size < FULL_CLOSURE_FIRST_COPIED) return NULL;
   const Oop block = object_slot(closure, FULL_CLOSURE_COMPILED_BLOCK);
   Routine *routine = oop_is_pointer(block) ? routine_space_find(vm, block) : NULL;
-  return routine != NULL && routine->is_block && routine->argument_count == argument_count &&
-                 routine->start_pc == 0 &&
-                 routine->copied_count == size - FULL_CLOSURE_FIRST_COPIED &&
+  return routine != NULL && routine->closure_shape == routine_closure_shape(size, argument_count) &&
                  object_slot(closure, CLOSURE_ARGUMENT_COUNT) ==
                      small_integer_from(argument_count) &&
                  routine_fits_receiver(routine, object_slot(closure, FULL_CLOSURE_RECEIVER))
@@ -213,6 +211,7 @@ call:
 call_body:
   if (routine->tier == TIER_INTERPRETER && UNLIKELY(--routine->budget < 0)) {
     compile_hot_routine(vm, routine);
+    fp = vm->frame;  // Making room for code may have deoptimised the sender.
   }
   if (routine->tier != TIER_INTERPRETER) {
     vm->callee_routine = routine;
@@ -380,11 +379,11 @@ handle_LOOP:
   routine = fp->routine;
   ip = routine->instructions + ip->index;
   if (UNLIKELY(routine->baseline != NULL || --routine->budget < 0)) {
+    STAND_AT(ip);
     if (routine->baseline == NULL) compile_hot_routine(vm, routine);
     const void *code = routine->baseline != NULL ? vm->baseline->loop_entry(routine, ip) : NULL;
     if (code != NULL) {
       fp->resume = code;
-      vm->frame = fp;
       DELIVER(vm->baseline->enter(vm, vm_nil(vm)));
     }
   }

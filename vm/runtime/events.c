@@ -99,6 +99,7 @@ static bool timer_is_due(const Events *events) {
 }
 
 void events_sleep(Vm *vm, int64_t microseconds) {
+  if (vm->before_sleep != NULL) vm->before_sleep(vm);
   if ((atomic_load(&vm->events->pending) & ~(uint32_t)EVENT_PROFILE) != 0) return;
   const Oop priority = object_slot(scheduler_active_process(vm), PROCESS_PRIORITY);
   const bool is_idle = small_integer_value(priority) <= IDLE_PRIORITY;

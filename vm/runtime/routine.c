@@ -170,6 +170,10 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
                        .start_pc = variant.start_pc,
                        .instruction_count = code.instruction_count,
                        .site_count = code.site_count};
+  if (variant.is_block && variant.start_pc == 0 && !variant.checks_fields) {
+    routine->closure_shape = routine_closure_shape(FULL_CLOSURE_FIRST_COPIED + variant.copied_count,
+                                                   variant.argument_count);
+  }
   routine->sites = (SendSite *)(routine->instructions + code.instruction_count);
   routine->pcs = (uint32_t *)(routine->sites + code.site_count);
   memcpy(routine->instructions, code.instructions, code.instruction_count * sizeof(Instruction));
@@ -214,6 +218,7 @@ static Routine *routine_of_v3_closure(Vm *vm, Oop closure, uint32_t argument_cou
   const int64_t start_pc = small_integer_value(object_slot(closure, V3_CLOSURE_START_PC));
   const size_t copied_count = object_slot_count(closure) - V3_CLOSURE_FIRST_COPIED;
   if (!oop_is_context(outer) || object_slot_count(outer) < CONTEXT_FIXED_SLOTS) return NULL;
+  heap_fetch(&vm->heap, outer, CONTEXT_RECEIVER);
   const Oop method = heap_fetch(&vm->heap, outer, CONTEXT_METHOD);
   if (!oop_is_compiled_code(method) || start_pc < 1 ||
       (size_t)start_pc > object_byte_count(method) || copied_count > MAX_COPIED_VALUES) {
@@ -226,6 +231,7 @@ static Routine *routine_of_v3_closure(Vm *vm, Oop closure, uint32_t argument_cou
                                   .copied_count = (uint32_t)copied_count});
 }
 
+// Machine code reads the receiver without following it, so forwarders are mended here.
 Routine *routine_of_closure(Vm *vm, Oop closure) {
   if (!oop_has_pointers(closure) || oop_is_context(closure)) return NULL;
   const size_t size = object_slot_count(closure);

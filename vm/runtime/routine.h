@@ -89,6 +89,7 @@ struct Routine {
   // interpreted, and lookup_for_site never answers it.
   bool checks_fields;
   bool is_dying;
+  uint16_t closure_shape;  // Full blocks: see routine_closure_shape. Otherwise 0.
   // The receiver must have this many slots. Linking a send and activating a block check it.
   uint32_t field_count;
   uint32_t start_pc;  // V3 block bodies only; otherwise 0.
@@ -132,6 +133,12 @@ static inline Oop routine_closure_receiver(const Routine *routine, Oop closure) 
   if (routine->start_pc == 0) return object_slot_followed(closure, FULL_CLOSURE_RECEIVER);
   return object_slot_followed(object_slot_followed(closure, CLOSURE_OUTER_CONTEXT),
                               CONTEXT_RECEIVER);
+}
+
+// What a full closure must agree on with its routine, as one number.
+enum { CLOSURE_SHAPE_SIZE_SHIFT = 4 };
+static inline uint16_t routine_closure_shape(uint32_t closure_slots, uint32_t argument_count) {
+  return (uint16_t)((closure_slots << CLOSURE_SHAPE_SIZE_SHIFT) + argument_count);
 }
 
 static inline uint32_t routine_first_copied_slot(const Routine *routine) {

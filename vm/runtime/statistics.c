@@ -59,6 +59,7 @@ void statistics_print(Vm *vm, FILE *out) {
           milliseconds(statistics->baseline_nanoseconds));
   fprintf(out, "machine code entries: %" PRIu64 ", code zone reclamations: %" PRIu64 "\n",
           statistics->machine_code_entries, statistics->code_reclamations);
+  fprintf(out, "generated: %" PRIu64 " bytes of machine code\n", statistics->machine_code_bytes);
   fprintf(out, "frames deoptimized: %" PRIu64 "\n", statistics->frames_deoptimized);
   if (vm->optimizer != NULL) vm->optimizer->print_statistics(vm);
 }

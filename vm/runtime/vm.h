@@ -58,7 +58,8 @@ typedef struct VmStatistics {
   uint64_t baseline_nanoseconds;
   uint64_t machine_code_entries;  // From the interpreter.
   uint64_t machine_code_routines;
-  uint64_t code_zone_bytes;  // Its capacity; 0 without a compiler.
+  uint64_t code_zone_bytes;     // Its capacity; 0 without a compiler.
+  uint64_t machine_code_bytes;  // All that was ever installed, but the stubs.
   uint64_t code_reclamations;
   uint64_t code_reclamation_nanoseconds;
   uint64_t frames_deoptimized;
@@ -76,7 +77,8 @@ struct Vm {
   Frame *callee_frame;
   Frame *uninterruptible_frame;  // Its activation does not switch processes (primitive 209).
   Oop primitive_error;           // What the last primitive to fail gives to its method's body.
-  Routine **routines;            // By method_vm_index; check that the entry's method matches.
+  uint64_t stub_scratch;
+  Routine **routines;  // By method_vm_index; check that the entry's method matches.
 
   // Values of Frame.resume. With a compiler they are code addresses.
   const void *resume_interpreter_with_value;
@@ -113,6 +115,7 @@ struct Vm {
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
   void (*before_exit)(Vm *vm);
+  void (*before_sleep)(Vm *vm);  // Lets a plugin report input that its library has already read.
 
   MethodCacheEntry method_cache[METHOD_CACHE_ENTRIES];
 };

@@ -1,0 +1,169 @@
+// The life of baseline code: when it is made, how frames find their place in it, when it goes.
+#include "vm/cogit/baseline/baseline.h"
+
+#include <stdlib.h>
+
+#include "platform/clock.h"
+#include "vm/cogit/baseline/translator.h"
+#include "vm/cogit/stubs/stubs.h"
+#include "vm/runtime/routine_space.h"
+#include "vm/runtime/stack.h"
+
+typedef struct BaselineCode {
+  BaselineHeader header;
+  uint32_t point_count;
+  CodePoint points[];  // By offset.
+} BaselineCode;
+
+static void prepare(Vm *vm, Routine *routine) {
+  cogit_use_unoptimized_body(vm->cogit, routine);
+  routine->entry = stubs_entry_for(vm->cogit, routine);
+  if (vm->options.disassemble != NULL && cogit_is_listed(vm->cogit, routine)) routine->budget = 0;
+}
+
+static void release(Vm *vm, Routine *routine) {
+  if (routine->baseline == NULL) return;
+  code_zone_free(vm->cogit->zone, routine->baseline->header.code);
+  free(routine->baseline);
+  routine->baseline = NULL;
+  routine->budget = vm->thresholds.baseline;
+  vm->statistics.machine_code_routines--;
+  cogit_use_unoptimized_body(vm->cogit, routine);
+}
+
+static Position position(const Frame *frame) {
+  const BaselineCode *baseline = frame->routine->baseline;
+  const uint32_t offset = (uint32_t)((const uint8_t *)frame->resume - baseline->header.code);
+  const CodePoint *point = baseline->points;
+  for (uint32_t count = baseline->point_count; count > 1;) {
+    const uint32_t half = count / 2;
+    if (point[half - 1].offset < offset) point += half;
+    count -= half;
+  }
+  // A loop entry may share its address with the return from the call before it.
+  while (point->offset < offset || point->is_loop_entry) point++;
+  return (Position){frame->routine->instructions + point->instruction, point->awaits_value};
+}
+
+static const void *loop_entry(Routine *routine, const Instruction *header) {
+  const BaselineCode *baseline = routine->baseline;
+  for (uint32_t i = 0; i < baseline->point_count; i++) {
+    const CodePoint *point = &baseline->points[i];
+    if (point->is_loop_entry && routine->instructions + point->instruction == header) {
+      return baseline->header.code + point->offset;
+    }
+  }
+  return NULL;
+}
+
+// Every frame goes back to the interpreter and all code is dropped; what is still hot comes back.
+// Type feedback is kept, since it is not in the code.
+static void reclaim_zone(Vm *vm) {
+  const int64_t start = platform_high_resolution_nanoseconds();
+  vm->cogit->zone_is_full = false;
+  if (vm->optimizer != NULL) vm->optimizer->release_all(vm);
+  for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
+    Frame *frame = stack_top_of(vm, &vm->stacks->segments[i]);
+    for (; frame != NULL && !frame_is_sentinel(frame); frame = frame->caller) {
+      const Position place = frame_position(vm, frame);
+      frame_set_position(vm, frame, place.next, place.awaits_value);
+    }
+  }
+  for (uint32_t i = 1; i < vm->routine_space->end; i++) {
+    if (vm->routines[i] != NULL) release(vm, vm->routines[i]);
+  }
+  vm->statistics.code_reclamations++;
+  vm->statistics.code_reclamation_nanoseconds +=
+      (uint64_t)(platform_high_resolution_nanoseconds() - start);
+}
+
+static int compare_points(const void *left, const void *right) {
+  return (int)((const CodePoint *)left)->offset - (int)((const CodePoint *)right)->offset;
+}
+
+static BaselineCode *assemble(Translator *translator) {
+  translate_routine(translator);
+  BaselineCode *baseline =
+      malloc(sizeof(BaselineCode) + translator->point_count * sizeof(CodePoint));
+  if (baseline == NULL) return NULL;
+  baseline->header.code =
+      cogit_finish(translator->vm->cogit, translator->routine, TIER_BASELINE, NULL);
+  if (baseline->header.code == NULL) {
+    free(baseline);
+    return NULL;
+  }
+  for (uint32_t i = 0; i < translator->point_count; i++) {
+    translator->points[i].offset = lir_label_offset(translator->lir, translator->points[i].offset);
+  }
+  baseline->point_count = translator->point_count;
+  memcpy(baseline->points, translator->points, translator->point_count * sizeof(CodePoint));
+  qsort(baseline->points, baseline->point_count, sizeof(CodePoint), compare_points);
+  return baseline;
+}
+
+static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
+  const size_t count = routine->instruction_count + 1;
+  Translator translator = {
+      .vm = vm,
+      .lir = cogit_begin(vm->cogit, routine),
+      .stubs = &vm->cogit->stubs,
+      .routine = routine,
+      .gathers_feedback = vm->optimizer != NULL,
+      .labels = malloc(count * sizeof(LirLabel)),
+      .points = malloc(count * MAX_POINTS_PER_INSTRUCTION * sizeof(CodePoint))};
+  BaselineCode *baseline =
+      translator.labels != NULL && translator.points != NULL ? assemble(&translator) : NULL;
+  free(translator.labels);
+  free(translator.points);
+  return baseline;
+}
+
+// Larger ones are straight-line set-up code, and would take long to compile.
+enum { MAX_INSTRUCTIONS = 20000 };
+
+static void compile(Vm *vm, Routine *routine) {
+  routine->budget = INT32_MAX;
+  if (routine->checks_fields || routine->instruction_count > MAX_INSTRUCTIONS ||
+      routine->kind == ROUTINE_DISCARDED) {
+    return;
+  }
+  const int64_t start = platform_high_resolution_nanoseconds();
+  BaselineCode *baseline = translate_and_install(vm, routine);
+  if (baseline == NULL && vm->cogit->zone_is_full) {
+    reclaim_zone(vm);
+    baseline = translate_and_install(vm, routine);
+    vm->cogit->zone_is_full = false;
+  }
+  if (baseline == NULL) return;
+  routine->baseline = baseline;
+  routine->budget = vm->thresholds.optimizer;
+  if (routine->tier == TIER_INTERPRETER) cogit_use_unoptimized_body(vm->cogit, routine);
+  vm->statistics.baseline_compilations++;
+  vm->statistics.machine_code_routines++;
+  vm->statistics.baseline_nanoseconds += (uint64_t)(platform_high_resolution_nanoseconds() - start);
+}
+
+Oop baseline_hot_entry(Vm *vm) {
+  vm->optimizer->hot_entry(vm, vm->frame->routine);
+  if (vm->cogit->zone_is_full) reclaim_zone(vm);
+  return vm_nil(vm);
+}
+
+Oop baseline_hot_loop(Vm *vm, Instruction *header) {
+  const void *code = vm->optimizer->hot_loop(vm, vm->frame, header);
+  if (code != NULL) {
+    vm->frame->resume = code;
+  } else if (vm->cogit->zone_is_full) {
+    reclaim_zone(vm);
+  }
+  return vm_nil(vm);
+}
+
+BaselineInterface baseline_interface(const Cogit *cogit) {
+  return (BaselineInterface){.enter = cogit->enter,
+                             .prepare = prepare,
+                             .compile = compile,
+                             .loop_entry = loop_entry,
+                             .position = position,
+                             .release = release};
+}

@@ -1,0 +1,60 @@
+#include "vm/cogit/cogit.h"
+
+#include <inttypes.h>
+
+enum { NAME_SIZE = 400 };
+static const char BLOCK_PREFIX[] = "[] in ";
+
+bool cogit_is_listed(Cogit *cogit, const Routine *routine) {
+  const char *wanted = cogit->vm->options.disassemble;
+  if (wanted == NULL) return false;
+  char name[NAME_SIZE];
+  routine_print_name(cogit->vm, routine, name, sizeof name);
+  return strcmp(name, wanted) == 0 ||
+         (routine->is_block && strcmp(name + strlen(BLOCK_PREFIX), wanted) == 0);
+}
+
+Lir *cogit_begin(Cogit *cogit, const Routine *routine) {
+  lir_reset(cogit->lir);
+  lir_set_listing(cogit->lir, cogit_is_listed(cogit, routine));
+  return cogit->lir;
+}
+
+void cogit_note_for_perf(Cogit *cogit, const void *code, size_t size, const char *name) {
+  if (cogit->perf_map == NULL) return;
+  fprintf(cogit->perf_map, "%" PRIxPTR " %zx %s\n", (uintptr_t)code, size, name);
+  fflush(cogit->perf_map);
+}
+
+static void announce(Cogit *cogit, const Routine *routine, Tier tier, const uint8_t *code) {
+  char name[NAME_SIZE];
+  routine_print_name(cogit->vm, routine, name, sizeof name - sizeof " [optimized]");
+  snprintf(name + strlen(name), sizeof " [optimized]", " [%s]",
+           tier == TIER_BASELINE ? "baseline" : "optimized");
+  const size_t size = code_zone_code_size(cogit->zone, code);
+  cogit_note_for_perf(cogit, code, size, name);
+  if (!cogit->lir->listing) return;
+  printf("==== %s: %zu bytes of %s code\n", name, size, lir_machine.name);
+  lir_print_listing(cogit->lir, stdout);
+  fflush(stdout);
+}
+
+uint8_t *cogit_finish(Cogit *cogit, const Routine *routine, Tier tier, void *owner) {
+  uint8_t *code = code_zone_install(cogit->zone, cogit->lir, owner);
+  if (code == NULL) {
+    cogit->zone_is_full = true;
+    return NULL;
+  }
+  cogit->vm->statistics.machine_code_bytes += code_zone_code_size(cogit->zone, code);
+  if (cogit->perf_map != NULL || cogit->lir->listing) announce(cogit, routine, tier, code);
+  return code;
+}
+
+void cogit_use_unoptimized_body(Cogit *cogit, Routine *routine) {
+  if (routine->baseline != NULL) {
+    routine_set_body_entry(routine, ((const BaselineHeader *)routine->baseline)->code,
+                           TIER_BASELINE);
+  } else {
+    routine_set_body_entry(routine, cogit->stubs.enter_interpreter, TIER_INTERPRETER);
+  }
+}

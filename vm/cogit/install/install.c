@@ -1,0 +1,62 @@
+#include "vm/cogit/install/install.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "vm/cogit/baseline/baseline.h"
+#include "vm/cogit/stubs/stubs.h"
+
+enum { DEFAULT_ZONE_BYTES = 64 << 20, SMALLEST_ZONE_BYTES = 256 << 10, TINY_ZONE_BYTES = 64 << 10 };
+
+static size_t zone_bytes(const VmOptions *options) {
+  if ((options->stress & STRESS_TINY_CODE_ZONE) != 0) return TINY_ZONE_BYTES;
+  if (options->code_zone_bytes == 0) return DEFAULT_ZONE_BYTES;
+  return options->code_zone_bytes < SMALLEST_ZONE_BYTES ? SMALLEST_ZONE_BYTES
+                                                        : options->code_zone_bytes;
+}
+
+// perf looks for this very name. The folder is shared, so no link or other file there is trusted.
+static FILE *open_perf_map(void) {
+  char path[64];
+  snprintf(path, sizeof path, "/tmp/perf-%ld.map", (long)getpid());
+  unlink(path);
+  const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+  FILE *file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
+  if (file == NULL) fprintf(stderr, "fresnel: cannot write %s: %s\n", path, strerror(errno));
+  return file;
+}
+
+// Answers why not, or NULL.
+static const char *make_stubs(Cogit *cogit) {
+  const VmOptions *options = &cogit->vm->options;
+  const char *refusal = NULL;
+  cogit->zone = code_zone_create(zone_bytes(options), zone_bytes(options) / 2, &refusal);
+  if (cogit->zone == NULL) return refusal;
+  cogit->lir = code_zone_new_lir(cogit->zone);
+  if (cogit->lir == NULL) return "memory is short";
+  if (options->stress != 0) lir_set_checking(cogit->lir, true);
+  if (options->write_perf_map) cogit->perf_map = open_perf_map();
+  return stubs_install(cogit) ? NULL : "the system refuses executable memory";
+}
+
+void cogit_install(Vm *vm) {
+  if (vm->options.highest_tier == TIER_INTERPRETER || lir_machine_refusal() != NULL) return;
+  Cogit *cogit = calloc(1, sizeof(Cogit));
+  if (cogit == NULL) return;
+  cogit->vm = vm;
+  const char *refusal = make_stubs(cogit);
+  if (refusal != NULL) {
+    fprintf(stderr, "fresnel: running without machine code: %s\n", refusal);
+    if (cogit->lir != NULL) lir_destroy(cogit->lir);
+    if (cogit->zone != NULL) code_zone_destroy(cogit->zone);
+    free(cogit->entries);
+    free(cogit);
+    return;
+  }
+  cogit->baseline = baseline_interface(cogit);
+  vm->cogit = cogit;
+  vm->baseline = &cogit->baseline;
+  vm->statistics.code_zone_bytes = code_zone_usage(cogit->zone).code_capacity;
+}

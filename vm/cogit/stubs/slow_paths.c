@@ -1,0 +1,122 @@
+// Helpers that never collect: allocation, the write barrier, forwarders, and marrying a frame.
+#include "vm/cogit/stubs/objects.h"
+#include "vm/cogit/stubs/stubs.h"
+
+static void return_from_c(Lir *lir, LirOperand function, LirSaveSet saved, bool has_result) {
+  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
+  lir_call_c(lir, function);
+  if (has_result) lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
+  lir_restore_volatile(lir, saved, has_result ? R(0) : LIR_NO_REG);
+  lir_return(lir);
+}
+
+static void emit_allocate_stub(StubWriter *writer) {
+  Lir *lir = writer->lir;
+  _Static_assert(offsetof(Vm, heap) == 0, "the VM's address serves as the heap's");
+  stub_begin(writer, "allocate", &writer->cogit->stubs.allocate);
+  lir_save_volatile(lir, LIR_SAVE_ALL);
+  lir_move(lir, R(1), lir_reg(R(0)));
+  return_from_c(lir, lir_pointer(heap_allocate_slow), LIR_SAVE_ALL, true);
+}
+
+// Marking a card borrows R1, through a word of the VM, so as to change no register.
+static void emit_remember(StubWriter *writer) {
+  Lir *lir = writer->lir;
+  const LirLabel first_time = lir_new_label(lir);
+  writer->remember = stub_begin(writer, "remember", &writer->cogit->stubs.remember);
+  lir_branch_memory(lir, LIR_TEST_ZERO, LIR_U32, lir_mem(R(0), 0), (int64_t)HEADER_HAS_DIRTY_CARDS,
+                    first_time);
+  lir_store(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
+  lir_shr(lir, R(1), R(1), lir_imm(HEAP_CARD_SHIFT));
+  lir_add(lir, R(1), R(1), VM_FIELD(heap.card_base));
+  lir_store_immediate(lir, LIR_U8, 1, lir_mem(R(1), 0));
+  lir_load(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
+  lir_return(lir);
+  lir_bind(lir, first_time);
+  lir_save_volatile(lir, LIR_SAVE_ALL);
+  lir_move(lir, R(2), lir_reg(R(1)));
+  lir_move(lir, R(1), lir_reg(R(0)));
+  return_from_c(lir, lir_pointer(heap_remember_slot), LIR_SAVE_ALL, false);
+}
+
+static void follow(Lir *lir, LirReg value, LirReg scratch) {
+  const LirLabel done = lir_new_label(lir);
+  emit_branch_if_immediate(lir, value, done);
+  const LirLabel again = lir_here(lir);
+  emit_header_bits(lir, scratch, value, HEADER_CLASS_INDEX_MASK);
+  lir_branch(lir, LIR_NE, scratch, lir_imm(CLASS_INDEX_FORWARDER), done);
+  emit_load_slot(lir, value, value, 0);
+  lir_jump(lir, again);
+  lir_bind(lir, done);
+}
+
+static void emit_follow_pair(StubWriter *writer) {
+  Lir *lir = writer->lir;
+  stub_begin(writer, "follow forwarders", &writer->cogit->stubs.follow_pair);
+  lir_store(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
+  follow(lir, R(0), R(1));
+  follow(lir, R(2), R(1));
+  lir_load(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
+  lir_return(lir);
+}
+
+// As frame_context. R1: the routine, R2: the argument count, R3: the receiver's place.
+static void emit_marry_frame(StubWriter *writer) {
+  Lir *lir = writer->lir;
+  const LirLabel done = lir_new_label(lir);
+  const LirLabel full = lir_new_label(lir);
+  const LirLabel is_method = lir_new_label(lir);
+  stub_begin(writer, "marry frame", &writer->cogit->stubs.marry_frame);
+  lir_load(lir, LIR_I64, R(0), FRAME_FIELD(REG_FRAME, context));
+  lir_branch(lir, LIR_NE, R(0), lir_imm(0), done);
+  lir_load(lir, LIR_I64, R(1), FRAME_FIELD(REG_FRAME, routine));
+  lir_load(lir, LIR_U8, R(2), ROUTINE_FIELD(R(1), context_slots));
+  lir_load(lir, LIR_I64, R(0), VM_FIELD(heap.young_top));
+  lir_address(
+      lir, R(3),
+      lir_indexed(R(0), R(2), WORD_SHIFT, (int64_t)object_bytes_for_slots(CONTEXT_FIXED_SLOTS)));
+  lir_branch(lir, LIR_ABOVE, R(3), VM_FIELD(heap.young_limit), full);
+  lir_store(lir, LIR_I64, R(3), VM_FIELD(heap.young_top));
+  lir_move(lir, R(3),
+           lir_imm((int64_t)(header_make(CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
+                                         CONTEXT_FIXED_SLOTS) |
+                             HEADER_REMEMBERED)));
+  lir_add(lir, R(3), R(3), lir_shifted(R(2), LIR_LEFT, HEADER_SLOT_COUNT_SHIFT));
+  lir_add(lir, R(4), REG_FRAME, lir_imm(TAG_SMALL_INTEGER));
+  lir_store_pair(lir, R(3), R(4), lir_mem(R(0), 0));
+  lir_store(lir, LIR_I64, R(0), FRAME_FIELD(REG_FRAME, context));
+
+  lir_load(lir, LIR_U8, R(2), ROUTINE_FIELD(R(1), argument_count));
+  emit_tag(lir, R(4), R(2), TAG_SMALL_INTEGER);
+  lir_store_pair(lir, REG_NIL, R(4), slot_operand(R(0), CONTEXT_PC));
+  lir_sub(lir, R(3), REG_FRAME, lir_shifted(R(2), LIR_LEFT, WORD_SHIFT));
+  lir_move(lir, R(5), lir_reg(REG_NIL));
+  lir_branch_memory(lir, LIR_EQ, LIR_U8, ROUTINE_FIELD(R(1), is_block), 0, is_method);
+  lir_load(lir, LIR_I64, R(5), lir_mem(R(3), -OBJECT_SLOT_BYTES));
+  lir_bind(lir, is_method);
+  lir_load(lir, LIR_I64, R(4), ROUTINE_FIELD(R(1), method));
+  lir_store_pair(lir, R(4), R(5), slot_operand(R(0), CONTEXT_METHOD));
+  lir_load(lir, LIR_I64, R(4), FRAME_FIELD(REG_FRAME, self));
+  lir_store(lir, LIR_I64, R(4), slot_operand(R(0), CONTEXT_RECEIVER));
+  lir_branch(lir, LIR_EQ, R(2), lir_imm(0), done);
+  const LirLabel next_argument = lir_here(lir);
+  lir_load(lir, LIR_I64, R(4), lir_indexed(R(3), R(2), WORD_SHIFT, -OBJECT_SLOT_BYTES));
+  lir_store(lir, LIR_I64, R(4),
+            lir_indexed(R(0), R(2), WORD_SHIFT, CONTEXT_FIXED_SLOTS * OBJECT_SLOT_BYTES));
+  lir_sub(lir, R(2), R(2), lir_imm(1));
+  lir_branch(lir, LIR_NE, R(2), lir_imm(0), next_argument);
+  lir_bind(lir, done);
+  lir_return(lir);
+
+  lir_bind(lir, full);
+  lir_save_volatile(lir, LIR_SAVE_GENERALS);
+  lir_move(lir, R(1), lir_reg(REG_FRAME));
+  return_from_c(lir, lir_pointer(frame_context), LIR_SAVE_GENERALS, true);
+}
+
+void stubs_emit_slow_paths(StubWriter *writer) {
+  emit_allocate_stub(writer);
+  emit_remember(writer);
+  emit_follow_pair(writer);
+  emit_marry_frame(writer);
+}
