@@ -1,4 +1,14 @@
+load("//image:images.bzl", "smalltalk_image")
 load("//tools:rules.bzl", "system_test")
+
+[smalltalk_image(
+    name = bytecodes,
+    srcs = ["//tests/conformance:sources"],
+    bytecodes = bytecodes,
+) for bytecodes in [
+    "sista",
+    "v3",
+]]
 
 # The conformance suite, in each tier and under each kind of stress.
 #
@@ -6,16 +16,58 @@ load("//tools:rules.bzl", "system_test")
 # A build without compilers leaves out "jit", and only qemu can change the page size.
 VARIANTS = {
     "interpreter": (20, 2, "interpreter", "--tier=interpreter", []),
-    "baseline": (300, 2, "baseline", "--tier=baseline", ["jit"]),
-    "optimizing": (2500, 30, "optimizing", "", ["jit"]),
-    "compile-at-once": (20, 10, "optimizing", "--stress=compile,optimize", ["jit"]),
-    "deoptimize": (20, 10, "deoptimizing", "--stress=optimize,deoptimize", ["jit"]),
+    "baseline": (
+        300,
+        2,
+        "baseline",
+        "--tier=baseline",
+        ["jit"],
+    ),
+    "optimizing": (
+        2500,
+        30,
+        "optimizing",
+        "",
+        ["jit"],
+    ),
+    "compile-at-once": (
+        20,
+        10,
+        "optimizing",
+        "--stress=compile,optimize",
+        ["jit"],
+    ),
+    "deoptimize": (
+        20,
+        10,
+        "deoptimizing",
+        "--stress=optimize,deoptimize",
+        ["jit"],
+    ),
     "collect-often": (3, 1, "any", "--stress=gc:20000", []),
     "tiny-spaces": (3, 2, "any", "--stress=tiny-code,tiny-stacks,events,compile", []),
-    "all-stress": (4, 2, "any", "--stress=all,gc:50000", ["jit"]),
-    "v3-bytecodes": (20, 2, "any", "--stress=compile,optimize $(rootpath //image:v3)", []),
-    "16k-pages": (2, 2, "any", "QEMU_PAGESIZE=16384 --stress=compile", ["emulated"]),
-    "64k-pages": (2, 2, "any", "QEMU_PAGESIZE=65536 --stress=compile", ["emulated"]),
+    "all-stress": (
+        4,
+        2,
+        "any",
+        "--stress=all,gc:50000",
+        ["jit"],
+    ),
+    "v3-bytecodes": (20, 2, "any", "--stress=compile,optimize", []),
+    "16k-pages": (
+        2,
+        2,
+        "any",
+        "QEMU_PAGESIZE=16384 --stress=compile",
+        ["emulated"],
+    ),
+    "64k-pages": (
+        2,
+        2,
+        "any",
+        "QEMU_PAGESIZE=65536 --stress=compile",
+        ["emulated"],
+    ),
 }
 
 [system_test(
@@ -23,14 +75,15 @@ VARIANTS = {
     size = "large",
     srcs = ["conformance.sh"],
     args = [
+        "v3" if name == "v3-bytecodes" else "sista",
         str(rounds),
         str(slow_rounds),
         evidence,
         options,
     ],
     data = [
-        "//image:v3",
-        "//tests/conformance:sources",
+        ":sista",
+        ":v3",
     ],
     tags = tags,
 ) for name, (rounds, slow_rounds, evidence, options, tags) in VARIANTS.items()]

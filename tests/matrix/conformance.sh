@@ -1,17 +1,18 @@
 #!/bin/bash
-# conformance.sh ROUNDS SLOW_ROUNDS EVIDENCE [NAME=VALUE] OPTION... [IMAGE]: one run of the suite.
+# conformance.sh BYTECODES ROUNDS SLOW_ROUNDS EVIDENCE [NAME=VALUE] OPTION...: one run of the suite.
 source tests/system/lib.sh
 
-export FRESNEL_HOT_RUNS=$1
-if [ -n "$RUN${ASAN_OPTIONS:-}" ] && [ -z "${FRESNEL_FULL:-}" ]; then FRESNEL_HOT_RUNS=$2; fi
-evidence=$3
-shift 3
+image=$ROOT/tests/matrix/$1.image
+export FRESNEL_HOT_RUNS=$2
+if [ -n "$RUN${ASAN_OPTIONS:-}" ] && [ -z "${FRESNEL_FULL:-}" ]; then FRESNEL_HOT_RUNS=$3; fi
+evidence=$4
+shift 4
 if [[ ${1:-} == [A-Z]*=* ]]; then export "${1?}" && shift; fi
 # The multi-gigabyte cases are for the plain tiers, on a real CPU.
 if [ -n "$RUN" ] || [[ $* == *--stress* ]]; then unset FRESNEL_FULL; fi
 
 status=0
-fresnel --stats "${@/#image/$ROOT/image}" test "$ROOT/tests/conformance" >log 2>&1 || status=$?
+fresnel --stats "$@" "$image" test 'Conformance-*' >log 2>&1 || status=$?
 cat log
 expect_equal 0 "$status"
 grep -Eq '^[1-9][0-9]{2,} run' log || fail "the suite did not run"

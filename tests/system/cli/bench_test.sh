@@ -14,7 +14,7 @@ if [ -n "$RUN" ]; then
   expect_failure 1 "mean nothing" fresnel "${quick[@]}" --json=timed.json
 else
   expect_failure 0 " ms ±" fresnel "${quick[@]}" --json=timed.json
-  expect_failure 0 "1.00x" fresnel compare timed.json timed.json
+  expect_failure 0 "interpreter (timed.json)" fresnel compare timed.json timed.json
   fresnel save Copy >/dev/null
   expect_failure 0 "Geometric mean" fresnel "${quick[@]}" --image=Copy.image --vm=fresnel
 fi

@@ -141,6 +141,7 @@ void report_write_page(const Results *results, FILE *out) {
       "table { border-collapse: collapse; display: block; overflow-x: auto }\n"
       "th, td { padding: .2em .8em; border-bottom: 1px solid #ddd; text-align: left }\n"
       ".figures tr > * + * { text-align: right; font-variant-numeric: tabular-nums }\n"
+      ".figures td { white-space: nowrap }\n"
       ".totalled tr:last-child { font-weight: bold }\n"
       "</style>\n<h1>Fresnel benchmarks</h1>\n",
       out);

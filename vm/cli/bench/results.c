@@ -117,7 +117,18 @@ static const char *unmatched_benchmark(const Series *one, const Series *other) {
   return NULL;
 }
 
-static const char *read_results(const Json *json, Results *results) {
+// Two machines of one kind give their series the same labels.
+static void make_label_unique(Results *results, Series *series, const char *path) {
+  const char *slash = strrchr(path, '/');
+  for (const Series *other = results->series; other < series; other++) {
+    if (strcmp(other->label, series->label) != 0) continue;
+    size_t length = strlen(series->label);
+    snprintf(series->label + length, NAME_SIZE - length, " (%s)", slash ? slash + 1 : path);
+    return;
+  }
+}
+
+static const char *read_results(const Json *json, const char *path, Results *results) {
   if (strcmp(string_member(json, "format"), FORMAT) != 0) {
     return "not a results file of `fresnel bench --json`";
   }
@@ -142,6 +153,7 @@ static const char *read_results(const Json *json, Results *results) {
     if (results->count == MAX_SERIES) return "more than 16 series cannot be compared at once";
     Series *series = &results->series[results->count++];
     problem = read_series(each, series);
+    make_label_unique(results, series, path);
     if (!problem) problem = unmatched_benchmark(series, results->series);
     if (!problem) problem = unmatched_benchmark(results->series, series);
   }
@@ -160,7 +172,7 @@ bool results_add_file(Results *results, const char *path) {
     int line;
     Json *json = json_parse(text, length, &line);
     if (!json) return !complain("%s:%d: not valid JSON", path, line);
-    problem = read_results(json, results);
+    problem = read_results(json, path, results);
     json_free(json);
   }
   if (problem) complain("%s: %s", path, problem);
