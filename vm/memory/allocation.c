@@ -28,7 +28,12 @@ static uint64_t allocate_young(Heap *heap, size_t bytes) {
 static uint64_t allocate_old(Heap *heap, size_t bytes) {
   HeapState *state = heap->state;
   uint64_t start = old_space_allocate(state, bytes);
-  if (start != 0) state->statistics.allocated_bytes += bytes;
+  if (start == 0) {
+    state->budget.full_collection_wanted = true;
+    collection_request(heap);
+    return 0;
+  }
+  state->statistics.allocated_bytes += bytes;
   if (old_space_used(&state->old) > state->budget.next_full_collection) collection_request(heap);
   return start;
 }

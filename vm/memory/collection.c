@@ -71,6 +71,12 @@ static void end(Heap *heap, HeapCollection kind, int64_t start) {
 static void resize_eden(Nursery *nursery, size_t used, size_t cost) {
   if (used < nursery->eden_bytes / 2) return;  // Not caused by allocation, so no guide.
   nursery->tenures_at_once = nursery->eden_bytes == nursery->max_eden_bytes && cost > used / 2;
+  if (nursery->eden_bytes < nursery->min_eden_bytes) {
+    if (++nursery->quiet_scavenges == QUIET_SERIES || cost > used / 2)
+      nursery->eden_bytes = nursery->min_eden_bytes;
+    nursery->quiet_scavenges %= QUIET_SERIES;
+    return;
+  }
   if (cost > used / COSTLY_FRACTION) {
     nursery->eden_bytes = size_min(nursery->eden_bytes * 2, nursery->max_eden_bytes);
   }
@@ -136,7 +142,10 @@ static void collect_fully(Heap *heap, bool is_thorough) {
   heap->has_forwarders = state->has_old_forwarders = false;
 
   int64_t compact_start = platform_high_resolution_nanoseconds();
-  compactor_run(heap, &pinned, is_thorough || used > state->budget.limit / 8 * 7);
+  // Near the end of the range, holes could leave no room for a large object.
+  compactor_run(heap, &pinned,
+                is_thorough || state->budget.full_collection_wanted ||
+                    state->old.top - state->old.start > state->budget.limit / 8 * 7);
   word_vector_free(&pinned);
   instance_index_clear(state);
   state->statistics.mark_nanoseconds += (uint64_t)(compact_start - mark_start);

@@ -80,15 +80,18 @@ static uint64_t find_dense_end(const Compactor *compactor, bool is_thorough) {
   uint64_t end = compactor->start;
   size_t whole_regions = is_thorough ? 0 : (compactor->top - compactor->start) >> REGION_SHIFT;
   size_t dead_words = 0;
+  size_t live_words = 0;
   for (size_t region = 0; region < whole_regions; region++) {
     size_t live = 0;
     for (size_t i = 0; i < BLOCKS_PER_REGION; i++)
       live += count_bits(compactor->bits[region * BLOCKS_PER_REGION + i]);
     size_t region_words = BLOCKS_PER_REGION * 64;
+    // A region with nothing in it is as good left as a hole, which is given back and used again.
+    if (live == 0) continue;
     dead_words += region_words - live;
+    live_words += live;
     bool ends_live = compactor->bits[(region + 1) * BLOCKS_PER_REGION - 1] >> 63;
-    if (ends_live && live * 2 > region_words &&
-        dead_words * TOLERATED_GARBAGE <= (region + 1) * region_words) {
+    if (ends_live && live * 2 > region_words && dead_words * TOLERATED_GARBAGE <= live_words) {
       end = compactor->start + ((region + 1) << REGION_SHIFT);
     }
   }
@@ -134,7 +137,7 @@ static void update_dense_prefix(const Compactor *shared, const RegionSummary *re
   for (size_t i = 0; i <= (compactor.dense_end - compactor.start) >> REGION_SHIFT; i++) {
     if (regions[i].highest_referent < compactor.dense_end) continue;
     uint64_t end = size_min(compactor.start + ((i + 1) << REGION_SHIFT), compactor.dense_end);
-    uint64_t address = object_start(regions[i].first_referrer);
+    uint64_t address = object_start(compactor.start + ~regions[i].first_referrer);
     while ((address = skip_dead(&compactor, address, end)) < end) {
       Oop object = object_starting_at(address);
       if (object >= end) break;  // Only its count is in this region.

@@ -7,6 +7,7 @@
 
 #define LARGE_PAGE (2 * MEGABYTE)
 #define SMALLEST_EDEN (256 * KILOBYTE)
+#define FIRST_EDEN (512 * KILOBYTE)  // A short run touches no more than this.
 #define CACHE_FRIENDLY_EDEN (4 * MEGABYTE)
 #define LARGEST_EDEN (32 * MEGABYTE)
 #define LARGEST_LIMIT ((size_t)1 << 42)
@@ -75,9 +76,13 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   nursery->max_eden_bytes = max_eden;
   nursery->min_eden_bytes =
       heap->state->options.eden_bytes != 0 ? max_eden : size_min(max_eden, CACHE_FRIENDLY_EDEN);
-  nursery->eden_bytes = nursery->min_eden_bytes;
+  nursery->eden_bytes =
+      heap->state->options.eden_bytes != 0 ? max_eden : size_min(max_eden, FIRST_EDEN);
   nursery->survivors = (AddressRange){nursery->eden_end, nursery->eden_end};
-  platform_memory_prefer_large_pages(words_at(nursery->eden_start), max_eden);
+  if (max_eden > LARGE_PAGE) {
+    platform_memory_prefer_large_pages(words_at(nursery->eden_start + LARGE_PAGE),
+                                       max_eden - LARGE_PAGE);
+  }
   heap->young_top = nursery->eden_start;
   return true;
 }

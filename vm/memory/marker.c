@@ -8,9 +8,13 @@
 
 enum {
   QUEUE_SIZE = 8,
+  MOST_ORDINARY_SLOTS = 62,  // Such an object's bits fit a word.
   SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
   SLICE_TAG = 1,      // On the stack: the object is below, and this word says where to go on.
 };
+
+// The values of class_marks, once an instance has been reached.
+enum { CLASS_ORDINARY = 1, CLASS_UNUSUAL };
 
 #define RARE_FLAGS (HEADER_PINNED | HEADER_KNOWN_TO_CODE | HEADER_COLLECTOR)
 
@@ -71,12 +75,10 @@ static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
   return marker_is_marked(((Marker *)visitor)->state, *slot);
 }
 
-ALWAYS_INLINE void note_referent(HeapState *state, Oop object, Oop highest) {
-  if (highest <= object) return;
-  RegionSummary *region = &state->side.regions[(object - state->old.start) >> REGION_SHIFT];
+ALWAYS_INLINE void note_referent(RegionSummary *regions, uint64_t offset, Oop highest) {
+  RegionSummary *region = &regions[offset >> REGION_SHIFT];
   region->highest_referent = size_max(region->highest_referent, highest);
-  // Subtracting one makes 0, for none, the greatest.
-  region->first_referrer = size_min(region->first_referrer - 1, object - 1) + 1;
+  region->first_referrer = size_max(region->first_referrer, ~offset);
 }
 
 ALWAYS_INLINE void scan_slots(Marker *marker, Tables tables, Oop object, size_t first, size_t end) {
@@ -85,7 +87,7 @@ ALWAYS_INLINE void scan_slots(Marker *marker, Tables tables, Oop object, size_t 
   for (Oop *slot = object_slots(object) + end; slot-- != object_slots(object) + first;) {
     if (oop_is_pointer(*slot)) highest = size_max(highest, mark_slot(marker, tables, slot));
   }
-  note_referent(marker->state, object, highest);
+  note_referent(marker->state->side.regions, object - tables.start, highest);
 }
 
 static void scan_slice(Marker *marker, Oop object, size_t first) {
@@ -112,6 +114,14 @@ static void mark_long_extent(uint64_t *bits, size_t first, size_t end) {
   bits[last / 64] |= tail;
 }
 
+static uint8_t mark_for_class(const Heap *heap, uint32_t class_index) {
+  Oop class_object = heap_class_at(heap, class_index);
+  if (class_index == CLASS_INDEX_CONTEXT || class_object == 0 || !oop_has_class_shape(class_object))
+    return CLASS_UNUSUAL;
+  uint32_t format = class_instance_format(class_object);
+  return format == FORMAT_WEAK || format == FORMAT_EPHEMERON ? CLASS_UNUSUAL : CLASS_ORDINARY;
+}
+
 static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   Heap *heap = marker->heap;
   HeapState *state = marker->state;
@@ -120,7 +130,7 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
                    (object_end(object) - tables.start) / OBJECT_SLOT_BYTES);
   uint32_t class_index = object_class_index(object);
   if (!state->side.class_marks[class_index]) {
-    state->side.class_marks[class_index] = 1;
+    state->side.class_marks[class_index] = mark_for_class(heap, class_index);
     heap_visit(&marker->visitor, &heap->class_table[class_index]);
   }
   if (object_is_pinned(object)) word_vector_push(marker->pinned, object);
@@ -143,44 +153,85 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   scan_slice(marker, object, 0);
 }
 
-ALWAYS_INLINE void scan_object(Marker *marker, Tables tables, const uint8_t *class_marks,
-                               Oop object) {
-  uint64_t header = object_header(object);
+// Scans an ordinary object onto a stack that has room, and answers the new top.
+ALWAYS_INLINE uint64_t *scan_ordinary(Tables tables, RegionSummary *regions, Oop object,
+                                      uint64_t header, uint64_t *top) {
   size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
-  uint32_t format = header_format(header);
-  uint32_t class_index = header_class_index(header);
-  if (UNLIKELY(count > 62 || (header & RARE_FLAGS) || (format | 1) == FORMAT_EPHEMERON ||
-               !class_marks[class_index] || class_index == CLASS_INDEX_CONTEXT)) {
-    scan_unusual(marker, object);
-    return;
-  }
-  size_t first = (object - tables.start) / OBJECT_SLOT_BYTES;
+  uint64_t offset = object - tables.start;
   uint64_t extent = ((UINT64_C(2) << count) - 1) | 3;
-  tables.bits[first / 64] |= extent << (first % 64);
-  tables.bits[first / 64 + 1] |= (extent >> 1) >> (63 - first % 64);
-  if (format_is_bits(format)) return;
-  if (format_is_compiled_code(format)) count = size_min(count, method_literal_count(object) + 1);
-  scan_slots(marker, tables, object, 0, count);
+  size_t shift = offset / OBJECT_SLOT_BYTES % 64;
+  tables.bits[offset >> BLOCK_SHIFT] |= extent << shift;
+  tables.bits[(offset >> BLOCK_SHIFT) + 1] |= (extent >> 1) >> (63 - shift);
+  if (!format_is_pointers(header_format(header))) {
+    if (!format_is_compiled_code(header_format(header))) return top;
+    count = size_min(count, method_literal_count(object) + 1);
+  }
+  Oop highest = 0;
+  for (; count != 0; count--) {
+    Oop value = words_at(object)[count];
+    if (oop_is_immediate(value)) continue;
+    highest = size_max(highest, value);
+    uint64_t place = value - tables.start;
+    uint64_t word = tables.bits[place >> BLOCK_SHIFT];
+    if ((word >> (place / OBJECT_SLOT_BYTES % 64)) & 1) continue;
+    if (UNLIKELY(tables.forwarder_regions[place >> REGION_SHIFT]) && object_is_forwarder(value)) {
+      words_at(object)[count++] = object_slot(value, 0);
+      continue;
+    }
+    tables.bits[place >> BLOCK_SHIFT] = word | (UINT64_C(1) << (place / OBJECT_SLOT_BYTES % 64));
+    *top++ = value;
+  }
+  note_referent(regions, offset, highest);
+  return top;
+}
+
+typedef struct Queue {
+  Oop objects[QUEUE_SIZE];
+  size_t added;
+  size_t taken;
+} Queue;
+
+// The inner loop. It stops with work left when it meets anything that needs more than registers.
+static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queue) {
+  Tables tables = tables_of(marker->state);
+  RegionSummary *regions = marker->state->side.regions;
+  const uint8_t *class_marks = marker->state->side.class_marks;
+  uint64_t *bottom = marker->stack.words;
+  uint64_t *top = bottom + marker->stack.count;
+  uint64_t *limit = bottom + size_beyond(marker->stack.capacity, MOST_ORDINARY_SLOTS);
+  size_t added = queue->added;
+  size_t taken = queue->taken;
+  for (;; taken++) {
+    while (added - taken < QUEUE_SIZE && top != bottom && !(top[-1] & SLICE_TAG)) {
+      Oop object = *--top;
+      __builtin_prefetch(words_at(object));
+      __builtin_prefetch(words_at(object + 48));
+      queue->objects[added++ % QUEUE_SIZE] = object;
+    }
+    if (UNLIKELY(added == taken || top >= limit)) break;
+    Oop object = queue->objects[taken % QUEUE_SIZE];
+    uint64_t header = object_header(object);
+    if (UNLIKELY(header >> HEADER_SLOT_COUNT_SHIFT > MOST_ORDINARY_SLOTS || (header & RARE_FLAGS) ||
+                 class_marks[header_class_index(header)] != CLASS_ORDINARY)) {
+      break;
+    }
+    top = scan_ordinary(tables, regions, object, header, top);
+  }
+  queue->added = added;
+  queue->taken = taken;
+  marker->stack.count = (size_t)(top - bottom);
 }
 
 static void drain(Marker *marker) {
-  Tables tables = tables_of(marker->state);
-  const uint8_t *class_marks = marker->state->side.class_marks;
-  Oop queue[QUEUE_SIZE];
-  size_t added = 0;
-  size_t taken = 0;
-  for (;;) {
-    while (added - taken < QUEUE_SIZE && marker->stack.count != 0) {
-      uint64_t entry = word_vector_pop(&marker->stack);
-      if (UNLIKELY(entry & SLICE_TAG)) {
-        scan_slice(marker, word_vector_pop(&marker->stack), entry >> TAG_BITS);
-        continue;
-      }
-      __builtin_prefetch(words_at(entry));
-      queue[added++ % QUEUE_SIZE] = entry;
+  Queue queue = {0};
+  while (marker->stack.count != 0 || queue.added != queue.taken) {
+    drain_ordinary(marker, &queue);
+    if (queue.added != queue.taken) {
+      scan_unusual(marker, queue.objects[queue.taken++ % QUEUE_SIZE]);
+    } else if (marker->stack.count != 0) {
+      size_t first = word_vector_pop(&marker->stack) >> TAG_BITS;
+      scan_slice(marker, word_vector_pop(&marker->stack), first);
     }
-    if (added == taken) return;
-    scan_object(marker, tables, class_marks, queue[taken++ % QUEUE_SIZE]);
   }
 }
 
@@ -215,7 +266,7 @@ static void clear_weak_slots(Heap *heap, Oop object) {
     }
     highest = size_max(highest, *slot);
   }
-  note_referent(state, object, highest);
+  note_referent(state->side.regions, object - state->old.start, highest);
 }
 
 void marker_run(Heap *heap, WordVector *pinned) {

@@ -60,6 +60,8 @@ static bool commit_up_to(OldSpace *old, uint64_t address) {
     if (!old->is_reserved) platform_memory_release(memory, bytes);
     return false;
   }
+  // A small heap that may never grow is spared the rest of its last large page.
+  if (old->top == old->start) bytes = round_down(address - old->start, COMMIT_UNIT);
   platform_memory_prefer_large_pages(memory, bytes);
   old->committed_end = end;
   return true;

@@ -71,8 +71,8 @@ typedef struct OldSpace {
 
 // What the marker tells the compactor about the objects that start in one region.
 typedef struct RegionSummary {
-  Oop highest_referent;  // Of those that lie above their referrer; 0 if there is none.
-  Oop first_referrer;    // The first object that has such a referent.
+  Oop highest_referent;
+  uint64_t first_referrer;  // The complement of the offset of the first that has slots.
 } RegionSummary;
 
 // Indexed by offset in old space. Untouched pages cost nothing.

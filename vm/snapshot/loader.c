@@ -8,11 +8,26 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "platform/signals.h"
+#include "platform/system.h"
 #include "vm/snapshot/format.h"
 
 #define PIECE_BYTES (256 * KILOBYTE)
+#define SHARED_SEGMENT_BYTES (6 * MEGABYTE)
+
+// Most of the time goes to the system's copying and clearing of pages, so a second thread reads the
+// later part of a large segment meanwhile.
+typedef struct Helper {
+  pthread_t thread;
+  const ImageSource *source;
+  uint64_t file_offset;
+  AddressRange range;  // Empty unless the thread is running.
+  bool has_read;
+  SnapshotError error;
+} Helper;
 
 typedef struct Loader {
+  Helper helper;
   Heap *heap;
   const ImageSource *source;
   ImageOutline *outline;
@@ -55,10 +70,46 @@ static bool refuse_object(const Loader *loader, const Segment *segment, uint64_t
                                   file_offset_of(loader, segment, address), fault);
 }
 
+static void *run_helper(void *argument) {
+  Helper *helper = argument;
+  helper->has_read =
+      image_source_read(helper->source, helper->file_offset, words_at(helper->range.start),
+                        helper->range.end - helper->range.start, &helper->error);
+  return NULL;
+}
+
+static void start_helper(Loader *loader, const Segment *segment) {
+  if (segment->bytes < SHARED_SEGMENT_BYTES || platform_cpu_count() < 2) return;
+  uint64_t start = loader->heap->nil_object + segment->heap_offset;
+  // The two threads share no large page.
+  AddressRange range = {round_up(start + segment->bytes / 2 - MEGABYTE, 2 * MEGABYTE),
+                        start + segment->bytes};
+  Helper *helper = &loader->helper;
+  *helper = (Helper){.source = loader->source,
+                     .file_offset = file_offset_of(loader, segment, range.start),
+                     .range = range};
+  if (!platform_thread_start(&helper->thread, 256 * KILOBYTE, run_helper, helper))
+    helper->range = (AddressRange){0};
+}
+
+static bool join_helper(Loader *loader) {
+  Helper *helper = &loader->helper;
+  pthread_join(helper->thread, NULL);
+  loader->read_end = helper->range.end;
+  helper->range = (AddressRange){0};
+  return helper->has_read;
+}
+
 static bool read_up_to(Loader *loader, const Segment *segment, uint64_t address) {
   uint64_t segment_end = loader->heap->nil_object + segment->heap_offset + segment->bytes;
   while (loader->read_end < size_min(address, segment_end)) {
-    size_t bytes = size_min(PIECE_BYTES, segment_end - loader->read_end);
+    uint64_t own_end = loader->helper.range.start != 0 ? loader->helper.range.start : segment_end;
+    if (loader->read_end == own_end) {
+      if (join_helper(loader)) return true;
+      *loader->error = loader->helper.error;
+      return false;
+    }
+    size_t bytes = size_min(PIECE_BYTES, own_end - loader->read_end);
     if (!image_source_read(loader->source, file_offset_of(loader, segment, loader->read_end),
                            words_at(loader->read_end), bytes, loader->error)) {
       return false;
@@ -121,6 +172,7 @@ ALWAYS_INLINE uint64_t load_quickly(const Loader *loader, uint64_t address, uint
   const uint8_t *seen = loader->heap->state->side.class_marks;
   const uint32_t odd_formats = 7U << 6;
   while (address < end) {
+    __builtin_prefetch(words_at(address + 2 * KILOBYTE));
     uint64_t header = object_header(address);
     uint64_t first_slot = object_slot(address, 0);
     size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
@@ -177,10 +229,11 @@ static bool load_segments(Loader *loader) {
     uint64_t start = state->old.start + segment->heap_offset;
     if (address != start) old_space_free(&state->old, address, start);
     loader->read_end = address = start;
-    while (address < start + segment->bytes) {
+    start_helper(loader, segment);
+    while (address != 0 && address < start + segment->bytes)
       address = load_span(loader, segment, address);
-      if (address == 0) return false;
-    }
+    if (loader->helper.range.start != 0) join_helper(loader);
+    if (address == 0) return false;
   }
   state->instances.end = state->old.top;
   return true;

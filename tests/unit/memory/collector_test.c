@@ -176,14 +176,14 @@ TEST(the_hole_below_a_pinned_object_is_used_again) {
 }
 
 TEST(eden_grows_while_objects_survive_and_shrinks_when_they_stop) {
-  size_t first = heap_statistics(heap).eden_bytes;
-  while (heap_statistics(heap).scavenges < 2) push(0, heap_new_array(heap, 100));
-  assert_int_equal(heap_statistics(heap).eden_bytes, 4 * first);
+  assert_in_range(heap_statistics(heap).eden_bytes, 1, MEGABYTE);
+  while (heap_statistics(heap).scavenges < 3) push(0, heap_new_array(heap, 100));
+  assert_int_equal(heap_statistics(heap).eden_bytes, 16 * MEGABYTE);
   while (heap_statistics(heap).scavenges < 60) {
     heap_try_allocate(heap, WORLD_BYTES, FORMAT_BYTES, 4000, HEAP_ANYWHERE);
     heap_collect_if_requested(heap);
   }
-  assert_int_equal(heap_statistics(heap).eden_bytes, first);
+  assert_int_equal(heap_statistics(heap).eden_bytes, 4 * MEGABYTE);
 }
 
 TEST(full_collections_grow_rarer_with_the_heap_and_give_memory_back) {

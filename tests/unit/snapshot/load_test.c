@@ -202,6 +202,19 @@ TEST(segments_load_with_any_gap_between_them) {
   }
 }
 
+TEST(a_segment_large_enough_to_be_read_in_two_parts_comes_back_whole) {
+  Oop all = world.roots[3] = heap_new_array(heap, 8000);
+  for (size_t i = 0; i < 8000; i++) {
+    object_init_slot(all, i, world_new(&world, WORLD_BYTES, 1000));
+    object_init_slot(object_slot(all, i), 100, i);
+  }
+  save();
+  assert_refused_with(saved_word(saved_root(1)), ~UINT64_C(0), "impossible size");
+  load();
+  for (size_t i = 0; i < 8000; i++)
+    assert_int_equal(object_slot(object_slot(world.roots[3], i), 100), i);
+}
+
 TEST(other_files_are_named_for_what_they_are) {
   assert_refused("", 0, "empty");
   assert_refused("PK\3\4....", 8, "unzip");
@@ -294,6 +307,7 @@ int main(void) {
       CASE(floats_in_the_old_word_order_are_swapped),
       CASE(a_forwarder_in_the_file_is_followed_unless_it_leads_nowhere),
       CASE(segments_load_with_any_gap_between_them),
+      CASE(a_segment_large_enough_to_be_read_in_two_parts_comes_back_whole),
       CASE(other_files_are_named_for_what_they_are),
       CASE(things_that_are_not_files_are_refused),
       CASE(truncation_is_noticed_wherever_it_falls),
