@@ -83,7 +83,8 @@ static void append(Pass *pass, Instruction instruction, uint32_t offset) {
   }
   instruction.depth = (uint8_t)pass->depth;
   pass->depth += effect.leaves - effect.reads;
-  if (pass->depth > BYTECODE_MAX_DEPTH) code->fault = "the operand stack is too deep";
+  // The push that stands in a `^ self` may go one beyond what a context holds.
+  if (pass->depth > CONTEXT_LARGE_STACK_SLOTS + 1) code->fault = "the operand stack is too deep";
   if (pass->depth > (int32_t)code->max_depth) code->max_depth = (uint32_t)pass->depth;
   note_features(code, &instruction);
   code->pcs[code->instruction_count] = offset + 1;

@@ -8,7 +8,9 @@ uint32_t context_plain_stack_size(Oop context) {
 
 void context_push(Vm *vm, Oop context, Oop value) {
   const uint32_t size = context_plain_stack_size(context);
-  if (CONTEXT_FIXED_SLOTS + size >= object_slot_count(context)) return;
+  if (CONTEXT_FIXED_SLOTS + size >= object_slot_count(context) ||
+      !oop_is_small_integer(object_slot(context, CONTEXT_STACK_POINTER)))
+    return;
   object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(size + 1));
   heap_store(&vm->heap, context, CONTEXT_FIXED_SLOTS + size, value);
 }

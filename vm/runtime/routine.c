@@ -220,7 +220,8 @@ static Routine *routine_of_v3_closure(Vm *vm, Oop closure, uint32_t argument_cou
   if (!oop_is_context(outer) || object_slot_count(outer) < CONTEXT_FIXED_SLOTS) return NULL;
   heap_fetch(&vm->heap, outer, CONTEXT_RECEIVER);
   const Oop method = heap_fetch(&vm->heap, outer, CONTEXT_METHOD);
-  if (!oop_is_compiled_code(method) || start_pc < 1 ||
+  if (!oop_is_compiled_code(method) || start_pc <= (int64_t)method_first_bytecode_offset(method) ||
+      method_header_is_sista(method_header(method)) ||
       (size_t)start_pc > object_byte_count(method) || copied_count > MAX_COPIED_VALUES) {
     return NULL;
   }

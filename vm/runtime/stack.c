@@ -207,7 +207,9 @@ void stack_resume_awaiting(Vm *vm, Oop context) {
 static Routine *routine_of_context(Vm *vm, Oop context) {
   const Oop method = heap_fetch(&vm->heap, context, CONTEXT_METHOD);
   const Oop closure = heap_fetch(&vm->heap, context, CONTEXT_CLOSURE);
-  if (!oop_is_small_integer(object_slot(context, CONTEXT_PC)) || !oop_is_compiled_code(method)) {
+  if (!oop_is_small_integer(object_slot(context, CONTEXT_PC) &
+                            object_slot(context, CONTEXT_STACK_POINTER)) ||
+      !oop_is_compiled_code(method)) {
     return NULL;
   }
   Routine *routine =
