@@ -5,11 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 16 * 1024, ALIGNMENT = 16 };
+// With 0, every allocation is a block of its own, whose bounds AddressSanitizer can check.
+#ifndef JOB_CHUNK_SIZE
+#define JOB_CHUNK_SIZE 16384
+#endif
+
+enum { ALIGNMENT = 16 };
 
 struct JobChunk {
   JobChunk *next;
-  size_t free;
+  size_t used;
+  size_t capacity;
   _Alignas(ALIGNMENT) uint8_t bytes[];
 };
 
@@ -51,17 +57,18 @@ void job_release(Job *job) {
 }
 
 void *job_allocate(Job *job, size_t size) {
-  size = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
-  if (job->chunks == NULL || job->chunks->free < size) {
-    size_t capacity = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-    JobChunk *chunk = calloc(1, sizeof(JobChunk) + capacity);
+  JobChunk *chunk = job->chunks;
+  if (chunk == NULL || chunk->used + size > chunk->capacity) {
+    size_t capacity = size > JOB_CHUNK_SIZE ? size : JOB_CHUNK_SIZE;
+    chunk = calloc(1, sizeof(JobChunk) + capacity);
     if (chunk == NULL) job_fail(job, "out of memory");
     chunk->next = job->chunks;
-    chunk->free = capacity;
+    chunk->capacity = capacity;
     job->chunks = chunk;
   }
-  job->chunks->free -= size;
-  return job->chunks->bytes + job->chunks->free;
+  void *memory = chunk->bytes + chunk->used;
+  chunk->used += (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  return memory;
 }
 
 char *job_copy_text(Job *job, const char *text, size_t length) {

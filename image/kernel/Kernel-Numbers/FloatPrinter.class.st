@@ -59,7 +59,7 @@ FloatPrinter >> printPositive: aFloat [
 
 { #category : 'private' }
 FloatPrinter >> printDigits: digits pointAfter: point [
-	(point between: -3 and: 16) ifFalse: [
+	(point between: -3 and: 6) ifFalse: [
 		self printDigits: digits pointAfter: 1.
 		^ stream nextPut: $e; print: point - 1 ].
 	point <= 0 ifTrue: [ ^ self printDigits: (digits padLeftTo: digits size + 1 - point with: $0) pointAfter: 1 ].

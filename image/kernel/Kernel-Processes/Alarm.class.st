@@ -21,11 +21,6 @@ Class {
 	#package : 'Kernel-Processes'
 }
 
-{ #category : 'scheduling' }
-Alarm class >> after: microseconds do: aBlock [
-	^ self new setAction: aBlock; repeatAfter: microseconds; yourself
-]
-
 { #category : 'timer process' }
 Alarm class >> startTimerProcess [
 	Timer := Semaphore new.
@@ -68,6 +63,12 @@ Alarm class >> startUp: isResuming [
 	Timer signal
 ]
 
+{ #category : 'scheduling' }
+Alarm class >> do: aBlock [
+	"The block may take the alarm as its argument."
+	^ self new setAction: aBlock
+]
+
 { #category : 'accessing' }
 Alarm >> deadline [
 	^ deadline
@@ -84,7 +85,7 @@ Alarm >> cancel [
 ]
 
 { #category : 'scheduling' }
-Alarm >> repeatAfter: microseconds [
+Alarm >> ringAfter: microseconds [
 	"No send, and so no process switch, comes between the two stores that link me in."
 	deadline := Time microsecondClockValue + (microseconds ceiling min: 1 << 58).
 	next := Incoming.
@@ -112,5 +113,5 @@ Alarm >> postponeBy: microseconds [
 
 { #category : 'private' }
 Alarm >> fire [
-	action value
+	action ifNotNil: [ action cull: self ]
 ]

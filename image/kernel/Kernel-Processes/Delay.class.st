@@ -32,6 +32,6 @@ Delay >> setMicroseconds: aNumber [
 Delay >> wait [
 	| semaphore |
 	semaphore := Semaphore new.
-	Alarm after: microseconds do: [ semaphore signal ].
+	(Alarm do: [ semaphore signal ]) ringAfter: microseconds.
 	semaphore wait
 ]

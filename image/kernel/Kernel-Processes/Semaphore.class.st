@@ -37,15 +37,15 @@ Semaphore >> wait [
 
 { #category : 'communication' }
 Semaphore >> waitTimeoutMilliseconds: milliseconds [
-	"Answers whether the time ran out."
+	"Answers whether the time ran out. An alarm that rings before I am waited on tries again."
 	| process hasExpired alarm |
 	process := Processor activeProcess.
 	hasExpired := false.
-	alarm := Alarm after: milliseconds * 1000 do: [
+	alarm := Alarm do: [ :ringing |
 		process suspendingList == self
 			ifTrue: [ hasExpired := true. process suspend; resume ]
-			ifFalse: [ alarm repeatAfter: 1000 ] ].
-	[ self wait ] ensure: [ alarm cancel ].
+			ifFalse: [ ringing ringAfter: 1000 ] ].
+	[ alarm ringAfter: milliseconds * 1000. self wait ] ensure: [ alarm cancel ].
 	^ hasExpired
 ]
 

@@ -1,0 +1,16 @@
+load("//tools:rules.bzl", "fresnel_library", "unit_tests")
+
+fresnel_library(
+    name = "target",
+    testonly = True,
+    srcs = ["parser_fuzzer.c"],
+    deps = [
+        "//image/compiler",
+        "//vm/bytecode",
+    ],
+)
+
+unit_tests(
+    data = ["//image:kernel"],
+    deps = [":target"],
+)
