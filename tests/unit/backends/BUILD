@@ -15,3 +15,33 @@ unit_test(
         "//vm/cogit/zone",
     ],
 )
+
+# Apple's linker cannot wrap a symbol.
+unit_test(
+    name = "zone_test",
+    linkopts = ["-Wl,--wrap=mprotect,--wrap=code_pages_flush,--wrap=__clear_cache"],
+    target_compatible_with = ["@platforms//os:linux"],
+    deps = [
+        ":model",
+        "//vm/cogit/zone",
+    ],
+)
+
+# These execute nothing, so one run on the host covers each back end.
+[unit_test(
+    name = name,
+    srcs = [
+        "encoding.c",
+        "encoding.h",
+        name + ".c",
+    ],
+    tags = ["native"],
+    deps = [
+        ":model",
+        "//backends/" + backend,
+    ],
+) for name, backend in [
+    ("arm64_encoding_test", "arm64"),
+    ("lir_test", "arm64"),
+    ("x86_64_encoding_test", "x86_64"),
+]]

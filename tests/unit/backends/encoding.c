@@ -1,0 +1,73 @@
+#include "tests/unit/backends/encoding.h"
+
+#include "tests/unit/backends/model.h"
+#include "vm/cogit/lir/backend.h"
+
+Lir *lir;
+
+int encoding_set_up(void **state) {
+  (void)state;
+  lir = lir_create(CODE, CODE_END - CODE, 256 << 20);
+  lir_set_checking(lir, true);
+  return 0;
+}
+
+int encoding_tear_down(void **state) {
+  (void)state;
+  lir_destroy(lir);
+  return 0;
+}
+
+const char *encoding_text(void) {
+  static char text[2048];
+  size_t size = lir_assemble(lir), used = 0;
+  lir_set_pool(lir, (void *)POOL);
+  const uint8_t *code = size == 0 ? NULL : lir_link(lir, CODE);
+  uint32_t nop;
+  backend_fill_with_nops((uint8_t *)&nop, sizeof nop);
+  text[0] = '\0';
+  for (size_t offset = 0; offset < size;) {
+    char one[128];
+    // Long runs of no-ops would take the disassembler seconds.
+    if (offset > 64 && size - offset > 64 && memcmp(code + offset, &nop, sizeof nop) == 0) {
+      offset += sizeof nop;
+      continue;
+    }
+    offset += backend_disassemble(code + offset, size - offset, CODE + offset, one, sizeof one);
+    if (one[0] == '.') fail_msg("cannot disassemble %s after %s", one, text);
+    if (strncmp(one, "nop", 3) == 0) continue;
+    used += (size_t)snprintf(text + used, sizeof text - used, "%s%s", used == 0 ? "" : "; ", one);
+    assert_true(used < sizeof text);
+  }
+  lir_reset(lir);
+  return text;
+}
+
+const char *formatted(const char *format, ...) {
+  static char text[256];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+LirLabel top(void) { return lir_here(lir); }
+
+void pad(size_t bytes) {
+  uint8_t jump[LIR_MAX_PATCH_SIZE];
+  size_t step = lir_encode_patch(jump, CODE, CODE);
+  assert_int_equal(bytes % step, 0);
+  for (size_t done = 0; done < bytes; done += step) lir_patch_point(lir);
+}
+
+void encoding_sweep(void (*inspect)(const char *text)) {
+  Model models[] = {{5, POOL, true}, {6, FAR, false}};
+  for (LirOpcode opcode = 0; opcode < LIR_OPCODE_COUNT; opcode++) {
+    for (unsigned i = 0; model_covers(opcode) && i < 300; i++) {
+      ModelState state;
+      lir_emit(lir, model_generate(&models[i % 2], &state, opcode, top()));
+      inspect(encoding_text());
+    }
+  }
+}
