@@ -3,7 +3,7 @@
 sum := 0.
 1 to: 100000 do: [ :each |
 	sum := sum + (each * each).
-	each = 90000 ifTrue: [ resumed := Smalltalk snapshotPrimitive ] ].
+	each = 90000 ifTrue: [ resumed := Smalltalk snapshot: true andQuit: false ] ].
 Stdio stdout
 	nextPutAll: (resumed ifTrue: [ 'resumed ' ] ifFalse: [ 'saved ' ]);
 	nextPutAll: sum printString;
