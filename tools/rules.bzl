@@ -37,6 +37,16 @@ def fresnel_binary(name, copts = [], linkopts = [], **kwargs):
     """A C program."""
     cc_binary(name = name, copts = COPTS + copts, linkopts = LINKOPTS + linkopts, **kwargs)
 
+def fuzzer(name = "fuzzer", **kwargs):
+    """A libFuzzer program, for `./dev fuzz`; its srcs or deps define LLVMFuzzerTestOneInput."""
+    fresnel_binary(
+        name = name,
+        testonly = True,
+        linkopts = ["-fsanitize=fuzzer", "-lstdc++"],
+        tags = ["manual"],
+        **kwargs
+    )
+
 def unit_test(name, srcs = None, deps = [], copts = [], linkopts = [], size = "medium", **kwargs):
     """A cmocka program; by default of NAME.c."""
     cc_test(

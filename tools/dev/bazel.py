@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from builds import ROOT
+from builds import CACHE, ROOT
 from outcome import Outcome, verdict
 
 _ROWS = {"unit": "unit tests", "system": "system tests", "fuzz": "fuzzers"}
@@ -32,6 +32,7 @@ def test(column: str, *arguments: str, folder: Path = ROOT) -> list[Outcome]:
     """An outcome for each test, and one more if something did not build."""
     with tempfile.NamedTemporaryFile("r") as events:
         good, output = run("test", "--keep_going", "--test_output=summary", "--noshow_progress",
+                           f"--disk_cache={CACHE}/bazel-disk",  # so that builds share their work
                            f"--build_event_json_file={events.name}", *arguments, folder=folder)
         reports = [json.loads(line) for line in events]
     outcomes = []

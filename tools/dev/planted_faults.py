@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bazel
-from builds import CACHE, HOST, ROOT, source_files
+from builds import HOST, ROOT, source_files
 from outcome import Outcome, verdict
 
 
@@ -20,7 +20,27 @@ class Fault:
     config: str = "native"
 
 
-FAULTS: list[Fault] = [
+FAULTS = [
+    Fault("x86_64 compares unsigned", "backends/x86_64/lower_comparisons.c",
+          "[LIR_LT] = X64_L,", "[LIR_LT] = X64_B,", "//tests/matrix:baseline", "x86_64"),
+    Fault("the write barrier marks no card", "vm/memory/heap.c",
+          "start) >> HEAP_CARD_SHIFT] = 1;", "start) >> HEAP_CARD_SHIFT] = 0;",
+          "//tests/matrix:interpreter"),
+    Fault("machine code has no write barrier", "vm/cogit/baseline/objects.c",
+          "lir_call(lir, lir_pointer(translator->stubs->remember));", "",
+          "//tests/matrix:baseline"),
+    Fault("inline caches outlive a redefinition", "vm/runtime/lookup.c",
+          "  send_sites_unlink(vm, selector);", "", "//tests/matrix:baseline"),
+    Fault("code is not flushed", "platform/linux/code_memory.c",
+          "code_pages_flush(at, size);", "", "//tests/unit/backends:zone_test"),
+    Fault("arm64 misaligns sp", "backends/arm64/lowering.c",
+          "ENTRY_FRAME_SIZE = 16 +", "ENTRY_FRAME_SIZE = 24 +",
+          "//tests/unit/backends:arm64_encoding_test"),
+    Fault("arm64 uses x18", "backends/arm64/registers.c",
+          "X(28)\n#define FLOATS", "X(18)\n#define FLOATS",
+          "//tests/unit/backends:arm64_encoding_test"),
+    Fault("arm64 shifts in zeros", "backends/arm64/lowering.c",
+          "[LIR_SAR] = A64_ASRV,", "[LIR_SAR] = A64_LSRV,", "//tests/matrix:baseline", "arm64"),
 ]
 
 
@@ -33,8 +53,7 @@ def plant(fault: Fault, tree: Path) -> Outcome:
                        f"{fault.file} no longer has, exactly once: {fault.right}")
     file.write_text(text.replace(fault.right, fault.wrong))
     config = "native" if fault.config == HOST else fault.config
-    outcomes = bazel.test("", f"--config={config}", f"--disk_cache={CACHE}/bazel-disk",
-                          "--test_timeout=60", fault.test, folder=tree)
+    outcomes = bazel.test("", f"--config={config}", "--test_timeout=90", fault.test, folder=tree)
     file.write_text(text)
     if outcomes[-1].row == "build":
         return verdict(row, "", fault.name, False, outcomes[-1].details)

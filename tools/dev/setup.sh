@@ -107,6 +107,8 @@ set_up_lint() {
   need_from_conda "to check the Bazel files" buildifier '*'
 }
 
+set_up_clang() { need "a second compiler, with libFuzzer" "clang-19 libclang-rt-19-dev" ""; }
+
 set_up_tests() {
   set_up_build native
   set_up_lint
@@ -114,6 +116,5 @@ set_up_tests() {
   have apt-get || return 0
   local foreign
   for foreign in arm64 ppc64le; do set_up_build $foreign; done
-  need "for the fuzzers" "clang-19 libclang-rt-19-dev" ""
   need_from_conda "to compile for macOS" zig 0.15.2
 }
