@@ -105,7 +105,9 @@ void events_sleep(Vm *vm, int64_t microseconds) {
   const bool is_idle = small_integer_value(priority) <= IDLE_PRIORITY;
   const int64_t start = platform_monotonic_microseconds();
   // An idle process that shares its priority must get to its yield, so its naps stay short.
-  event_source_wait(vm->event_source, is_idle && !scheduler_has_runnable(vm) ? -1 : microseconds);
+  event_source_wait(vm->event_source, is_idle && !scheduler_has_runnable(vm)
+                                          ? heap_release_unused(&vm->heap)
+                                          : microseconds);
   vm->statistics.idle_microseconds += (uint64_t)(platform_monotonic_microseconds() - start);
   atomic_fetch_and(&vm->events->pending, ~(uint32_t)EVENT_PROFILE);
   if (timer_is_due(vm->events)) events_request(vm, EVENT_POLL);
