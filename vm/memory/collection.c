@@ -174,7 +174,7 @@ void heap_collect(Heap *heap) {
   if (full_collection_is_due(state)) collect_fully(heap, false);
 }
 
-void heap_release_unused(Heap *heap) {
+int64_t heap_release_unused(Heap *heap) {
   HeapState *state = heap->state;
   Budget *budget = &state->budget;
   bool has_grown = old_space_used(&state->old) >
@@ -182,14 +182,15 @@ void heap_release_unused(Heap *heap) {
                        size_max(budget->used_after_full_collection / 4, 2 * SPARE_OLD_BYTES);
   bool eden_has_grown = state->nursery.touched_end >
                         state->nursery.eden_start + state->nursery.min_eden_bytes + MEGABYTE;
-  if ((!has_grown && !eden_has_grown) ||
-      platform_high_resolution_nanoseconds() - state->last_collection_time < IDLE_NANOSECONDS) {
-    return;
-  }
+  if (!has_grown && !eden_has_grown) return -1;
+  int64_t wait =
+      state->last_collection_time + IDLE_NANOSECONDS - platform_high_resolution_nanoseconds();
+  if (wait > 0) return wait / 1000 + 1;
   state->nursery.eden_bytes = state->nursery.min_eden_bytes;
   state->nursery.tenures_at_once = false;
   budget->full_collection_wanted = true;
   collection_request(heap);
+  return 0;
 }
 
 HeapStatistics heap_statistics(const Heap *heap) {

@@ -350,8 +350,10 @@ bool heap_grow(Heap *heap, size_t bytes);
 void heap_set_low_space_threshold(Heap *heap, size_t bytes);
 // 0 restores the default. The limit cannot pass the address space reserved at the start.
 void heap_set_max_old_space(Heap *heap, size_t bytes);
-// The process is about to sleep: give back memory that holds nothing. Moves nothing.
-void heap_release_unused(Heap *heap);
+// To be called before an idle process sleeps. If the heap has grown and then been quiet for a
+// while, it requests the collection that gives memory back. Answers the microseconds after which to
+// call again, or -1 if there is no need.
+int64_t heap_release_unused(Heap *heap);
 
 // Checks every object and root. On a fault, describes it in `message` and answers false.
 bool heap_verify(Heap *heap, char *message, size_t message_size);

@@ -202,11 +202,12 @@ TEST(full_collections_grow_rarer_with_the_heap_and_give_memory_back) {
 }
 
 TEST(an_idle_heap_that_has_grown_asks_for_a_full_collection) {
-  heap->state->last_collection_time = INT64_MIN / 2;
-  heap_release_unused(heap);
-  assert_false(heap->collection_requested);
+  assert_int_equal(heap_release_unused(heap), -1);
   world_new(&world, WORLD_BYTES, 24 * MEGABYTE);
-  heap_release_unused(heap);
+  heap->state->last_collection_time = INT64_MAX / 2;
+  assert_true(heap_release_unused(heap) > 0 && !heap->collection_requested);
+  heap->state->last_collection_time = INT64_MIN / 2;
+  assert_int_equal(heap_release_unused(heap), 0);
   heap_collect_if_requested(heap);
   assert_in_range(heap_statistics(heap).old_used_bytes, 1, MEGABYTE);
 }

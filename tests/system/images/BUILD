@@ -1,0 +1,12 @@
+load("//tools:rules.bzl", "system_test")
+
+system_test(name = "refusal_test")
+
+system_test(name = "save_test")
+
+# The unit tests kill a save at each of its steps on every build.
+system_test(
+    name = "kill_test",
+    size = "large",
+    tags = ["native"],
+)

@@ -1,0 +1,38 @@
+load("//tools:rules.bzl", "fresnel_binary", "system_test")
+
+system_test(
+    name = "out_of_memory_test",
+    data = ["fill.sh"],
+)
+
+# An emulator or a sanitiser needs address space and memory of its own.
+system_test(
+    name = "system_limits_test",
+    data = [
+        "fill.sh",
+        ":pretend_control_group.so",
+    ],
+    tags = [
+        "linux",
+        "native",
+        "nosan",
+    ],
+)
+
+system_test(
+    name = "over_4_gigabytes_test",
+    size = "large",
+    tags = [
+        "exclusive",
+        "full",
+        "nosan",
+    ],
+)
+
+fresnel_binary(
+    name = "pretend_control_group.so",
+    testonly = True,
+    srcs = ["pretend_control_group.c"],
+    linkopts = ["-ldl"],
+    linkshared = True,
+)
