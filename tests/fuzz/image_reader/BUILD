@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "fresnel_library", "unit_tests")
+load("//tools:rules.bzl", "fresnel_library", "fuzzer", "unit_tests")
 
 fresnel_library(
     name = "target",
@@ -8,3 +8,5 @@ fresnel_library(
 )
 
 unit_tests(deps = [":target"])
+
+fuzzer(deps = [":target"])
