@@ -16,7 +16,7 @@ have() { command -v "$1" >/dev/null; }
 
 # Bazel looks for compilers and sysroots once in the life of its server.
 restart_bazel() {
-  if have bazel; then (cd "$ROOT" && bazel shutdown >/dev/null 2>&1) || true; fi
+  if have bazel && [ -e "$ROOT/bazel-out" ]; then (cd "$ROOT" && bazel shutdown >/dev/null 2>&1) || true; fi
 }
 
 apt_get() {
@@ -75,11 +75,11 @@ sysroot_of() { echo "$CACHE/sysroots/$(triple_of "$1")"; }
 
 LIBRARIES="libc6-dev libffi-dev libgmp-dev libssl-dev libjpeg-dev libcapstone-dev libzydis-dev"
 
-set_up_cross() {
-  local arch=ppc64el sysroot
-  [ "$1" = ppc64le ] || arch=arm64
-  have apt-get || die "--config=$1 needs Debian's cross compilers"
-  need "to build and run $1 code" "gcc-$(triple_of "$1") libc6-dev-$arch-cross qemu-user" ""
+debian_arch_of() { if [ "$1" = arm64 ]; then echo arm64; else echo ppc64el; fi; }
+
+need_sysroot() {
+  local arch sysroot
+  arch=$(debian_arch_of "$1")
   sysroot=$(sysroot_of "$1")
   [ ! -d "$sysroot" ] || return 0
   say "unpacking Debian's $arch libraries into $sysroot, to link and run $1 code"
@@ -97,24 +97,42 @@ set_up_build() {
   need "the compiler and the VM's libraries" "gcc g++ $LIBRARIES libsdl2-dev" \
     "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2"
   need "which Pharo's desktop loads" "libfreetype6 libcairo2" "freetype cairo"
-  if is_foreign "$1"; then set_up_cross "$1"; fi
+  is_foreign "$1" || return 0
+  have apt-get || die "--config=$1 needs Debian's cross compilers"
+  need "to build and run $1 code" \
+    "gcc-$(triple_of "$1") libc6-dev-$(debian_arch_of "$1")-cross qemu-user" ""
+  need_sysroot "$1"
 }
+
+need_buildifier() { need_from_conda "to check the Bazel files" buildifier 8.5.1; }
 
 set_up_lint() {
   need "to check the sources" \
     "git clang-format clang-tidy shellcheck mypy flake8 libcmocka-dev $LIBRARIES libsdl2-dev" \
     "shellcheck mypy flake8 buildifier"
-  need_from_conda "to check the Bazel files" buildifier '*'
+  need_buildifier
 }
 
 set_up_clang() { need "a second compiler, with libFuzzer" "clang-19 libclang-rt-19-dev" ""; }
 
 set_up_tests() {
+  local foreign download downloads=
+  if have apt-get; then # These need no lock, so they go on while apt works.
+    for foreign in arm64 ppc64le; do
+      if is_foreign $foreign; then need_sysroot $foreign; fi &
+      downloads="$downloads $!"
+    done
+    {
+      need_from_conda "to compile for macOS" zig 0.15.2
+      need_buildifier
+    } &
+    downloads="$downloads $!"
+  fi
   set_up_build native
-  set_up_lint
   need "for the tests" "curl apache2-utils openssl xvfb xauth gdb strace procps" "cmocka coreutils bash"
-  have apt-get || return 0
-  local foreign
-  for foreign in arm64 ppc64le; do set_up_build $foreign; done
-  need_from_conda "to compile for macOS" zig 0.15.2
+  for download in $downloads; do wait "$download"; done
+  set_up_lint
+  if have apt-get; then
+    for foreign in arm64 ppc64le; do set_up_build $foreign; done
+  fi
 }
