@@ -5,8 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// With 0, every allocation is a block of its own, whose bounds AddressSanitizer can check.
-#ifndef JOB_CHUNK_SIZE
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+// AddressSanitizer can check the bounds of an allocation only if it is a block of its own.
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#define JOB_CHUNK_SIZE 0
+#else
 #define JOB_CHUNK_SIZE 16384
 #endif
 

@@ -52,13 +52,15 @@ Behavior >> primitiveNew: size [
 { #category : 'private' }
 Behavior >> failedToAllocate: size code: code [
 	self isVariable ifFalse: [ ^ self error: self name , ' cannot have indexed instances' ].
-	(size isInteger and: [ size >= 0 ]) ifFalse: [ ^ PrimitiveFailed signal: size printString , ' is not a valid size' ].
+	(size isInteger and: [ size >= 0 ]) ifFalse: [
+		^ PrimitiveFailed signal: size printString , ' is not a valid size' ].
 	^ self retryAllocation: #'insufficient object memory' with: [ self primitiveNew: size ]
 ]
 
 { #category : 'private' }
 Behavior >> retryAllocation: code with: aBlock [
-	code == #'insufficient object memory' ifFalse: [ ^ PrimitiveFailed signalFor: thisContext sender selector in: self ].
+	code == #'insufficient object memory' ifFalse: [
+		^ PrimitiveFailed signalFor: thisContext sender selector in: self ].
 	Smalltalk garbageCollect.
 	^ aBlock value ifNil: [ OutOfMemory signal: 'There is no room for an instance of ' , self name ]
 ]
@@ -163,7 +165,9 @@ Behavior >> allInstVarNames [
 Behavior >> instVarIndexFor: name [
 	| index |
 	index := self allInstVarNames indexOf: name asSymbol.
-	^ index > 0 ifTrue: [ index ] ifFalse: [ self error: self name , ' has no instance variable ' , name ]
+	^ index > 0
+		ifTrue: [ index ]
+		ifFalse: [ self error: self name , ' has no instance variable ' , name ]
 ]
 
 { #category : 'testing' }
@@ -258,7 +262,9 @@ Behavior >> compiledMethodAt: selector [
 
 { #category : 'methods' }
 Behavior >> lookupSelector: selector [
-	^ methodDict at: selector ifAbsent: [ superclass ifNotNil: [ superclass lookupSelector: selector ] ]
+	^ methodDict
+		at: selector
+		ifAbsent: [ superclass ifNotNil: [ superclass lookupSelector: selector ] ]
 ]
 
 { #category : 'methods' }

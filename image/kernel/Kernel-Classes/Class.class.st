@@ -47,7 +47,9 @@ Class >> classSide [
 
 { #category : 'accessing' }
 Class >> binding [
-	^ (name ifNotNil: [ Smalltalk globals bindingOf: name ]) ifNil: [ super binding ] ifNotNil: [ :global | global value == self ifTrue: [ global ] ifFalse: [ super binding ] ]
+	^ (name ifNotNil: [ Smalltalk globals bindingOf: name ])
+		ifNil: [ super binding ]
+		ifNotNil: [ :global | global value == self ifTrue: [ global ] ifFalse: [ super binding ] ]
 ]
 
 { #category : 'accessing' }
@@ -81,6 +83,11 @@ Class >> removeFromSystem [
 	Smalltalk globals removeKey: name ifAbsent: [ nil ]
 ]
 
+{ #category : 'accessing' }
+Class >> sharedPools: anArray [
+	sharedPools := anArray
+]
+
 { #category : 'subclass creation' }
 Class >> << aSymbol [
 	^ ClassBuilder new superclass: self; name: aSymbol; yourself
@@ -93,17 +100,30 @@ Class >> subclass: aSymbol [
 
 { #category : 'subclass creation' }
 Class >> subclass: aSymbol instanceVariableNames: fields classVariableNames: shared package: package [
-	^ (self << aSymbol) slots: fields substrings; sharedVariables: shared substrings; package: package; install
+	^ (self << aSymbol)
+		slots: fields substrings;
+		sharedVariables: shared substrings;
+		package: package;
+		install
 ]
 
 { #category : 'subclass creation' }
 Class >> subclass: aSymbol instanceVariableNames: fields classVariableNames: shared category: package [
-	^ self subclass: aSymbol instanceVariableNames: fields classVariableNames: shared package: package
+	^ self
+		subclass: aSymbol
+		instanceVariableNames: fields
+		classVariableNames: shared
+		package: package
 ]
 
 { #category : 'subclass creation' }
 Class >> subclass: aSymbol instanceVariableNames: fields classVariableNames: shared poolDictionaries: pools category: package [
-	^ (self << aSymbol) slots: fields substrings; sharedVariables: shared substrings; sharedPools: pools substrings; package: package; install
+	^ (self << aSymbol)
+		slots: fields substrings;
+		sharedVariables: shared substrings;
+		sharedPools: pools substrings;
+		package: package;
+		install
 ]
 
 { #category : 'subclass creation' }
@@ -132,7 +152,8 @@ Class >> classVarNames [
 
 { #category : 'class variables' }
 Class >> addClassVarNamed: aString [
-	(self ownBindingOf: aString asSymbol) ifNil: [ classPool := classPool copyWith: aString asSymbol -> nil ]
+	(self ownBindingOf: aString asSymbol) ifNil: [
+		classPool := classPool copyWith: aString asSymbol -> nil ]
 ]
 
 { #category : 'class variables' }

@@ -43,5 +43,7 @@ Metaclass >> isMeta [
 
 { #category : 'instance creation' }
 Metaclass >> new [
-	^ thisClass ifNil: [ thisClass := self basicNew ] ifNotNil: [ self error: 'A metaclass has only one instance' ]
+	^ thisClass
+		ifNil: [ thisClass := self basicNew ]
+		ifNotNil: [ self error: 'A metaclass has only one instance' ]
 ]

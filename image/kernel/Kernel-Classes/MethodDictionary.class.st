@@ -47,7 +47,8 @@ MethodDictionary >> at: selector ifAbsent: aBlock [
 { #category : 'accessing' }
 MethodDictionary >> at: selector put: aMethod [
 	self store: aMethod at: selector.
-	tally * 4 >= (self basicSize * 3) ifTrue: [ self rebuildWithCapacity: self basicSize * 2 without: nil ].
+	tally * 4 >= (self basicSize * 3) ifTrue: [
+		self rebuildWithCapacity: self basicSize * 2 without: nil ].
 	selector flushCache.
 	^ aMethod
 ]
@@ -59,7 +60,8 @@ MethodDictionary >> includesKey: selector [
 
 { #category : 'accessing' }
 MethodDictionary >> keys [
-	^ Array streamContents: [ :stream | self keysAndValuesDo: [ :key :value | stream nextPut: key ] ]
+	^ Array streamContents: [ :stream |
+		self keysAndValuesDo: [ :key :value | stream nextPut: key ] ]
 ]
 
 { #category : 'accessing' }
@@ -69,7 +71,8 @@ MethodDictionary >> values [
 
 { #category : 'accessing' }
 MethodDictionary >> keysAndValuesDo: aBlock [
-	1 to: self basicSize do: [ :index | (self basicAt: index) ifNotNil: [ :key | aBlock value: key value: (array at: index) ] ]
+	1 to: self basicSize do: [ :index |
+		(self basicAt: index) ifNotNil: [ :key | aBlock value: key value: (array at: index) ] ]
 ]
 
 { #category : 'removing' }
@@ -96,7 +99,8 @@ MethodDictionary >> scanFor: selector [
 	| mask index key |
 	mask := self basicSize - 1.
 	index := (selector basicIdentityHash bitAnd: mask) + 1.
-	[ (key := self basicAt: index) isNil or: [ key == selector ] ] whileFalse: [ index := (index bitAnd: mask) + 1 ].
+	[ (key := self basicAt: index) isNil or: [ key == selector ] ] whileFalse: [
+		index := (index bitAnd: mask) + 1 ].
 	^ index
 ]
 
@@ -114,6 +118,7 @@ MethodDictionary >> rebuildWithCapacity: capacity without: selector [
 	"The VM may look at me at any send, so the change is made in one step."
 	| other |
 	other := self class withCapacity: capacity.
-	self keysAndValuesDo: [ :key :method | key == selector ifFalse: [ other store: method at: key ] ].
+	self keysAndValuesDo: [ :key :method |
+		key == selector ifFalse: [ other store: method at: key ] ].
 	self becomeForward: other
 ]

@@ -62,8 +62,13 @@ Array >> printOn: aStream [
 
 { #category : 'private' }
 Array >> failedToBecome: code [
-	code == #'no modification' ifTrue: [ ^ (self detect: [ :each | each isReadOnlyObject ] ifNone: [ self ]) modificationForbiddenFor: #become: index: nil value: nil ].
-	^ (code == #'insufficient object memory' ifTrue: [ OutOfMemory ] ifFalse: [ PrimitiveFailed ]) signal: 'become failed: ' , code printString
+	code == #'no modification' ifTrue: [
+		^ (self detect: [ :each | each isReadOnlyObject ] ifNone: [ self ])
+			modificationForbiddenFor: #become:
+			index: nil
+			value: nil ].
+	^ (code == #'insufficient object memory' ifTrue: [ OutOfMemory ] ifFalse: [ PrimitiveFailed ])
+		signal: 'become failed: ' , code printString
 ]
 
 { #category : 'private' }
@@ -77,7 +82,8 @@ Array >> mergeSortFrom: low to: high using: scratch by: aBlock [
 	left := low.
 	right := middle + 1.
 	low to: high do: [ :index |
-		(right > high or: [ left <= middle and: [ aBlock value: (scratch at: left) value: (scratch at: right) ] ])
+		(right > high or: [ left <= middle
+			and: [ aBlock value: (scratch at: left) value: (scratch at: right) ] ])
 			ifTrue: [ self at: index put: (scratch at: left). left := left + 1 ]
 			ifFalse: [ self at: index put: (scratch at: right). right := right + 1 ] ]
 ]

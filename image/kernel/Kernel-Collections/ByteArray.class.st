@@ -46,7 +46,8 @@ ByteArray >> utf8Decoded [
 	| input |
 	(self allSatisfy: [ :byte | byte < 128 ]) ifTrue: [ ^ self asString ].
 	input := self readStream.
-	^ String streamContents: [ :output | [ input atEnd ] whileFalse: [ output nextPut: input nextUtf8Character ] ]
+	^ String streamContents: [ :output |
+		[ input atEnd ] whileFalse: [ output nextPut: input nextUtf8Character ] ]
 ]
 
 { #category : 'printing' }

@@ -9,7 +9,8 @@ Class {
 { #category : 'accessing' }
 ByteString >> at: index put: aCharacter [
 	<primitive: 64>
-	(aCharacter isCharacter and: [ aCharacter asInteger > 255 and: [ self isReadOnlyObject not ] ]) ifFalse: [ ^ self failedToStore: aCharacter at: index ].
+	(aCharacter isCharacter and: [ aCharacter asInteger > 255 and: [ self isReadOnlyObject not ] ])
+		ifFalse: [ ^ self failedToStore: aCharacter at: index ].
 	self becomeForward: (WideString withAll: self).
 	^ self at: index put: aCharacter
 ]
@@ -39,4 +40,10 @@ ByteString >> asByteArray [
 ByteString >> utf8Encoded [
 	1 to: self size do: [ :index | (self basicAt: index) > 127 ifTrue: [ ^ super utf8Encoded ] ].
 	^ self asByteArray
+]
+
+{ #category : 'converting' }
+ByteString >> fromSystemBytes [
+	"The VM answers paths and arguments as bytes, which are UTF-8 unless they prove not to be."
+	^ [ self asByteArray utf8Decoded ] on: Error do: [ :error | self ]
 ]

@@ -153,6 +153,11 @@ Collection >> noneSatisfy: aBlock [
 	^ (self anySatisfy: aBlock) not
 ]
 
+{ #category : 'testing' }
+Collection >> includesAny: aCollection [
+	^ aCollection anySatisfy: [ :each | self includes: each ]
+]
+
 { #category : 'enumerating' }
 Collection >> do: aBlock [
 	^ self subclassResponsibility
@@ -201,7 +206,8 @@ Collection >> select: selectBlock thenCollect: collectBlock [
 
 { #category : 'enumerating' }
 Collection >> flatCollect: aBlock [
-	^ Array streamContents: [ :stream | self do: [ :each | stream nextPutAll: (aBlock value: each) ] ]
+	^ Array streamContents: [ :stream |
+		self do: [ :each | stream nextPutAll: (aBlock value: each) ] ]
 ]
 
 { #category : 'enumerating' }
@@ -235,7 +241,9 @@ Collection >> reduce: aBlock [
 
 { #category : 'enumerating' }
 Collection >> count: aBlock [
-	^ self inject: 0 into: [ :count :each | (aBlock value: each) ifTrue: [ count + 1 ] ifFalse: [ count ] ]
+	^ self
+		inject: 0
+		into: [ :count :each | (aBlock value: each) ifTrue: [ count + 1 ] ifFalse: [ count ] ]
 ]
 
 { #category : 'enumerating' }
@@ -247,8 +255,25 @@ Collection >> occurrencesOf: anObject [
 Collection >> groupedBy: aBlock [
 	| groups |
 	groups := Dictionary new.
-	self do: [ :each | (groups at: (aBlock value: each) ifAbsentPut: [ OrderedCollection new ]) add: each ].
+	self do: [ :each |
+		(groups at: (aBlock value: each) ifAbsentPut: [ OrderedCollection new ]) add: each ].
 	^ groups
+]
+
+{ #category : 'enumerating' }
+Collection >> detectMin: aBlock [
+	^ self reduce: [ :best :each |
+		(aBlock value: each) < (aBlock value: best) ifTrue: [ each ] ifFalse: [ best ] ]
+]
+
+{ #category : 'enumerating' }
+Collection >> collect: collectBlock thenSelect: selectBlock [
+	^ (self collect: collectBlock) select: selectBlock
+]
+
+{ #category : 'enumerating' }
+Collection >> select: selectBlock thenDo: aBlock [
+	(self select: selectBlock) do: aBlock
 ]
 
 { #category : 'arithmetic' }
@@ -278,7 +303,8 @@ Collection >> min [
 
 { #category : 'arithmetic' }
 Collection >> detectMax: aBlock [
-	^ self reduce: [ :best :each | (aBlock value: each) > (aBlock value: best) ifTrue: [ each ] ifFalse: [ best ] ]
+	^ self reduce: [ :best :each |
+		(aBlock value: each) > (aBlock value: best) ifTrue: [ each ] ifFalse: [ best ] ]
 ]
 
 { #category : 'copying' }
@@ -339,6 +365,11 @@ Collection >> sorted [
 { #category : 'converting' }
 Collection >> sorted: aBlock [
 	^ (Array withAll: self) sort: aBlock
+]
+
+{ #category : 'converting' }
+Collection >> asBag [
+	^ Bag withAll: self
 ]
 
 { #category : 'printing' }

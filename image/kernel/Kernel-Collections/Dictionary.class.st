@@ -12,13 +12,16 @@ Class {
 Dictionary class >> newFromPairs: anArray [
 	| result |
 	result := self new.
-	1 to: anArray size by: 2 do: [ :index | result at: (anArray at: index) put: (anArray at: index + 1) ].
+	1 to: anArray size by: 2 do: [ :index |
+		result at: (anArray at: index) put: (anArray at: index + 1) ].
 	^ result
 ]
 
 { #category : 'accessing' }
 Dictionary >> at: key [
-	^ (array at: (self scanFor: key)) ifNil: [ KeyNotFound signalFor: key ] ifNotNil: [ :entry | entry value ]
+	^ (array at: (self scanFor: key))
+		ifNil: [ KeyNotFound signalFor: key ]
+		ifNotNil: [ :entry | entry value ]
 ]
 
 { #category : 'accessing' }
@@ -45,7 +48,9 @@ Dictionary >> at: key ifPresent: presentBlock ifAbsent: absentBlock [
 Dictionary >> at: key put: value [
 	| index |
 	index := self scanFor: key.
-	(array at: index) ifNil: [ self atNewIndex: index put: key -> value ] ifNotNil: [ :entry | entry value: value ].
+	(array at: index)
+		ifNil: [ self atNewIndex: index put: key -> value ]
+		ifNotNil: [ :entry | entry value: value ].
 	^ value
 ]
 
@@ -83,7 +88,9 @@ Dictionary >> keyAtValue: value [
 Dictionary >> add: anAssociation [
 	| index |
 	index := self scanFor: anAssociation key.
-	(array at: index) ifNil: [ self atNewIndex: index put: anAssociation ] ifNotNil: [ :entry | entry value: anAssociation value ].
+	(array at: index)
+		ifNil: [ self atNewIndex: index put: anAssociation ]
+		ifNotNil: [ :entry | entry value: anAssociation value ].
 	^ anAssociation
 ]
 
@@ -121,7 +128,8 @@ Dictionary >> includesKey: key [
 { #category : 'comparing' }
 Dictionary >> = other [
 	(self species == other species and: [ self size = other size ]) ifFalse: [ ^ false ].
-	^ self associations allSatisfy: [ :each | (other at: each key ifAbsent: [ ^ false ]) = each value ]
+	^ self associations allSatisfy: [ :each |
+		(other at: each key ifAbsent: [ ^ false ]) = each value ]
 ]
 
 { #category : 'comparing' }
@@ -156,12 +164,14 @@ Dictionary >> keysAndValuesDo: aBlock [
 
 { #category : 'enumerating' }
 Dictionary >> collect: aBlock [
-	^ self species withAll: (self associations collect: [ :each | each key -> (aBlock value: each value) ])
+	^ self species
+		withAll: (self associations collect: [ :each | each key -> (aBlock value: each value) ])
 ]
 
 { #category : 'enumerating' }
 Dictionary >> select: aBlock [
-	^ self species withAll: (self associations select: [ :each | aBlock value: each value ] thenCollect: [ :each | each copy ])
+	^ self species withAll: (self associations select: [ :each | aBlock value: each value ]
+		thenCollect: [ :each | each copy ])
 ]
 
 { #category : 'copying' }

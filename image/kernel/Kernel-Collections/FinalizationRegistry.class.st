@@ -24,13 +24,16 @@ FinalizationRegistry class >> default [
 FinalizationRegistry class >> startFinalizationProcess [
 	| semaphore |
 	semaphore := Smalltalk specialObjectsArray at: 42 put: Semaphore new.
-	[ [ semaphore wait. self mournAll ] repeat ] forkAt: Processor userInterruptPriority named: 'finalization'
+	[ [ semaphore wait. self mournAll ] repeat ]
+		forkAt: Processor userInterruptPriority
+		named: 'finalization'
 ]
 
 { #category : 'finalization process' }
 FinalizationRegistry class >> mournAll [
 	| mourner |
-	[ (mourner := self nextMourner) isNil ] whileFalse: [ [ mourner mourn ] on: Error do: [ :error | error printReportOn: Stdio stderr ] ]
+	[ (mourner := self nextMourner) isNil ] whileFalse: [
+		[ mourner mourn ] on: Error do: [ :error | error printReportOn: Stdio stderr ] ]
 ]
 
 { #category : 'finalization process' }

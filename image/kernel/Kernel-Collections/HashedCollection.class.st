@@ -61,7 +61,8 @@ HashedCollection >> scanFor: key [
 	"The index of the key's entry, or of the free slot where it belongs."
 	| index entry |
 	index := key hash \\ array size + 1.
-	[ (entry := array at: index) isNil or: [ (self keyOf: entry) = key ] ] whileFalse: [ index := index \\ array size + 1 ].
+	[ (entry := array at: index) isNil or: [ (self keyOf: entry) = key ] ] whileFalse: [
+		index := index \\ array size + 1 ].
 	^ index
 ]
 
@@ -69,7 +70,8 @@ HashedCollection >> scanFor: key [
 HashedCollection >> scanForIdentical: key [
 	| index entry |
 	index := key identityHash \\ array size + 1.
-	[ (entry := array at: index) isNil or: [ (self keyOf: entry) == key ] ] whileFalse: [ index := index \\ array size + 1 ].
+	[ (entry := array at: index) isNil or: [ (self keyOf: entry) == key ] ] whileFalse: [
+		index := index \\ array size + 1 ].
 	^ index
 ]
 

@@ -33,7 +33,9 @@ Interval >> size [
 
 { #category : 'accessing' }
 Interval >> at: index [
-	^ (index between: 1 and: self size) ifTrue: [ index - 1 * step + start ] ifFalse: [ self errorSubscriptBounds: index ]
+	^ (index between: 1 and: self size)
+		ifTrue: [ index - 1 * step + start ]
+		ifFalse: [ self errorSubscriptBounds: index ]
 ]
 
 { #category : 'accessing' }

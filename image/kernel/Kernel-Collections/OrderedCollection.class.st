@@ -69,7 +69,8 @@ OrderedCollection >> addAllLast: aCollection [
 OrderedCollection >> add: anObject beforeIndex: index [
 	(index between: 1 and: self size + 1) ifFalse: [ ^ self errorSubscriptBounds: index ].
 	self addLast: nil.
-	lastIndex to: firstIndex + index by: -1 do: [ :position | array at: position put: (array at: position - 1) ].
+	lastIndex to: firstIndex + index by: -1 do: [ :position |
+		array at: position put: (array at: position - 1) ].
 	^ array at: firstIndex + index - 1 put: anObject
 ]
 
@@ -97,7 +98,11 @@ OrderedCollection >> removeLast [
 OrderedCollection >> removeAt: index [
 	| element |
 	element := self at: index.
-	array replaceFrom: firstIndex + index - 1 to: lastIndex - 1 with: array startingAt: firstIndex + index.
+	array
+		replaceFrom: firstIndex + index - 1
+		to: lastIndex - 1
+		with: array
+		startingAt: firstIndex + index.
 	self removeLast.
 	^ element
 ]
@@ -155,14 +160,18 @@ OrderedCollection >> setSize: size [
 
 { #category : 'private' }
 OrderedCollection >> positionOf: index [
-	^ (index < 1 or: [ index + firstIndex - 1 > lastIndex ]) ifTrue: [ self errorSubscriptBounds: index ] ifFalse: [ index + firstIndex - 1 ]
+	^ (index < 1 or: [ index + firstIndex - 1 > lastIndex ])
+		ifTrue: [ self errorSubscriptBounds: index ]
+		ifFalse: [ index + firstIndex - 1 ]
 ]
 
 { #category : 'private' }
 OrderedCollection >> moveTo: start [
 	| size |
 	size := self size.
-	array := (Array new: size * 2 + 4) replaceFrom: start to: start + size - 1 with: array startingAt: firstIndex; yourself.
+	array := (Array new: size * 2 + 4)
+		replaceFrom: start to: start + size - 1 with: array startingAt: firstIndex;
+		yourself.
 	firstIndex := start.
 	lastIndex := start + size - 1
 ]

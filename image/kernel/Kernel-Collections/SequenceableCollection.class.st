@@ -115,7 +115,8 @@ SequenceableCollection >> indexOfSubCollection: aCollection [
 { #category : 'searching' }
 SequenceableCollection >> indexOfSubCollection: aCollection startingAt: start [
 	aCollection isEmpty ifTrue: [ ^ 0 ].
-	start to: self size - aCollection size + 1 do: [ :index | (self has: aCollection at: index) ifTrue: [ ^ index ] ].
+	start to: self size - aCollection size + 1 do: [ :index |
+		(self has: aCollection at: index) ifTrue: [ ^ index ] ].
 	^ 0
 ]
 
@@ -136,7 +137,8 @@ SequenceableCollection >> beginsWith: aCollection [
 
 { #category : 'testing' }
 SequenceableCollection >> endsWith: aCollection [
-	^ aCollection size <= self size and: [ self has: aCollection at: self size - aCollection size + 1 ]
+	^ aCollection size <= self size and: [
+		self has: aCollection at: self size - aCollection size + 1 ]
 ]
 
 { #category : 'comparing' }
@@ -213,7 +215,8 @@ SequenceableCollection >> with: other collect: aBlock [
 
 { #category : 'enumerating' }
 SequenceableCollection >> select: aBlock [
-	^ self species streamContents: [ :stream | self do: [ :each | (aBlock value: each) ifTrue: [ stream nextPut: each ] ] ]
+	^ self species streamContents: [ :stream |
+		self do: [ :each | (aBlock value: each) ifTrue: [ stream nextPut: each ] ] ]
 ]
 
 { #category : 'copying' }
@@ -305,7 +308,8 @@ SequenceableCollection >> splitOn: separator [
 
 { #category : 'splitting' }
 SequenceableCollection >> join: parts [
-	^ self species streamContents: [ :stream | parts do: [ :each | stream nextPutAll: each ] separatedBy: [ stream nextPutAll: self ] ]
+	^ self species streamContents: [ :stream |
+		parts do: [ :each | stream nextPutAll: each ] separatedBy: [ stream nextPutAll: self ] ]
 ]
 
 { #category : 'sorting' }
@@ -339,7 +343,8 @@ SequenceableCollection >> writeStream [
 
 { #category : 'private' }
 SequenceableCollection >> has: aCollection at: start [
-	1 to: aCollection size do: [ :index | (self at: start + index - 1) = (aCollection at: index) ifFalse: [ ^ false ] ].
+	1 to: aCollection size do: [ :index |
+		(self at: start + index - 1) = (aCollection at: index) ifFalse: [ ^ false ] ].
 	^ true
 ]
 

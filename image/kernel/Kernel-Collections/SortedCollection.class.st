@@ -49,7 +49,9 @@ SortedCollection >> add: anObject [
 	high := self size.
 	[ low <= high ] whileTrue: [
 		middle := low + high // 2.
-		(sortBlock value: (self at: middle) value: anObject) ifTrue: [ low := middle + 1 ] ifFalse: [ high := middle - 1 ] ].
+		(sortBlock value: (self at: middle) value: anObject)
+			ifTrue: [ low := middle + 1 ]
+			ifFalse: [ high := middle - 1 ] ].
 	^ self add: anObject beforeIndex: low
 ]
 

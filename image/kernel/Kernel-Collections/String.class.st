@@ -52,7 +52,9 @@ String >> at: index put: aCharacter [
 
 { #category : 'accessing' }
 String >> numArgs [
-	^ (self first isLetter or: [ self first == $_ ]) ifTrue: [ self occurrencesOf: $: ] ifFalse: [ 1 ]
+	^ (self first isLetter or: [ self first == $_ ])
+		ifTrue: [ self occurrencesOf: $: ]
+		ifFalse: [ 1 ]
 ]
 
 { #category : 'comparing' }
@@ -84,7 +86,8 @@ String >> >= other [
 String >> compareWith: other [
 	"Negative, zero or positive, by code point."
 	1 to: (self size min: other size) do: [ :index |
-		(self at: index) == (other at: index) ifFalse: [ ^ (self at: index) asInteger - (other at: index) asInteger ] ].
+		(self at: index) == (other at: index) ifFalse: [
+			^ (self at: index) asInteger - (other at: index) asInteger ] ].
 	^ self size - other size
 ]
 
@@ -142,8 +145,12 @@ String >> findString: aString startingAt: start [
 String >> match: aString [
 	"I am a pattern in which * stands for any run of characters and # for any one. Case is ignored."
 	self isEmpty ifTrue: [ ^ aString isEmpty ].
-	self first == $* ifTrue: [ ^ (0 to: aString size) anySatisfy: [ :count | self allButFirst match: (aString allButFirst: count) ] ].
-	^ aString notEmpty and: [ (self first == $# or: [ self first asLowercase == aString first asLowercase ]) and: [ self allButFirst match: aString allButFirst ] ]
+	self first == $* ifTrue: [
+		^ (0 to: aString size) anySatisfy: [ :count |
+			self allButFirst match: (aString allButFirst: count) ] ].
+	^ aString notEmpty and: [
+		(self first == $# or: [ self first asLowercase == aString first asLowercase ]) and: [
+			self allButFirst match: aString allButFirst ] ]
 ]
 
 { #category : 'converting' }
@@ -204,7 +211,8 @@ String >> utf8Encoded [
 			code := each asInteger.
 			extra := (code > 16r7F) asBit + (code > 16r7FF) asBit + (code > 16rFFFF) asBit.
 			stream nextPut: (#[ 0 16rC0 16rE0 16rF0 ] at: extra + 1) + (code >> (6 * extra)).
-			extra - 1 to: 0 by: -1 do: [ :rest | stream nextPut: 16r80 + (code >> (6 * rest) bitAnd: 63) ] ] ]
+			extra - 1 to: 0 by: -1 do: [ :rest |
+				stream nextPut: 16r80 + (code >> (6 * rest) bitAnd: 63) ] ] ]
 ]
 
 { #category : 'splitting' }
@@ -237,7 +245,8 @@ String >> substringsSeparatedBy: aBlock [
 String >> lines [
 	| input |
 	input := self readStream.
-	^ Array streamContents: [ :lines | [ input atEnd ] whileFalse: [ lines nextPut: input nextLine ] ]
+	^ Array streamContents: [ :lines |
+		[ input atEnd ] whileFalse: [ lines nextPut: input nextLine ] ]
 ]
 
 { #category : 'splitting' }
@@ -303,7 +312,8 @@ String >> format: arguments [
 		input atEnd ] whileFalse: [
 			| key |
 			key := input upTo: $}.
-			output nextPutAll: (arguments at: (key isAllDigits ifTrue: [ key asInteger ] ifFalse: [ key ])) asString ] ]
+			output nextPutAll: (arguments
+				at: (key isAllDigits ifTrue: [ key asInteger ] ifFalse: [ key ])) asString ] ]
 ]
 
 { #category : 'printing' }

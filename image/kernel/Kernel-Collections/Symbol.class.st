@@ -84,7 +84,9 @@ Symbol >> shallowCopy [
 { #category : 'printing' }
 Symbol >> printOn: aStream [
 	| isPlain |
-	isPlain := self notEmpty and: [ self first isLetter and: [ self allSatisfy: [ :each | each isAlphaNumeric or: [ ':_' includes: each ] ] ] ].
+	isPlain := self notEmpty and: [
+		self first isLetter and: [
+			self allSatisfy: [ :each | each isAlphaNumeric or: [ ':_' includes: each ] ] ] ].
 	aStream nextPut: $#.
 	isPlain | self isBinary ifTrue: [ aStream nextPutAll: self ] ifFalse: [ super printOn: aStream ]
 ]

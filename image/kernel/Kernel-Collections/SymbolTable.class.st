@@ -25,7 +25,8 @@ SymbolTable >> initialize [
 
 { #category : 'accessing' }
 SymbolTable >> intern: aString [
-	^ (self find: aString) ifNil: [ lock critical: [ (self find: aString) ifNil: [ self addNew: aString ] ] ]
+	^ (self find: aString) ifNil: [
+		lock critical: [ (self find: aString) ifNil: [ self addNew: aString ] ] ]
 ]
 
 { #category : 'private' }
@@ -42,9 +43,11 @@ SymbolTable >> find: aString [
 { #category : 'private' }
 SymbolTable >> addNew: aString [
 	| symbol |
-	symbol := ((aString allSatisfy: [ :each | each asInteger < 256 ]) ifTrue: [ ByteSymbol ] ifFalse: [ WideSymbol ]) withAll: aString.
+	symbol := ((aString allSatisfy: [ :each | each asInteger < 256 ]) ifTrue: [ ByteSymbol ]
+		ifFalse: [ WideSymbol ]) withAll: aString.
 	symbol beReadOnlyObject.
-	used * 4 > (slots size * 3) ifTrue: [ self rebuildFrom: (slots asArray select: [ :each | each isSymbol ]) ].
+	used * 4 > (slots size * 3) ifTrue: [
+		self rebuildFrom: (slots asArray select: [ :each | each isSymbol ]) ].
 	self place: symbol in: slots.
 	used := used + 1.
 	^ symbol

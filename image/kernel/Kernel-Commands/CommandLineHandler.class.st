@@ -42,7 +42,8 @@ CommandLineHandler class >> optionNames [
 
 { #category : 'accessing' }
 CommandLineHandler class >> commands [
-	^ (CommandLineHandler allSubclasses reject: [ :each | each commandName isNil ]) sort: [ :a :b | a commandName <= b commandName ]
+	^ (CommandLineHandler allSubclasses reject: [ :each | each commandName isNil ]) sort: [ :a :b |
+		a commandName <= b commandName ]
 ]
 
 { #category : 'accessing' }
@@ -56,9 +57,14 @@ CommandLineHandler class >> dispatch [
 	words := Smalltalk arguments.
 	words = #( '--no-quit' ) ifTrue: [ ^ self ].
 	words ifEmpty: [ UsageError signal: self overview ].
-	(#( '--help' '--list' ) includes: words first) ifTrue: [ Stdio stdout showCr: self overview. Smalltalk exitSuccess ].
+	(#( '--help' '--list' ) includes: words first) ifTrue: [
+		Stdio stdout showCr: self overview. Smalltalk exitSuccess ].
 	(words first endsWith: '.st') ifTrue: [ words := #( 'st' ) , words ].
-	command := self commands detect: [ :each | each commandName = words first ] ifNone: [ UsageError signal: 'Unknown command ''' , words first , '''' , String lf , self overview ].
+	command := self commands
+		detect: [ :each | each commandName = words first ]
+		ifNone: [
+			UsageError signal: 'Unknown command ''' , words first , '''' , String lf
+				, self overview ].
 	(Current := command new) runWith: words allButFirst
 ]
 
@@ -75,7 +81,12 @@ CommandLineHandler class >> dispatchAfterResuming [
 CommandLineHandler class >> overview [
 	^ String streamContents: [ :stream |
 		stream nextPutAll: 'Commands (each takes --help):'.
-		self commands do: [ :each | stream lf; nextPutAll: '  '; nextPutAll: (each commandName , ' ' , each synopsis padRightTo: 22); nextPutAll: each description lines first ] ]
+		self commands do: [ :each |
+			stream
+				lf;
+				nextPutAll: '  ';
+				nextPutAll: (each commandName , ' ' , each synopsis padRightTo: 22);
+				nextPutAll: each description lines first ] ]
 ]
 
 { #category : 'accessing' }
@@ -112,10 +123,13 @@ CommandLineHandler >> activate [
 CommandLineHandler >> runWith: words [
 	self parse: words.
 	(self hasOption: 'help') ifTrue: [ self printHelp. Smalltalk exitSuccess ].
-	loadedClasses := (self valuesOfOption: 'load') ifEmpty: [ #( ) ] ifNotEmpty: [ :paths | TonelLoader load: paths ].
+	loadedClasses := (self valuesOfOption: 'load')
+		ifEmpty: [ #( ) ]
+		ifNotEmpty: [ :paths | TonelFile loadAll: paths ].
 	self activate.
 	self isCurrent ifFalse: [ ^ self ].
-	((self hasOption: 'save') and: [ self saveWith: [ Smalltalk snapshot: true andQuit: false ] ]) ifTrue: [ ^ self ].
+	((self hasOption: 'save') and: [ self saveWith: [ Smalltalk snapshot: true andQuit: false ] ])
+		ifTrue: [ ^ self ].
 	(self hasOption: 'no-quit') ifFalse: [ Smalltalk exitSuccess ].
 	Current := nil
 ]
@@ -142,16 +156,21 @@ CommandLineHandler >> parse: words [
 	input := words readStream.
 	input do: [ :word |
 		word = '--' ifTrue: [ arguments addAll: input upToEnd ] ifFalse: [
-			(word beginsWith: '--') ifTrue: [ options add: (self parseOption: word from: input) ] ifFalse: [ arguments add: word ] ] ]
+			(word beginsWith: '--')
+				ifTrue: [ options add: (self parseOption: word from: input) ]
+				ifFalse: [ arguments add: word ] ] ]
 ]
 
 { #category : 'private' }
 CommandLineHandler >> parseOption: word from: input [
 	| known name |
 	known := self class optionNames , #( 'help' 'load=' 'save' 'quit' 'no-quit' 'headless' ).
-	(known includes: (word allButFirst: 2) , '=') ifTrue: [ ^ (word allButFirst: 2) -> (input next ifNil: [ self usageError: word , ' needs a value' ]) ].
+	(known includes: (word allButFirst: 2) , '=') ifTrue: [
+		^ (word allButFirst: 2) -> (input next
+			ifNil: [ self usageError: word , ' needs a value' ]) ].
 	name := (word allButFirst: 2) copyUpTo: $=.
-	(known includes: ((word includes: $=) ifTrue: [ name , '=' ] ifFalse: [ name ])) ifFalse: [ self usageError: 'unknown option ' , word ].
+	(known includes: ((word includes: $=) ifTrue: [ name , '=' ] ifFalse: [ name ])) ifFalse: [
+		self usageError: 'unknown option ' , word ].
 	^ name -> (word copyAfter: $=)
 ]
 

@@ -29,7 +29,8 @@ ReplCommand >> activate [
 	compiler := Compiler new file: 'repl' line: 1 column: 1.
 	Smalltalk errorPolicy: [ Processor terminateActive ].
 	self watchForInterrupts.
-	[ self isCurrent and: [ (source := self readEntry) notNil ] ] whileTrue: [ source trimBoth ifNotEmpty: [ self evaluate: source ] ].
+	[ self isCurrent and: [ (source := self readEntry) notNil ] ] whileTrue: [
+		source trimBoth ifNotEmpty: [ self evaluate: source ] ].
 	self isCurrent ifTrue: [ self prompt: String lf. Smalltalk errorPolicy: nil ]
 ]
 
@@ -40,7 +41,11 @@ ReplCommand >> prompt: aString [
 
 { #category : 'private' }
 ReplCommand >> readLine [
-	^ [ Stdio stdin nextLine ] on: Error do: [ :error | Stdio stderr showCr: error messageText. error class == FileException ifFalse: [ Stdio stdin discardInput. '' ] ]
+	^ [ Stdio stdin nextLine ]
+		on: Error
+		do: [ :error |
+			Stdio stderr showCr: error messageText.
+			error class == FileException ifFalse: [ Stdio stdin discardInput. '' ] ]
 ]
 
 { #category : 'private' }
@@ -75,7 +80,8 @@ ReplCommand >> evaluate: source [
 	evaluation := [
 		[ | text |
 		text := (compiler evaluate: source) printString.
-		self isCurrent ifTrue: [ Stdio stdout showCr: text ] ] ensure: [ done signal ] ] forkNamed: 'evaluation'.
+		self isCurrent ifTrue: [ Stdio stdout showCr: text ] ] ensure: [ done signal ] ]
+			forkNamed: 'evaluation'.
 	done wait.
 	evaluation := nil
 ]
@@ -84,13 +90,17 @@ ReplCommand >> evaluate: source [
 ReplCommand >> watchForInterrupts [
 	interrupts := Semaphore new.
 	self primitiveInterruptSemaphore: interrupts.
-	[ [ interrupts wait. self interrupt ] repeat ] forkAt: Processor highestPriority named: 'interrupts'
+	[ [ interrupts wait. self interrupt ] repeat ]
+		forkAt: Processor highestPriority
+		named: 'interrupts'
 ]
 
 { #category : 'private' }
 ReplCommand >> interrupt [
 	self isCurrent ifFalse: [ Smalltalk exit: 130 ].
-	evaluation ifNil: [ self prompt: String lf , '> ' ] ifNotNil: [ evaluation signalException: UserInterrupt new ]
+	evaluation
+		ifNil: [ self prompt: String lf , '> ' ]
+		ifNotNil: [ evaluation signalException: UserInterrupt new ]
 ]
 
 { #category : 'private' }

@@ -48,26 +48,41 @@ TestCommand >> run: aTest in: result [
 	| outcome |
 	(self hasOption: 'verbose') ifTrue: [ Stdio stdout showCr: aTest printString ].
 	outcome := result runCase: aTest.
-	outcome isDefect ifTrue: [ Stdio stdout show: outcome kind asUppercase , ' ' , aTest printString , ': ' , outcome details ]
+	outcome isDefect ifTrue: [
+		Stdio stdout
+			show: outcome kind asUppercase , ' ' , aTest printString , ': ' , outcome details ]
 ]
 
 { #category : 'private' }
 TestCommand >> selectedTests [
-	| paths classes filters |
-	paths := arguments select: [ :each | each asFileReference exists ].
-	classes := loadedClasses asIdentitySet.
-	paths ifNotEmpty: [ classes addAll: (TonelLoader load: paths) ].
-	arguments do: [ :each | (paths includes: each) ifFalse: [ classes addAll: (self classesMatching: each) ] ].
-	classes := classes asArray select: [ :each | (each inheritsFrom: TestCase) and: [ each isAbstract not ] ].
-	filters := (self valuesOfOption: 'filter') ifEmpty: [ #( '' ) ].
-	^ ((classes sort: [ :a :b | a name <= b name ]) flatCollect: [ :each | each suite tests ]) select: [ :test |
+	| classes tests filters |
+	classes := self namedClasses select: [ :each |
+		(each inheritsFrom: TestCase) and: [ each isAbstract not ] ].
+	classes sort: [ :a :b | a name <= b name ].
+	tests := classes flatCollect: [ :each | each suite tests ].
+	filters := (self valuesOfOption: 'filter') ifEmpty: [ ^ tests ].
+	^ tests select: [ :test |
 		filters anySatisfy: [ :each | test printString includesSubstring: each ] ]
 ]
 
 { #category : 'private' }
 TestCommand >> classesMatching: word [
-	| pattern |
+	| pattern classes |
 	pattern := word copyReplaceAll: '.*' with: '*'.
-	^ (TestCase allSubclasses select: [ :each | (pattern match: each packageName) or: [ pattern match: each name ] ]) ifEmpty: [
-		self usageError: word , ' is neither a folder nor a package or class with tests' ]
+	classes := TestCase allSubclasses select: [ :each |
+		(pattern match: each packageName) or: [ pattern match: each name ] ].
+	classes ifEmpty: [
+		self usageError: word , ' is neither a folder nor a package or class with tests' ].
+	^ classes
+]
+
+{ #category : 'private' }
+TestCommand >> namedClasses [
+	| paths classes |
+	paths := arguments select: [ :each | each asFileReference exists ].
+	classes := loadedClasses asIdentitySet.
+	paths ifNotEmpty: [ classes addAll: (TonelFile loadAll: paths) ].
+	arguments do: [ :each |
+		(paths includes: each) ifFalse: [ classes addAll: (self classesMatching: each) ] ].
+	^ classes asArray
 ]

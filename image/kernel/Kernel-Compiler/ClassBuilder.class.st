@@ -52,7 +52,8 @@ ClassBuilder >> sharedVariables: names [
 
 { #category : 'accessing' }
 ClassBuilder >> sharedPools: pools [
-	sharedPools := pools asArray collect: [ :each | each isString ifTrue: [ Smalltalk at: each asSymbol ] ifFalse: [ each ] ]
+	sharedPools := pools asArray collect: [ :each |
+		each isString ifTrue: [ Smalltalk at: each asSymbol ] ifFalse: [ each ] ]
 ]
 
 { #category : 'accessing' }
@@ -73,7 +74,11 @@ ClassBuilder >> instSpec: anInteger [
 ClassBuilder >> build [
 	| metaclass |
 	metaclass := Metaclass basicNew.
-	self define: metaclass under: (superclass ifNil: [ Class ] ifNotNil: [ superclass class ]) slots: classSlots instSpec: nil.
+	self
+		define: metaclass
+		under: (superclass ifNil: [ Class ] ifNotNil: [ superclass class ])
+		slots: classSlots
+		instSpec: nil.
 	self define: metaclass new under: superclass slots: slots instSpec: instSpec.
 	^ self complete: metaclass instanceSide
 ]
@@ -96,12 +101,17 @@ ClassBuilder >> symbolsFrom: names [
 ClassBuilder >> define: aBehavior under: parent slots: names instSpec: declared [
 	| all spec |
 	all := (parent ifNil: [ #( ) ] ifNotNil: [ parent allInstVarNames ]) , names.
-	names do: [ :each | (all occurrencesOf: each) > 1 ifTrue: [ self error: 'the instance variable ''' , each , ''' is declared twice or already inherited' ] ].
+	names do: [ :each |
+		(all occurrencesOf: each) > 1 ifTrue: [
+			self error: 'the instance variable ''' , each
+				, ''' is declared twice or already inherited' ] ].
 	spec := declared ifNil: [ parent ifNil: [ 0 ] ifNotNil: [ parent instSpec ] ].
 	all ifNotEmpty: [
 		spec >= 7 ifTrue: [ self error: 'a class of this type cannot have instance variables' ].
 		(spec = 0 or: [ spec = 2 ]) ifTrue: [ spec := spec + 1 ] ].
-	aBehavior superclass: parent methodDictionary: MethodDictionary new format: spec << 16 + all size; setInstVarNames: names
+	aBehavior
+		superclass: parent methodDictionary: MethodDictionary new format: spec << 16 + all size;
+		setInstVarNames: names
 ]
 
 { #category : 'private' }
@@ -113,7 +123,12 @@ ClassBuilder >> complete: aClass [
 
 { #category : 'private' }
 ClassBuilder >> redefine: old as: new [
-	(old isClass and: [ old superclass == superclass and: [ old format = new format and: [ old instVarNames = slots and: [ old class instVarNames = classSlots ] ] ] ]) ifFalse: [
+	(old isClass and: [ (self layoutOf: old) = (self layoutOf: new) ]) ifFalse: [
 		^ self error: name , ' is already defined with another superclass or layout' ].
 	^ self complete: old
+]
+
+{ #category : 'private' }
+ClassBuilder >> layoutOf: aClass [
+	^ { aClass superclass. aClass format. aClass instVarNames. aClass class instVarNames }
 ]

@@ -9,6 +9,7 @@ Class {
 		'path',
 		'stream',
 		'line',
+		'lineStart',
 		'compiler'
 	],
 	#category : 'Kernel-Compiler',
@@ -22,51 +23,73 @@ ScriptReader class >> run: aPath [
 
 { #category : 'evaluating' }
 ScriptReader >> run: aPath [
-	| result |
+	| text |
 	path := aPath.
-	stream := (Compiler sourceOfFile: path) readStream.
+	text := Compiler sourceOfFile: path.
+	stream := text readStream.
 	line := 1.
+	lineStart := 0.
 	compiler := Compiler new.
-	(stream contents beginsWith: '#!') ifTrue: [ [ stream atEnd or: [ stream peek == Character lf ] ] whileFalse: [ stream next ] ].
+	(text beginsWith: '#!') ifTrue: [ stream nextLine. self noteNewLine ].
 	[ stream atEnd ] whileFalse: [
 		| chunk |
 		chunk := self nextChunkFor: compiler.
-		chunk trimBoth isEmpty ifTrue: [ self readDeclaration ] ifFalse: [ result := compiler evaluate: chunk ] ].
-	^ result
+		chunk trimBoth isEmpty
+			ifTrue: [ self readDeclaration ]
+			ifFalse: [ compiler evaluate: chunk ] ]
 ]
 
 { #category : 'private' }
 ScriptReader >> readDeclaration [
 	"After an empty chunk comes 'Name [class] methodsFor: ...' or 'Name commentStamp: ...'."
-	| header words target methods chunk |
+	| header words methods chunk |
 	header := self nextChunkFor: compiler.
 	words := header substrings.
-	(words includes: 'commentStamp:') ifTrue: [ ^ self nextChunkQuoting: false ].
+	(words includes: 'commentStamp:') ifTrue: [ ^ self skipText ].
 	(words includes: 'methodsFor:') ifFalse: [ ^ compiler evaluate: header ].
-	target := compiler evaluate: (' ' join: (words copyUpTo: 'methodsFor:')).
-	methods := target compiler.
-	[ (chunk := self nextChunkFor: methods) trimBoth isEmpty ] whileFalse: [ methods install: chunk ]
+	methods := (compiler evaluate: (' ' join: (words copyUpTo: 'methodsFor:'))) compiler.
+	[ (chunk := self nextChunkFor: methods) trimBoth isEmpty ] whileFalse: [
+		methods install: chunk ]
+]
+
+{ #category : 'private' }
+ScriptReader >> noteNewLine [
+	line := line + 1.
+	lineStart := stream position
+]
+
+{ #category : 'private' }
+ScriptReader >> next [
+	"A doubled mark stands for one."
+	| character |
+	character := stream next.
+	character == Character lf ifTrue: [ self noteNewLine ].
+	character == $! ifTrue: [ stream peekFor: $! ].
+	^ character
+]
+
+{ #category : 'private' }
+ScriptReader >> skipEndOfChunk [
+	(stream peekFor: $!) ifFalse: [ ^ stream atEnd ].
+	stream peek == $! ifFalse: [ ^ true ].
+	stream skip: -1.
+	^ false
+]
+
+{ #category : 'private' }
+ScriptReader >> skipText [
+	[ self skipEndOfChunk ] whileFalse: [ self next ]
 ]
 
 { #category : 'private' }
 ScriptReader >> nextChunkFor: aCompiler [
-	| start |
-	start := stream position.
-	[ stream position > 0 and: [ (stream skip: -1; next) ~~ Character lf ] ] whileTrue: [ stream skip: -1 ].
-	aCompiler file: path line: line column: start - stream position + 1.
-	stream position: start.
-	^ self nextChunkQuoting: true
-]
-
-{ #category : 'private' }
-ScriptReader >> nextChunkQuoting: isCode [
-	"A doubled mark stands for one. In code, a single one inside a string or a comment does too."
-	| quote each isEscaped |
-	isEscaped := false.
+	"A single mark inside a string, a comment or a character does not end the chunk."
+	aCompiler file: path line: line column: stream position - lineStart + 1.
 	^ String streamContents: [ :chunk |
-		[ (each := stream next) isNil or: [ each == $! and: [ (stream peekFor: $!) not and: [ quote isNil and: [ isEscaped not ] ] ] ] ] whileFalse: [
-			chunk nextPut: each.
-			each == Character lf ifTrue: [ line := line + 1 ].
-			(isCode and: [ isEscaped not and: [ each == $' or: [ each == $" ] ] ]) ifTrue: [ quote := quote ifNil: [ each ] ifNotNil: [ quote == each ifFalse: [ quote ] ] ].
-			isEscaped := each == $$ and: [ quote isNil and: [ isEscaped not ] ] ] ]
+		[ self skipEndOfChunk ] whileFalse: [
+			| each |
+			each := chunk nextPut: self next.
+			(each == $$ and: [ stream atEnd not ]) ifTrue: [ chunk nextPut: self next ].
+			(each == $' or: [ each == $" ]) ifTrue: [
+				[ stream atEnd or: [ (chunk nextPut: self next) == each ] ] whileFalse ] ] ]
 ]

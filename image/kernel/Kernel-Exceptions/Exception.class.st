@@ -36,7 +36,7 @@ Exception class >> handles: anException [
 
 { #category : 'accessing' }
 Exception >> messageText [
-	^ messageText ifNil: [ '' ]
+	^ messageText ifNil: [ '' ] ifNotNil: [ messageText asString ]
 ]
 
 { #category : 'accessing' }
@@ -46,7 +46,9 @@ Exception >> messageText: aString [
 
 { #category : 'accessing' }
 Exception >> description [
-	^ self messageText isEmpty ifTrue: [ self class name ] ifFalse: [ self class name , ': ' , self messageText ]
+	^ self messageText isEmpty
+		ifTrue: [ self class name ]
+		ifFalse: [ self class name , ': ' , self messageText ]
 ]
 
 { #category : 'accessing' }
@@ -58,7 +60,8 @@ Exception >> isResumable [
 Exception >> signalerContext [
 	| context |
 	context := signalContext.
-	[ context sender notNil and: [ context receiver == self or: [ context receiver == self class ] ] ] whileTrue: [ context := context sender ].
+	[ context sender notNil and: [ context receiver == self
+		or: [ context receiver == self class ] ] ] whileTrue: [ context := context sender ].
 	^ context
 ]
 
@@ -133,7 +136,8 @@ Exception >> resume [
 
 { #category : 'handling' }
 Exception >> resume: value [
-	self isResumable ifFalse: [ ^ IllegalResumeAttempt signal: self class name , ' is not resumable' ].
+	self isResumable ifFalse: [
+		^ IllegalResumeAttempt signal: self class name , ' is not resumable' ].
 	self resumeUnchecked: value
 ]
 

@@ -31,7 +31,9 @@ MessageNotUnderstood >> receiver: anObject [
 
 { #category : 'accessing' }
 MessageNotUnderstood >> messageText [
-	^ messageText ifNil: [ 'Instance of ' , receiver class name , ' did not understand ' , message selector printString ]
+	^ messageText ifNil: [
+		'Instance of ' , receiver class name , ' did not understand '
+			, message selector printString ]
 ]
 
 { #category : 'accessing' }

@@ -54,5 +54,6 @@ ModificationForbidden >> isResumable [
 
 { #category : 'handling' }
 ModificationForbidden >> retryModification [
-	self resume: (object perform: retrySelector withArguments: (fieldIndex ifNil: [ { newValue } ] ifNotNil: [ { fieldIndex. newValue } ]))
+	self resume: (object perform: retrySelector
+		withArguments: (fieldIndex ifNil: [ { newValue } ] ifNotNil: [ { fieldIndex. newValue } ]))
 ]

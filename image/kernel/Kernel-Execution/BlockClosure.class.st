@@ -125,8 +125,10 @@ BlockClosure >> valueWithExit [
 
 { #category : 'evaluating' }
 BlockClosure >> failedWithArgumentCount: count [
-	count = numArgs ifTrue: [ ^ PrimitiveFailed signalFor: thisContext sender selector in: self class ].
-	^ ArgumentsCountMismatch signal: 'This block takes ' , numArgs printString , ' arguments, but was given ' , count printString
+	count = numArgs ifTrue: [
+		^ PrimitiveFailed signalFor: thisContext sender selector in: self class ].
+	^ ArgumentsCountMismatch signal: 'This block takes ' , numArgs printString
+		, ' arguments, but was given ' , count printString
 ]
 
 { #category : 'controlling' }

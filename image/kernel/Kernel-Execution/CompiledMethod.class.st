@@ -21,7 +21,9 @@ CompiledMethod >> methodClass [
 
 { #category : 'accessing' }
 CompiledMethod >> selector [
-	^ self properties ifNil: [ self literalAt: self numLiterals - 1 ] ifNotNil: [ :state | state selector ]
+	^ self properties
+		ifNil: [ self literalAt: self numLiterals - 1 ]
+		ifNotNil: [ :state | state selector ]
 ]
 
 { #category : 'accessing' }

@@ -20,7 +20,11 @@ Class {
 
 { #category : 'instance creation' }
 Context class >> sender: aContext receiver: anObject method: aMethod arguments: anArray [
-	^ (self basicNew: aMethod frameSize) setSender: aContext receiver: anObject method: aMethod arguments: anArray
+	^ (self basicNew: aMethod frameSize)
+		setSender: aContext
+		receiver: anObject
+		method: aMethod
+		arguments: anArray
 ]
 
 { #category : 'initialization' }
@@ -279,14 +283,16 @@ Context >> nextHandlerContext [
 	"The nearest on:do: above me. A running handler hides its own on:do: and all inside it."
 	| context |
 	context := self.
-	[ context := (context sender ifNil: [ ^ nil ]) findNextHandlerOrSignalingContext ifNil: [ ^ nil ].
-	context size > 0 and: [ context method numArgs = 1 ] ] whileTrue: [ context := context receiver ].
+	[ context := (context sender ifNil: [ ^ nil ]) findNextHandlerOrSignalingContext
+		ifNil: [ ^ nil ].
+	context size > 0
+		and: [ context method numArgs = 1 ] ] whileTrue: [ context := context receiver ].
 	^ context
 ]
 
 { #category : 'exceptions' }
 Context >> evaluateSignal: anException [
-	"I am an on:do: whose handler is to run. The primitive marks this frame for #nextHandlerContext."
+	"Run my handler. The primitive marks this frame for #nextHandlerContext."
 	<primitive: 199>
 	self return: ((self tempAt: 2) cull: anException)
 ]
@@ -323,7 +329,8 @@ Context >> printOn: aStream [
 	class := self objectClass: receiver.
 	closureOrNil ifNotNil: [ aStream nextPutAll: '[] in ' ].
 	aStream print: class.
-	class == self methodClass ifFalse: [ aStream nextPut: $(; print: self methodClass; nextPut: $) ].
+	class == self methodClass ifFalse: [
+		aStream nextPut: $(; print: self methodClass; nextPut: $) ].
 	aStream nextPutAll: '>>'; nextPutAll: self selector asString
 ]
 
@@ -332,7 +339,9 @@ Context >> printStackOn: aStream limit: count [
 	| context |
 	context := self.
 	count timesRepeat: [
-		aStream nextPutAll: ([ context printString ] on: Error do: [ :error | 'a damaged context' ]); lf.
+		aStream
+			nextPutAll: ([ context printString ] on: Error do: [ :error | 'a damaged context' ]);
+			lf.
 		context := context sender.
 		context isContext ifFalse: [ ^ self ] ].
 	aStream nextPutAll: '...'; lf

@@ -176,7 +176,9 @@ Float >> adaptToFraction: aFraction andSend: selector [
 
 { #category : 'converting' }
 Float >> adaptToFraction: aNumber andCompare: selector [
-	^ self isFinite ifTrue: [ aNumber perform: selector with: self asTrueFraction ] ifFalse: [ 0.0 perform: selector with: self ]
+	^ self isFinite
+		ifTrue: [ aNumber perform: selector with: self asTrueFraction ]
+		ifFalse: [ 0.0 perform: selector with: self ]
 ]
 
 { #category : 'copying' }
@@ -190,16 +192,22 @@ Float >> printOn: aStream [
 
 { #category : 'private' }
 Float >> failedToDivideBy: aNumber [
-	^ aNumber = 0 ifTrue: [ ZeroDivide signalWithDividend: self ] ifFalse: [ aNumber adaptToFloat: self andSend: #/ ]
+	^ aNumber = 0
+		ifTrue: [ ZeroDivide signalWithDividend: self ]
+		ifFalse: [ aNumber adaptToFloat: self andSend: #/ ]
 ]
 
 { #category : 'private' }
 Float >> failedToScaleBy: anInteger [
 	anInteger isInteger ifFalse: [ ^ self * (2.0 raisedTo: anInteger) ].
-	^ anInteger abs > 4000 ifTrue: [ self timesTwoPower: 4000 * anInteger sign ] ifFalse: [ self primitiveFailed ]
+	^ anInteger abs > 4000
+		ifTrue: [ self timesTwoPower: 4000 * anInteger sign ]
+		ifFalse: [ self primitiveFailed ]
 ]
 
 { #category : 'private' }
 Float >> failedSqrt [
-	^ self isNaN ifTrue: [ self ] ifFalse: [ DomainError signal: 'A negative number has no square root' ]
+	^ self isNaN
+		ifTrue: [ self ]
+		ifFalse: [ DomainError signal: 'A negative number has no square root' ]
 ]

@@ -22,7 +22,9 @@ Fraction class >> reducing: top over: bottom [
 	| divisor |
 	bottom = 0 ifTrue: [ ^ ZeroDivide signalWithDividend: top ].
 	divisor := (top gcd: bottom) * bottom sign.
-	^ divisor = bottom ifTrue: [ top quo: divisor ] ifFalse: [ Fraction numerator: (top quo: divisor) denominator: (bottom quo: divisor) ]
+	^ divisor = bottom
+		ifTrue: [ top quo: divisor ]
+		ifFalse: [ Fraction numerator: (top quo: divisor) denominator: (bottom quo: divisor) ]
 ]
 
 { #category : 'accessing' }
@@ -44,7 +46,10 @@ Fraction >> setNumerator: top denominator: bottom [
 { #category : 'arithmetic' }
 Fraction >> + aNumber [
 	aNumber isFraction ifFalse: [ ^ aNumber adaptToFraction: self andSend: #+ ].
-	^ self with: aNumber answer: numerator * aNumber denominator + (aNumber numerator * denominator) over: denominator * aNumber denominator
+	^ self
+		with: aNumber
+		answer: numerator * aNumber denominator + (aNumber numerator * denominator)
+		over: denominator * aNumber denominator
 ]
 
 { #category : 'arithmetic' }
@@ -55,13 +60,19 @@ Fraction >> - aNumber [
 { #category : 'arithmetic' }
 Fraction >> * aNumber [
 	aNumber isFraction ifFalse: [ ^ aNumber adaptToFraction: self andSend: #* ].
-	^ self with: aNumber answer: numerator * aNumber numerator over: denominator * aNumber denominator
+	^ self
+		with: aNumber
+		answer: numerator * aNumber numerator
+		over: denominator * aNumber denominator
 ]
 
 { #category : 'arithmetic' }
 Fraction >> / aNumber [
 	aNumber isFraction ifFalse: [ ^ aNumber adaptToFraction: self andSend: #/ ].
-	^ self with: aNumber answer: numerator * aNumber denominator over: denominator * aNumber numerator
+	^ self
+		with: aNumber
+		answer: numerator * aNumber denominator
+		over: denominator * aNumber numerator
 ]
 
 { #category : 'arithmetic' }
@@ -96,7 +107,9 @@ Fraction >> = aNumber [
 
 { #category : 'comparing' }
 Fraction >> hash [
-	^ denominator = 1 ifTrue: [ numerator hash ] ifFalse: [ numerator hash hashMultiply bitXor: denominator hash ]
+	^ denominator = 1
+		ifTrue: [ numerator hash ]
+		ifFalse: [ numerator hash hashMultiply bitXor: denominator hash ]
 ]
 
 { #category : 'testing' }
@@ -153,7 +166,9 @@ Fraction >> with: aNumber answer: top over: bottom [
 	| result |
 	result := Fraction reducing: top over: bottom.
 	(self class == ScaledDecimal or: [ aNumber class == ScaledDecimal ]) ifFalse: [ ^ result ].
-	^ ScaledDecimal newFromNumber: result scale: (self scale max: (aNumber isInteger ifTrue: [ 0 ] ifFalse: [ aNumber scale ]))
+	^ ScaledDecimal
+		newFromNumber: result
+		scale: (self scale max: (aNumber isInteger ifTrue: [ 0 ] ifFalse: [ aNumber scale ]))
 ]
 
 { #category : 'private' }

@@ -11,13 +11,15 @@ Class {
 { #category : 'arithmetic' }
 Integer >> + aNumber [
 	aNumber isInteger ifFalse: [ ^ aNumber adaptToInteger: self andSend: #+ ].
-	^ (self negative == aNumber negative ifTrue: [ self digitAdd: aNumber ] ifFalse: [ self digitSubtract: aNumber ]) normalize
+	^ (self negative == aNumber negative ifTrue: [ self digitAdd: aNumber ]
+		ifFalse: [ self digitSubtract: aNumber ]) normalize
 ]
 
 { #category : 'arithmetic' }
 Integer >> - aNumber [
 	aNumber isInteger ifFalse: [ ^ aNumber adaptToInteger: self andSend: #- ].
-	^ (self negative == aNumber negative ifTrue: [ self digitSubtract: aNumber ] ifFalse: [ self digitAdd: aNumber ]) normalize
+	^ (self negative == aNumber negative ifTrue: [ self digitSubtract: aNumber ]
+		ifFalse: [ self digitAdd: aNumber ]) normalize
 ]
 
 { #category : 'arithmetic' }
@@ -45,7 +47,9 @@ Integer >> // aNumber [
 	aNumber isInteger ifFalse: [ ^ super // aNumber ].
 	aNumber = 0 ifTrue: [ ^ ZeroDivide signalWithDividend: self ].
 	quotient := self quo: aNumber.
-	^ (self negative ~~ aNumber negative and: [ quotient * aNumber ~= self ]) ifTrue: [ quotient - 1 ] ifFalse: [ quotient ]
+	^ (self negative ~~ aNumber negative and: [ quotient * aNumber ~= self ])
+		ifTrue: [ quotient - 1 ]
+		ifFalse: [ quotient ]
 ]
 
 { #category : 'arithmetic' }
@@ -80,33 +84,45 @@ Integer >> factorial [
 Integer >> sqrt [
 	| root |
 	root := super sqrt.
-	^ (root isFinite and: [ root truncated squared = self ]) ifTrue: [ root truncated ] ifFalse: [ root ]
+	^ (root isFinite and: [ root truncated squared = self ])
+		ifTrue: [ root truncated ]
+		ifFalse: [ root ]
 ]
 
 { #category : 'comparing' }
 Integer >> < aNumber [
-	^ aNumber isInteger ifTrue: [ (self compareWith: aNumber) < 0 ] ifFalse: [ aNumber adaptToInteger: self andCompare: #< ]
+	^ aNumber isInteger
+		ifTrue: [ (self compareWith: aNumber) < 0 ]
+		ifFalse: [ aNumber adaptToInteger: self andCompare: #< ]
 ]
 
 { #category : 'comparing' }
 Integer >> > aNumber [
-	^ aNumber isInteger ifTrue: [ (self compareWith: aNumber) > 0 ] ifFalse: [ aNumber adaptToInteger: self andCompare: #> ]
+	^ aNumber isInteger
+		ifTrue: [ (self compareWith: aNumber) > 0 ]
+		ifFalse: [ aNumber adaptToInteger: self andCompare: #> ]
 ]
 
 { #category : 'comparing' }
 Integer >> <= aNumber [
-	^ aNumber isInteger ifTrue: [ (self compareWith: aNumber) <= 0 ] ifFalse: [ aNumber adaptToInteger: self andCompare: #<= ]
+	^ aNumber isInteger
+		ifTrue: [ (self compareWith: aNumber) <= 0 ]
+		ifFalse: [ aNumber adaptToInteger: self andCompare: #<= ]
 ]
 
 { #category : 'comparing' }
 Integer >> >= aNumber [
-	^ aNumber isInteger ifTrue: [ (self compareWith: aNumber) >= 0 ] ifFalse: [ aNumber adaptToInteger: self andCompare: #>= ]
+	^ aNumber isInteger
+		ifTrue: [ (self compareWith: aNumber) >= 0 ]
+		ifFalse: [ aNumber adaptToInteger: self andCompare: #>= ]
 ]
 
 { #category : 'comparing' }
 Integer >> = aNumber [
 	aNumber isNumber ifFalse: [ ^ false ].
-	^ aNumber isInteger ifTrue: [ (self compareWith: aNumber) = 0 ] ifFalse: [ aNumber adaptToInteger: self andCompare: #= ]
+	^ aNumber isInteger
+		ifTrue: [ (self compareWith: aNumber) = 0 ]
+		ifFalse: [ aNumber adaptToInteger: self andCompare: #= ]
 ]
 
 { #category : 'comparing' }
@@ -122,7 +138,9 @@ Integer >> bitAnd: anInteger [
 		^ self negative
 			ifTrue: [ (self bitInvert bitOr: anInteger bitInvert) bitInvert ]
 			ifFalse: [ self - (self bitAnd: anInteger bitInvert) ] ].
-	^ self negative ifTrue: [ anInteger bitAnd: self ] ifFalse: [ (self digitBitAnd: anInteger) normalize ]
+	^ self negative
+		ifTrue: [ anInteger bitAnd: self ]
+		ifFalse: [ (self digitBitAnd: anInteger) normalize ]
 ]
 
 { #category : 'bits' }
@@ -190,7 +208,9 @@ Integer >> noMask: mask [
 
 { #category : 'bits' }
 Integer >> highBit [
-	^ self negative ifTrue: [ DomainError signal: 'A negative integer has no highest bit' ] ifFalse: [ self highBitOfMagnitude ]
+	^ self negative
+		ifTrue: [ DomainError signal: 'A negative integer has no highest bit' ]
+		ifFalse: [ self highBitOfMagnitude ]
 ]
 
 { #category : 'bits' }
@@ -277,7 +297,9 @@ Integer >> asCharacter [
 
 { #category : 'converting' }
 Integer >> asFloat [
-	^ self negative ifTrue: [ self negated asFloat negated ] ifFalse: [ self asFloatTimesTwoPower: 0 ]
+	^ self negative
+		ifTrue: [ self negated asFloat negated ]
+		ifFalse: [ self asFloatTimesTwoPower: 0 ]
 ]
 
 { #category : 'converting' }
@@ -321,7 +343,8 @@ Integer >> printString: base [
 	lowDigits := self highBit // base highBit // 2.
 	divisor := base raisedTo: lowDigits.
 	high := self quo: divisor.
-	^ (high printString: base) , (self - (high * divisor) printPaddedWith: $0 to: lowDigits base: base)
+	^ (high printString: base)
+		, (self - (high * divisor) printPaddedWith: $0 to: lowDigits base: base)
 ]
 
 { #category : 'printing' }
@@ -336,7 +359,7 @@ Integer >> radix: base [
 
 { #category : 'printing' }
 Integer >> hex [
-	^ (self negative ifTrue: [ '-16r' ] ifFalse: [ '16r' ]) , self abs printStringHex
+	^ self printStringRadix: 16
 ]
 
 { #category : 'printing' }
@@ -347,6 +370,12 @@ Integer >> printPaddedWith: aCharacter to: width [
 { #category : 'printing' }
 Integer >> printPaddedWith: aCharacter to: width base: base [
 	^ (self printString: base) padLeftTo: width with: aCharacter
+]
+
+{ #category : 'printing' }
+Integer >> printStringRadix: base [
+	^ (self negative ifTrue: [ '-' ] ifFalse: [ '' ]) , base printString , 'r'
+		, (self abs printString: base)
 ]
 
 { #category : 'benchmarks' }
@@ -379,10 +408,13 @@ Integer >> tinyBenchmarks [
 	"Each workload grows until it takes a second."
 	| rounds depth sends sieveTime sendTime |
 	rounds := 1.
-	[ (sieveTime := [ rounds benchmark ] millisecondsToRun) < 1000 ] whileTrue: [ rounds := rounds * 2 ].
+	[ (sieveTime := [ rounds benchmark ] millisecondsToRun) < 1000 ] whileTrue: [
+		rounds := rounds * 2 ].
 	depth := 28.
-	[ (sendTime := [ sends := depth benchFib ] millisecondsToRun) < 1000 ] whileTrue: [ depth := depth + 1 ].
-	^ (rounds * 500000 * 1000 // sieveTime) printString , ' bytecodes/sec; ' , (sends * 1000 // sendTime) printString , ' sends/sec'
+	[ (sendTime := [ sends := depth benchFib ] millisecondsToRun) < 1000 ] whileTrue: [
+		depth := depth + 1 ].
+	^ (rounds * 500000 * 1000 // sieveTime) printString , ' bytecodes/sec; '
+		, (sends * 1000 // sendTime) printString , ' sends/sec'
 ]
 
 { #category : 'private' }
@@ -396,7 +428,9 @@ Integer >> productUpTo: last [
 { #category : 'private' }
 Integer >> compareWith: anInteger [
 	self negative == anInteger negative ifFalse: [ ^ self negative ifTrue: [ -1 ] ifFalse: [ 1 ] ].
-	^ self negative ifTrue: [ anInteger digitCompare: self ] ifFalse: [ self digitCompare: anInteger ]
+	^ self negative
+		ifTrue: [ anInteger digitCompare: self ]
+		ifFalse: [ self digitCompare: anInteger ]
 ]
 
 { #category : 'private' }
@@ -438,7 +472,9 @@ Integer >> digitBitAnd: anInteger [
 { #category : 'private' }
 Integer >> bitShiftMagnitude: count [
 	<primitive: 'primDigitBitShiftMagnitude' module: 'LargeIntegers' error: code>
-	^ self failed: (count isInteger ifTrue: [ #'insufficient object memory' ] ifFalse: [ code ]) retry: [ self bitShiftMagnitude: count ]
+	^ self
+		failed: (count isInteger ifTrue: [ #'insufficient object memory' ] ifFalse: [ code ])
+		retry: [ self bitShiftMagnitude: count ]
 ]
 
 { #category : 'private' }
@@ -446,7 +482,8 @@ Integer >> failed: code retry: aBlock [
 	"Try once more after a collection. The second failure comes from a send inside aBlock."
 	| isRetry |
 	isRetry := thisContext sender sender selector == thisContext sender selector.
-	(#( #'insufficient object memory' #'insufficient C memory' ) includes: code) ifFalse: [ ^ PrimitiveFailed signalFor: thisContext sender selector in: self class ].
+	(#( #'insufficient object memory' #'insufficient C memory' ) includes: code) ifFalse: [
+		^ PrimitiveFailed signalFor: thisContext sender selector in: self class ].
 	isRetry ifTrue: [ ^ OutOfMemory signal: 'There is no room for so large an integer' ].
 	Smalltalk garbageCollect.
 	^ aBlock value

@@ -262,7 +262,9 @@ Number >> adaptToFloat: aFloat andSend: selector [
 
 { #category : 'converting' }
 Number >> adaptToFloat: aFloat andCompare: selector [
-	^ aFloat isFinite ifTrue: [ aFloat asTrueFraction perform: selector with: self ] ifFalse: [ aFloat perform: selector with: 0.0 ]
+	^ aFloat isFinite
+		ifTrue: [ aFloat asTrueFraction perform: selector with: self ]
+		ifFalse: [ aFloat perform: selector with: 0.0 ]
 ]
 
 { #category : 'converting' }
@@ -298,6 +300,9 @@ Number >> to: stop by: step do: aBlock [
 { #category : 'printing' }
 Number >> printShowingDecimalPlaces: places [
 	| digits |
-	digits := (self asFraction abs * (10 raisedTo: places)) rounded printPaddedWith: $0 to: places + 1.
-	^ (self < 0 ifTrue: [ '-' ] ifFalse: [ '' ]) , (digits allButLast: places) , (places > 0 ifTrue: [ '.' , (digits last: places) ] ifFalse: [ '' ])
+	digits := (self asFraction abs * (10 raisedTo: places)) rounded
+		printPaddedWith: $0
+		to: places + 1.
+	^ (self < 0 ifTrue: [ '-' ] ifFalse: [ '' ]) , (digits allButLast: places)
+		, (places > 0 ifTrue: [ '.' , (digits last: places) ] ifFalse: [ '' ])
 ]

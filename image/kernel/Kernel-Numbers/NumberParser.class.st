@@ -29,7 +29,8 @@ NumberParser >> nextNumber [
 { #category : 'parsing' }
 NumberParser >> nextDigitsBase: base [
 	| value |
-	(self isAtDigitBase: base) ifFalse: [ ^ self error: 'Reading a number failed: a digit was expected' ].
+	(self isAtDigitBase: base) ifFalse: [
+		^ self error: 'Reading a number failed: a digit was expected' ].
 	value := 0.
 	[ self isAtDigitBase: base ] whileTrue: [ value := value * base + stream next digitValue ].
 	^ value
@@ -64,5 +65,7 @@ NumberParser >> nextUnsigned [
 { #category : 'private' }
 NumberParser >> nextPowerOfTen [
 	(self skipPrefix: 'e') ifTrue: [ ^ 10 raisedTo: (self nextDigitsBase: 10) ].
-	^ (self skipPrefix: 'e-') ifTrue: [ 10 raisedTo: (self nextDigitsBase: 10) negated ] ifFalse: [ 1 ]
+	^ (self skipPrefix: 'e-')
+		ifTrue: [ 10 raisedTo: (self nextDigitsBase: 10) negated ]
+		ifFalse: [ 1 ]
 ]

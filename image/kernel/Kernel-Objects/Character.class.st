@@ -95,7 +95,9 @@ Character >> asUppercase [
 { #category : 'converting' }
 Character >> digitValue [
 	self isDigit ifTrue: [ ^ self asInteger - 48 ].
-	^ (self asUppercase between: $A and: $Z) ifTrue: [ self asUppercase asInteger - 55 ] ifFalse: [ -1 ]
+	^ (self asUppercase between: $A and: $Z)
+		ifTrue: [ self asUppercase asInteger - 55 ]
+		ifFalse: [ -1 ]
 ]
 
 { #category : 'converting' }
@@ -135,7 +137,8 @@ Character >> isDigit [
 
 { #category : 'testing' }
 Character >> isLetter [
-	^ self isLowercase or: [ self isUppercase or: [ self asInteger > 254 or: [ self asInteger = 223 ] ] ]
+	^ self isLowercase or: [
+		self isUppercase or: [ self asInteger > 254 or: [ self asInteger = 223 ] ] ]
 ]
 
 { #category : 'testing' }
@@ -173,7 +176,8 @@ Character >> shallowCopy [
 
 { #category : 'printing' }
 Character >> printOn: aStream [
-	(self asInteger > 32 and: [ self asInteger ~= 127 ]) ifTrue: [ ^ aStream nextPut: $$; nextPut: self ].
+	(self asInteger > 32 and: [ self asInteger ~= 127 ]) ifTrue: [
+		^ aStream nextPut: $$; nextPut: self ].
 	aStream nextPutAll: 'Character '.
 	(#( space lf cr tab ) detect: [ :name | (Character perform: name) == self ] ifNone: [ nil ])
 		ifNil: [ aStream nextPutAll: 'value: '; print: self asInteger ]

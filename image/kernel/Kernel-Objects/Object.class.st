@@ -108,7 +108,8 @@ Object >> primitiveClone [
 { #category : 'copying' }
 Object >> copyFrom: anObject [
 	<primitive: 168 error: code>
-	code == #'no modification' ifTrue: [ ^ self modificationForbiddenFor: #copyFrom: index: nil value: anObject ].
+	code == #'no modification' ifTrue: [
+		^ self modificationForbiddenFor: #copyFrom: index: nil value: anObject ].
 	^ self primitiveFailed
 ]
 
@@ -272,7 +273,8 @@ Object >> instVarAt: index [
 { #category : 'reflection' }
 Object >> instVarAt: index put: value [
 	<primitive: 174 error: code>
-	code == #'no modification' ifTrue: [ ^ self modificationForbiddenFor: #instVarAt:put: index: index value: value ].
+	code == #'no modification' ifTrue: [
+		^ self modificationForbiddenFor: #instVarAt:put: index: index value: value ].
 	^ self errorSubscriptBounds: index
 ]
 
@@ -399,12 +401,14 @@ Object >> halt [
 
 { #category : 'errors' }
 Object >> subclassResponsibility [
-	^ SubclassResponsibility signal: self class name , ' should implement #' , thisContext sender selector
+	^ SubclassResponsibility
+		signal: self class name , ' should implement #' , thisContext sender selector
 ]
 
 { #category : 'errors' }
 Object >> shouldNotImplement [
-	^ ShouldNotImplement signal: self class name , ' does not support #' , thisContext sender selector
+	^ ShouldNotImplement
+		signal: self class name , ' does not support #' , thisContext sender selector
 ]
 
 { #category : 'errors' }
@@ -420,13 +424,17 @@ Object >> errorSubscriptBounds: index [
 { #category : 'errors' }
 Object >> errorBadIndex: index [
 	self class isVariable ifFalse: [ ^ self errorNotIndexable ].
-	index isInteger ifFalse: [ ^ self error: 'An index must be an integer, not ' , index printString ].
+	index isInteger ifFalse: [
+		^ self error: 'An index must be an integer, not ' , index printString ].
 	^ self errorSubscriptBounds: index
 ]
 
 { #category : 'errors' }
 Object >> failedToStore: value at: index [
-	(index isInteger and: [ index between: 1 and: self basicSize ]) ifFalse: [ ^ self errorBadIndex: index ].
-	self isReadOnlyObject ifTrue: [ ^ self modificationForbiddenFor: #at:put: index: index value: value ].
-	^ self error: 'Improper store of ' , value printString , ' into an instance of ' , self class name
+	(index isInteger and: [ index between: 1 and: self basicSize ]) ifFalse: [
+		^ self errorBadIndex: index ].
+	self isReadOnlyObject ifTrue: [
+		^ self modificationForbiddenFor: #at:put: index: index value: value ].
+	^ self
+		error: 'Improper store of ' , value printString , ' into an instance of ' , self class name
 ]

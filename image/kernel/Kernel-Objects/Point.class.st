@@ -55,7 +55,9 @@ Point >> / other [
 
 { #category : 'arithmetic' }
 Point >> // other [
-	^ other isPoint ifTrue: [ (x // other x) @ (y // other y) ] ifFalse: [ (x // other) @ (y // other) ]
+	^ other isPoint
+		ifTrue: [ (x // other x) @ (y // other y) ]
+		ifFalse: [ (x // other) @ (y // other) ]
 ]
 
 { #category : 'arithmetic' }

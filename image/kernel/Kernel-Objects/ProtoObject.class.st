@@ -114,7 +114,8 @@ ProtoObject >> mustBeBoolean [
 	| context |
 	context := thisContext sender.
 	context pc: (context method pcPreviousTo: context pc).
-	^ (NonBooleanReceiver new object: self; signal: 'A condition is neither true nor false') ~~ false
+	^ (NonBooleanReceiver new object: self;
+		signal: 'A condition is neither true nor false') ~~ false
 ]
 
 { #category : 'sent by the VM' }

@@ -39,7 +39,8 @@ Alarm class >> serve [
 		Pending := Pending reject: [ :each | each isCancelled ].
 		PurgeSize := Pending size * 2 + 64 ].
 	now := Time microsecondClockValue.
-	[ Pending notEmpty and: [ Pending first isCancelled or: [ Pending first deadline <= now ] ] ] whileTrue: [ Pending removeFirst fire ].
+	[ Pending notEmpty and: [ Pending first isCancelled or: [ Pending first deadline <= now ] ] ]
+		whileTrue: [ Pending removeFirst fire ].
 	Pending ifNotEmpty: [ self signal: Timer atUTCMicroseconds: Pending first deadline ]
 ]
 

@@ -78,6 +78,10 @@ Duration >> printOn: aStream [
 	fraction := microseconds abs \\ 1000000.
 	microseconds < 0 ifTrue: [ aStream nextPut: $- ].
 	aStream print: seconds // 86400.
-	{ seconds // 3600 \\ 24. seconds // 60 \\ 60. seconds \\ 60 } do: [ :each | aStream nextPut: $:; nextPutAll: (each printPaddedWith: $0 to: 2) ].
-	fraction > 0 ifTrue: [ aStream nextPut: $.; nextPutAll: ((fraction printPaddedWith: $0 to: 6) trimRight: [ :each | each == $0 ]) ]
+	{ seconds // 3600 \\ 24. seconds // 60 \\ 60. seconds \\ 60 } do: [ :each |
+		aStream nextPut: $:; nextPutAll: (each printPaddedWith: $0 to: 2) ].
+	fraction > 0 ifTrue: [
+		aStream
+			nextPut: $.;
+			nextPutAll: ((fraction printPaddedWith: $0 to: 6) trimRight: [ :each | each == $0 ]) ]
 ]

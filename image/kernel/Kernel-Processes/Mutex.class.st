@@ -20,5 +20,6 @@ Mutex >> initialize [
 { #category : 'communication' }
 Mutex >> critical: aBlock [
 	owner == Processor activeProcess ifTrue: [ ^ aBlock value ].
-	^ semaphore critical: [ [ owner := Processor activeProcess. aBlock value ] ensure: [ owner := nil ] ]
+	^ semaphore critical: [
+		[ owner := Processor activeProcess. aBlock value ] ensure: [ owner := nil ] ]
 ]

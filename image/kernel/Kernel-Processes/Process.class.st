@@ -66,7 +66,8 @@ Process >> name: aString [
 { #category : 'accessing' }
 Process >> priority: anInteger [
 	| isReady |
-	(anInteger between: Processor lowestPriority and: Processor highestPriority) ifFalse: [ ^ self error: 'Invalid priority: ' , anInteger printString ].
+	(anInteger between: Processor lowestPriority and: Processor highestPriority) ifFalse: [
+		^ self error: 'Invalid priority: ' , anInteger printString ].
 	isReady := myList class == ProcessList.
 	isReady ifTrue: [ self suspend ].
 	priority := anInteger.
@@ -137,7 +138,11 @@ Process >> interruptWith: aBlock [
 { #category : 'private' }
 Process >> setBlock: aBlock [
 	priority := Processor activePriority.
-	suspendedContext := Context sender: nil receiver: self method: Process >> #run: arguments: { aBlock }
+	suspendedContext := Context
+		sender: nil
+		receiver: self
+		method: Process >> #run:
+		arguments: { aBlock }
 ]
 
 { #category : 'private' }
@@ -155,7 +160,11 @@ Process >> primitiveResume [
 { #category : 'private' }
 Process >> interruptWith: selector arguments: anArray [
 	takenFrom := self suspend.
-	suspendedContext := Context sender: suspendedContext receiver: self method: Process >> selector arguments: anArray
+	suspendedContext := Context
+		sender: suspendedContext
+		receiver: self
+		method: Process >> selector
+		arguments: anArray
 ]
 
 { #category : 'private' }

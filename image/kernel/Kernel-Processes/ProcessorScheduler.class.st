@@ -41,7 +41,9 @@ ProcessorScheduler >> relinquishProcessorForMicroseconds: anInteger [
 
 { #category : 'scheduling' }
 ProcessorScheduler >> startIdleProcess [
-	[ [ self relinquishProcessorForMicroseconds: 1000000 ] repeat ] forkAt: self lowestPriority named: 'idle'
+	[ [ self relinquishProcessorForMicroseconds: 1000000 ] repeat ]
+		forkAt: self lowestPriority
+		named: 'idle'
 ]
 
 { #category : 'priorities' }

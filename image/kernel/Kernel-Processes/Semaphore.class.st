@@ -68,7 +68,8 @@ Semaphore >> critical: aBlock [
 	self wait.
 	state := #inside.
 	aBlock value ] ensure: [
-		(state == #inside or: [ state == #waiting and: [ (Processor activeProcess wasTakenFrom: self) not ] ]) ifTrue: [ self signal ] ]
+		(state == #inside or: [ state == #waiting
+			and: [ (Processor activeProcess wasTakenFrom: self) not ] ]) ifTrue: [ self signal ] ]
 ]
 
 { #category : 'testing' }

@@ -109,7 +109,9 @@ FileReference >> binaryWriteStreamDo: aBlock [
 
 { #category : 'operations' }
 FileReference >> delete [
-	self isDirectory ifTrue: [ self primitiveDeleteDirectory: path utf8Encoded ] ifFalse: [ self primitiveDelete: path utf8Encoded ]
+	self isDirectory
+		ifTrue: [ self primitiveDeleteDirectory: path utf8Encoded ]
+		ifFalse: [ self primitiveDelete: path utf8Encoded ]
 ]
 
 { #category : 'operations' }

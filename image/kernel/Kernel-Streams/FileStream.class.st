@@ -24,7 +24,10 @@ FileStream class >> handle: aHandle name: aString [
 
 { #category : 'instance creation' }
 FileStream class >> open: path writable: aBoolean [
-	^ self handle: ((self primitiveOpen: path utf8Encoded writable: aBoolean) ifNil: [ ^ FileException signal: 'Cannot open ' , path ]) name: path
+	^ self
+		handle: ((self primitiveOpen: path utf8Encoded writable: aBoolean)
+			ifNil: [ ^ FileException signal: 'Cannot open ' , path ])
+		name: path
 ]
 
 { #category : 'instance creation' }
@@ -80,7 +83,9 @@ FileStream >> truncate [
 
 { #category : 'reading' }
 FileStream >> peek [
-	^ lookahead ifNil: [ lookahead := self hasByte ifTrue: [ isBinary ifTrue: [ self nextByte ] ifFalse: [ self nextUtf8Character ] ] ]
+	^ lookahead ifNil: [
+		lookahead := self hasByte ifTrue: [
+			isBinary ifTrue: [ self nextByte ] ifFalse: [ self nextUtf8Character ] ] ]
 ]
 
 { #category : 'reading' }
@@ -108,15 +113,19 @@ FileStream >> nextByte [
 
 { #category : 'writing' }
 FileStream >> nextPut: anObject [
-	self nextPutAll: (anObject isCharacter ifTrue: [ anObject asString ] ifFalse: [ ByteArray with: anObject ]).
+	self nextPutAll: (anObject isCharacter ifTrue: [ anObject asString ]
+		ifFalse: [ ByteArray with: anObject ]).
 	^ anObject
 ]
 
 { #category : 'writing' }
 FileStream >> nextPutAll: aCollection [
 	| bytes |
-	bytes := aCollection isString ifTrue: [ aCollection utf8Encoded ] ifFalse: [ aCollection asByteArray ].
-	(bytes isEmpty or: [ (self primitiveWrite: handle from: bytes startingAt: 1 count: bytes size) = bytes size ]) ifFalse: [ self failedTo: 'write' ].
+	bytes := aCollection isString
+		ifTrue: [ aCollection utf8Encoded ]
+		ifFalse: [ aCollection asByteArray ].
+	(bytes isEmpty or: [ (self primitiveWrite: handle from: bytes startingAt: 1 count: bytes size) =
+		bytes size ]) ifFalse: [ self failedTo: 'write' ].
 	^ aCollection
 ]
 

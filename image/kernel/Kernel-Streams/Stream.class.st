@@ -10,13 +10,17 @@ Class {
 
 { #category : 'reading' }
 Stream >> next: count [
-	^ self collectionSpecies streamContents: [ :result | [ result position < count and: [ self atEnd not ] ] whileTrue: [ result nextPut: self next ] ]
+	^ self collectionSpecies streamContents: [ :result |
+		[ result position < count and: [ self atEnd not ] ] whileTrue: [
+			result nextPut: self next ] ]
 ]
 
 { #category : 'reading' }
 Stream >> upTo: anObject [
 	| element |
-	^ self collectionSpecies streamContents: [ :result | [ self atEnd or: [ (element := self next) = anObject ] ] whileFalse: [ result nextPut: element ] ]
+	^ self collectionSpecies streamContents: [ :result |
+		[ self atEnd or: [ (element := self next) = anObject ] ] whileFalse: [
+			result nextPut: element ] ]
 ]
 
 { #category : 'reading' }
@@ -30,7 +34,8 @@ Stream >> nextLine [
 	| each |
 	self atEnd ifTrue: [ ^ nil ].
 	^ String streamContents: [ :line |
-		[ (each := self next) isNil or: [ each == Character lf or: [ each == Character cr ] ] ] whileFalse: [ line nextPut: each ].
+		[ (each := self next) isNil or: [ each == Character lf or: [ each == Character cr ] ] ]
+			whileFalse: [ line nextPut: each ].
 		each == Character cr ifTrue: [ self peekFor: Character lf ] ]
 ]
 

@@ -46,5 +46,7 @@ WriteStream >> isEmpty [
 
 { #category : 'private' }
 WriteStream >> growBy: count [
-	collection := (collection species ofSize: position * 2 + count + 8) replaceFrom: 1 to: position with: collection startingAt: 1; yourself
+	collection := (collection species ofSize: position * 2 + count + 8)
+		replaceFrom: 1 to: position with: collection startingAt: 1;
+		yourself
 ]

@@ -15,7 +15,9 @@ Class {
 LowSpaceWatcher class >> start [
 	Signal := Semaphore new.
 	self arm.
-	[ [ Signal wait. self interruptCulprit ] repeat ] forkAt: Processor highestPriority named: 'low space'
+	[ [ Signal wait. self interruptCulprit ] repeat ]
+		forkAt: Processor highestPriority
+		named: 'low space'
 ]
 
 { #category : 'session' }

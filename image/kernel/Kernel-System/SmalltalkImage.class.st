@@ -39,7 +39,7 @@ SmalltalkImage >> boot [
 
 { #category : 'starting' }
 SmalltalkImage >> addToStartUpList: aClass [
-	"It is sent #shutDown: before each snapshot, and #startUp: after it with whether this is a new run."
+	"It is sent #shutDown: before each snapshot, and after it #startUp:, with true in a new run."
 	(startUpList includes: aClass) ifFalse: [ startUpList add: aClass ]
 ]
 
@@ -60,13 +60,14 @@ SmalltalkImage >> snapshot: save andQuit: quit [
 SmalltalkImage >> saveAs: name [
 	| previous |
 	previous := self primitiveImagePath.
-	self primitiveImagePath: ((name endsWith: '.image') ifTrue: [ name ] ifFalse: [ name , '.image' ]) utf8Encoded asString.
+	self primitiveImagePath: ((name endsWith: '.image') ifTrue: [ name ]
+		ifFalse: [ name , '.image' ]) utf8Encoded asString.
 	^ [ self snapshot: true andQuit: false ] ifCurtailed: [ self primitiveImagePath: previous ]
 ]
 
 { #category : 'snapshots' }
 SmalltalkImage >> imagePath [
-	^ Compiler decode: self primitiveImagePath
+	^ self primitiveImagePath fromSystemBytes
 ]
 
 { #category : 'snapshots' }
@@ -109,9 +110,16 @@ SmalltalkImage >> errorPolicy: aBlock [
 
 { #category : 'errors' }
 SmalltalkImage >> unhandled: anException [
-	[ anException printReportOn: Stdio stderr. Stdio stderr flush ] on: Error do: [ :error | nil ].
+	[ self report: anException ] on: FileException do: [ :error | nil ].
 	errorPolicy ifNotNil: [ errorPolicy value ].
 	self exitFailure
+]
+
+{ #category : 'errors' }
+SmalltalkImage >> report: anException [
+	[ anException printReportOn: Stdio stderr ] on: Error do: [ :error |
+		Stdio stderr showCr: anException class name , ', which failed to describe itself' ].
+	Stdio stderr flush
 ]
 
 { #category : 'globals' }
@@ -173,12 +181,15 @@ SmalltalkImage >> vm [
 SmalltalkImage >> arguments [
 	| index word |
 	index := 1.
-	^ Array streamContents: [ :words | [ (word := self vm getSystemAttribute: (index := index + 1)) isNil ] whileFalse: [ words nextPut: word ] ]
+	^ Array streamContents: [ :words |
+		[ (word := self vm getSystemAttribute: (index := index + 1)) isNil ] whileFalse: [
+			words nextPut: word ] ]
 ]
 
 { #category : 'arguments' }
 SmalltalkImage >> environmentAt: name [
-	^ (self primitiveGetenv: name utf8Encoded asString) ifNotNil: [ :value | Compiler decode: value ]
+	^ (self primitiveGetenv: name utf8Encoded asString) ifNotNil: [ :value |
+		value fromSystemBytes ]
 ]
 
 { #category : 'memory' }

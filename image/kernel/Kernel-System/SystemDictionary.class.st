@@ -32,7 +32,8 @@ SystemDictionary >> at: name put: value [
 
 { #category : 'accessing' }
 SystemDictionary >> undeclaredBindingOf: name [
-	^ (undeclared bindingOf: name) ifNil: [ undeclared add: (UndeclaredVariable key: name value: nil) ]
+	^ (undeclared bindingOf: name) ifNil: [
+		undeclared add: (UndeclaredVariable key: name value: nil) ]
 ]
 
 { #category : 'accessing' }

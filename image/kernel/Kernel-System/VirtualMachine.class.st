@@ -11,7 +11,7 @@ Class {
 { #category : 'accessing' }
 VirtualMachine >> getSystemAttribute: index [
 	"Answers nil for an unknown index."
-	^ (self primitiveAttribute: index) ifNotNil: [ :text | Compiler decode: text ]
+	^ (self primitiveAttribute: index) ifNotNil: [ :text | text fromSystemBytes ]
 ]
 
 { #category : 'accessing' }

@@ -13,10 +13,13 @@ Class {
 
 { #category : 'writing' }
 JUnitReport class >> write: aTestResult [
-	(aTestResult outcomes groupedBy: [ :each | each test class packageName asString ifEmpty: [ 'Unpackaged' ] ]) keysAndValuesDo: [ :package :outcomes |
+	(aTestResult outcomes groupedBy: [ :each | each test class packageName asString
+		ifEmpty: [ 'Unpackaged' ] ]) keysAndValuesDo: [ :package :outcomes |
 		| text |
-		text := String streamContents: [ :output | self new write: outcomes named: package on: output ].
-		((package copyReplaceAll: '/' with: '-') , '-Test.xml') asFileReference writeStreamDo: [ :file | file truncate; nextPutAll: text ] ]
+		text := String streamContents: [ :output |
+			self new write: outcomes named: package on: output ].
+		((package copyReplaceAll: '/' with: '-') , '-Test.xml') asFileReference
+			writeStreamDo: [ :file | file truncate; nextPutAll: text ] ]
 ]
 
 { #category : 'writing' }
@@ -24,7 +27,10 @@ JUnitReport >> write: outcomes named: package on: aStream [
 	stream := aStream.
 	stream nextPutAll: '<?xml version="1.0" encoding="UTF-8"?>'; lf; nextPutAll: '<testsuite'.
 	self attribute: 'name' is: package; attribute: 'tests' is: outcomes size.
-	#( 'failures' 'errors' 'skipped' ) with: #( failure error skipped ) do: [ :name :kind | self attribute: name is: (outcomes count: [ :each | each kind == kind ]) ].
+	#( 'failures' 'errors' 'skipped' )
+		with: #( failure error skipped )
+		do: [ :name :kind |
+			self attribute: name is: (outcomes count: [ :each | each kind == kind ]) ].
 	self time: (outcomes sum: [ :each | each microseconds ]).
 	stream nextPut: $>; lf.
 	outcomes do: [ :each | self writeCase: each in: package ].
@@ -34,7 +40,10 @@ JUnitReport >> write: outcomes named: package on: aStream [
 { #category : 'private' }
 JUnitReport >> writeCase: outcome in: package [
 	stream tab; nextPutAll: '<testcase'.
-	self attribute: 'classname' is: package , '.' , outcome test class name; attribute: 'name' is: outcome test selector; time: outcome microseconds.
+	self
+		attribute: 'classname' is: package , '.' , outcome test class name;
+		attribute: 'name' is: outcome test selector;
+		time: outcome microseconds.
 	stream nextPut: $>.
 	outcome kind == #skipped ifTrue: [ stream nextPutAll: '<skipped/>' ].
 	outcome isDefect ifTrue: [
@@ -64,5 +73,8 @@ JUnitReport >> escape: aString [
 	aString do: [ :each |
 		('<>&"' includes: each)
 			ifTrue: [ stream nextPutAll: '&#'; print: each asInteger; nextPut: $; ]
-			ifFalse: [ stream nextPut: ((each asInteger < 32 and: [ (#( 9 10 13 ) includes: each asInteger) not ]) ifTrue: [ $? ] ifFalse: [ each ]) ] ]
+			ifFalse: [
+				stream nextPut: ((each asInteger < 32
+					and: [ (#( 9 10 13 ) includes: each asInteger) not ]) ifTrue: [ $? ]
+						ifFalse: [ each ]) ] ]
 ]

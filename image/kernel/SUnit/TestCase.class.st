@@ -39,7 +39,8 @@ TestCase class >> shouldInheritSelectors [
 { #category : 'accessing' }
 TestCase class >> allTestSelectors [
 	self == TestCase ifTrue: [ ^ #( ) ].
-	^ (self testSelectors , (self shouldInheritSelectors ifTrue: [ superclass allTestSelectors ] ifFalse: [ #( ) ])) asSet sorted
+	^ (self testSelectors , (self shouldInheritSelectors ifTrue: [ superclass allTestSelectors ]
+		ifFalse: [ #( ) ])) asSet sorted
 ]
 
 { #category : 'accessing' }
@@ -102,7 +103,8 @@ TestCase >> deny: aCondition description: aStringOrBlock [
 
 { #category : 'asserting' }
 TestCase >> assert: actual equals: expected [
-	expected = actual ifFalse: [ self fail: 'Got ' , actual printString , ' instead of ' , expected printString , '.' ]
+	expected = actual ifFalse: [
+		self fail: 'Got ' , actual printString , ' instead of ' , expected printString , '.' ]
 ]
 
 { #category : 'asserting' }
@@ -112,7 +114,8 @@ TestCase >> deny: actual equals: other [
 
 { #category : 'asserting' }
 TestCase >> assert: actual identicalTo: expected [
-	expected == actual ifFalse: [ self fail: actual printString , ' is not identical to ' , expected printString , '.' ]
+	expected == actual ifFalse: [
+		self fail: actual printString , ' is not identical to ' , expected printString , '.' ]
 ]
 
 { #category : 'asserting' }
@@ -122,7 +125,8 @@ TestCase >> deny: actual identicalTo: other [
 
 { #category : 'asserting' }
 TestCase >> assert: actual closeTo: expected [
-	(actual closeTo: expected) ifFalse: [ self fail: actual printString , ' is not close to ' , expected printString , '.' ]
+	(actual closeTo: expected) ifFalse: [
+		self fail: actual printString , ' is not close to ' , expected printString , '.' ]
 ]
 
 { #category : 'asserting' }
@@ -143,7 +147,9 @@ TestCase >> should: aBlock raise: exceptionSelector withExceptionDo: checkBlock 
 
 { #category : 'asserting' }
 TestCase >> shouldnt: aBlock raise: exceptionSelector [
-	[ aBlock value ] on: exceptionSelector do: [ :exception | self fail: 'Unexpected ' , exception description ]
+	[ aBlock value ]
+		on: exceptionSelector
+		do: [ :exception | self fail: 'Unexpected ' , exception description ]
 ]
 
 { #category : 'asserting' }

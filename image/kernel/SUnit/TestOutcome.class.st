@@ -61,14 +61,18 @@ TestOutcome >> run: aTest [
 	test := aTest.
 	kind := #pass.
 	microseconds := Time microsecondsToRun: [
-		[ aTest runCase ] on: TestFailure , TestSkipped , Error , Warning , Halt do: [ :exception | self record: exception ] ]
+		[ aTest runCase ]
+			on: TestFailure , TestSkipped , Error , Warning , Halt
+			do: [ :exception | self record: exception ] ]
 ]
 
 { #category : 'running' }
 TestOutcome >> record: anException [
 	"The first defect stands, even if #tearDown fails too."
 	self isDefect ifTrue: [ ^ self ].
-	kind := (anException isKindOf: TestSkipped) ifTrue: [ #skipped ] ifFalse: [ (anException isKindOf: TestFailure) ifTrue: [ #failure ] ifFalse: [ #error ] ].
+	kind := (anException isKindOf: TestSkipped)
+		ifTrue: [ #skipped ]
+		ifFalse: [ (anException isKindOf: TestFailure) ifTrue: [ #failure ] ifFalse: [ #error ] ].
 	exceptionName := anException class name.
 	message := anException messageText asString.
 	details := String streamContents: [ :stream |

@@ -60,7 +60,15 @@ TestResult >> runCase: aTest [
 
 { #category : 'printing' }
 TestResult >> printOn: aStream [
-	aStream print: self runCount; nextPutAll: ' run, '; print: self passedCount; nextPutAll: ' passes, '.
+	aStream
+		print: self runCount;
+		nextPutAll: ' run, ';
+		print: self passedCount;
+		nextPutAll: ' passes, '.
 	self skippedCount > 0 ifTrue: [ aStream print: self skippedCount; nextPutAll: ' skipped, ' ].
-	aStream print: self failureCount; nextPutAll: ' failures, '; print: self errorCount; nextPutAll: ' errors.'
+	aStream
+		print: self failureCount;
+		nextPutAll: ' failures, ';
+		print: self errorCount;
+		nextPutAll: ' errors.'
 ]

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "fresnel_library", "unit_tests")
+load("//tools:rules.bzl", "fresnel_library", "fuzzer", "unit_tests")
 
 fresnel_library(
     name = "target",
@@ -14,3 +14,5 @@ unit_tests(
     data = ["//image:kernel"],
     deps = [":target"],
 )
+
+fuzzer(deps = [":target"])

@@ -10,7 +10,15 @@ BuiltinCollectionTest >> testOrderedCollectionGrowsAtBothEnds [
 	| items |
 	items := OrderedCollection new.
 	1 to: 30 do: [ :each | items addFirst: each negated; addLast: each ].
-	self assert: { items size. items removeFirst. items removeLast. items removeAt: 30. items remove: 5. items size } equals: #( 60 -30 30 1 5 56 ).
+	self
+		assert: {
+			items size.
+			items removeFirst.
+			items removeLast.
+			items removeAt: 30.
+			items remove: 5.
+			items size }
+		equals: #( 60 -30 30 1 5 56 ).
 	self should: [ items at: 57 ] raise: SubscriptOutOfBounds.
 	self should: [ OrderedCollection new removeFirst ] raise: CollectionIsEmpty
 ]
@@ -21,7 +29,9 @@ BuiltinCollectionTest >> testRemovalKeepsCollidingKeysReachable [
 	table := Dictionary new.
 	1 to: 100 do: [ :each | table at: each * 7 * 17 * 37 put: each ].
 	1 to: 100 by: 2 do: [ :each | table removeKey: each * 7 * 17 * 37 ].
-	self assert: ((2 to: 100 by: 2) collect: [ :each | table at: each * 7 * 17 * 37 ]) equals: (2 to: 100 by: 2) asArray.
+	self
+		assert: ((2 to: 100 by: 2) collect: [ :each | table at: each * 7 * 17 * 37 ])
+		equals: (2 to: 100 by: 2) asArray.
 	self assert: table size equals: 50.
 	self should: [ table at: 0 ] raise: KeyNotFound
 ]
@@ -46,7 +56,9 @@ BuiltinCollectionTest >> testSets [
 
 { #category : 'tests' }
 BuiltinCollectionTest >> testSortingIsStable [
-	self assert: (#( 'bb' 'a' 'aa' 'b' 'c' ) sorted: [ :x :y | x size <= y size ]) equals: #( 'a' 'b' 'c' 'bb' 'aa' ).
+	self
+		assert: (#( 'bb' 'a' 'aa' 'b' 'c' ) sorted: [ :x :y | x size <= y size ])
+		equals: #( 'a' 'b' 'c' 'bb' 'aa' ).
 	self assert: (#( 3 1 2 ) asSortedCollection add: 0; add: 4; yourself) holds: #( 0 1 2 3 4 )
 ]
 
@@ -61,7 +73,9 @@ BuiltinCollectionTest >> testSequences [
 
 { #category : 'tests' }
 BuiltinCollectionTest >> testPrinting [
-	self assert: { 1. $a. 'it''s'. #b. #'c d'. nil. #[ 1 ] } prints: '#(1 $a ''it''''s'' #b #''c d'' nil #[1])'.
+	self
+		assert: { 1. $a. 'it''s'. #b. #'c d'. nil. #[ 1 ] }
+		prints: '#(1 $a ''it''''s'' #b #''c d'' nil #[1])'.
 	self assert: { 1 @ 2. 1 -> 2 } prints: '{(1@2). 1->2}'.
 	self assert: (OrderedCollection with: 1 with: 2) prints: 'an OrderedCollection(1 2)'.
 	self assert: (1 to: 5 by: 2) prints: '(1 to: 5 by: 2)'.
@@ -74,7 +88,15 @@ BuiltinCollectionTest >> testStrings [
 	self assert: ' a  b ' substrings holds: #( 'a' 'b' ).
 	self assert: ('banana' copyReplaceAll: 'an' with: 'o') equals: 'booa'.
 	self assert: ('{1}-{2}' format: #( 1 'b' )) equals: '1-b'.
-	self assert: { 'x-12y' asInteger. 'none' asInteger. '1.5e2' asNumber. ' a ' trimBoth. 'ab' < 'b'. 'a*c' match: 'ABBC' } equals: #( -12 nil 150.0 'a' true true )
+	self
+		assert: {
+			'x-12y' asInteger.
+			'none' asInteger.
+			'1.5e2' asNumber.
+			' a ' trimBoth.
+			'ab' < 'b'.
+			'a*c' match: 'ABBC' }
+		equals: #( -12 nil 150.0 'a' true true )
 ]
 
 { #category : 'tests' }
@@ -98,14 +120,32 @@ BuiltinCollectionTest >> testUtf8 [
 { #category : 'tests' }
 BuiltinCollectionTest >> testSymbolsStayUniqueAsOthersDie [
 	| kept |
-	kept := (1 to: 50) collect: [ :each | ('dropped' , each printString) asSymbol. ('kept' , each printString) asSymbol ].
+	kept := (1 to: 50) collect: [ :each |
+		('dropped' , each printString) asSymbol. ('kept' , each printString) asSymbol ].
 	Smalltalk garbageCollect.
-	kept withIndexDo: [ :each :index | self assert: ('kept' , index printString) asSymbol identicalTo: each ]
+	kept withIndexDo: [ :each :index |
+		self assert: ('kept' , index printString) asSymbol identicalTo: each ]
 ]
 
 { #category : 'tests' }
 BuiltinCollectionTest >> testReadStream [
 	| stream |
 	stream := ('one two' , String crlf , 'three') readStream.
-	self assert: { stream upTo: $ . stream peek. stream nextLine. stream next: 2. stream upToEnd. stream next } equals: #( 'one' $t 'two' 'th' 'ree' nil )
+	self
+		assert: {
+			stream upTo: $ .
+			stream peek.
+			stream nextLine.
+			stream next: 2.
+			stream upToEnd.
+			stream next }
+		equals: #( 'one' $t 'two' 'th' 'ree' nil )
+]
+
+{ #category : 'tests' }
+BuiltinCollectionTest >> testBag [
+	| bag |
+	bag := 'banana' asBag.
+	bag remove: $b; remove: $a.
+	self assert: { bag size. bag occurrencesOf: $a. bag includes: $b } equals: #( 4 2 false )
 ]

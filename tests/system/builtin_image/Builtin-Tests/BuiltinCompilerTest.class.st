@@ -29,13 +29,24 @@ BuiltinCompilerTest >> sign: n [
 
 { #category : 'tests' }
 BuiltinCompilerTest >> testValuesOfInlinedConditionals [
-	self assert: { true ifTrue: [ 1 ]. false ifTrue: [ 1 ]. true ifFalse: [ 1 ]. false ifFalse: [ 1 ] ifTrue: [ 2 ]. true ifTrue: [ ] } equals: #( 1 nil nil 1 nil ).
-	self assert: { true and: [ 1 ]. false and: [ 1 ]. true or: [ 1 ]. false or: [ 1 ] } equals: #( 1 false true 1 )
+	self
+		assert: {
+			true ifTrue: [ 1 ].
+			false ifTrue: [ 1 ].
+			true ifFalse: [ 1 ].
+			false ifFalse: [ 1 ] ifTrue: [ 2 ].
+			true ifTrue: [ ] }
+		equals: #( 1 nil nil 1 nil ).
+	self
+		assert: { true and: [ 1 ]. false and: [ 1 ]. true or: [ 1 ]. false or: [ 1 ] }
+		equals: #( 1 false true 1 )
 ]
 
 { #category : 'tests' }
 BuiltinCompilerTest >> testValuesOfNilTests [
-	self assert: (#( nil 5 ) collect: [ :x | { x ifNil: [ 1 ]. x ifNotNil: [ 2 ]. x ifNotNil: [ :y | y + 1 ]. x ifNil: [ 3 ] ifNotNil: [ :y | y ]. x ifNotNil: [ :y | y ] ifNil: [ 4 ] } ])
+	self assert: (#( nil 5 ) collect:
+		[ :x | { x ifNil: [ 1 ]. x ifNotNil: [ 2 ]. x ifNotNil: [ :y | y + 1 ].
+			x ifNil: [ 3 ] ifNotNil: [ :y | y ]. x ifNotNil: [ :y | y ] ifNil: [ 4 ] } ])
 		equals: #( #( 1 nil nil 3 4 ) #( 5 2 6 5 5 ) )
 ]
 
@@ -131,23 +142,34 @@ BuiltinCompilerTest >> testThisProcess [
 
 { #category : 'tests' }
 BuiltinCompilerTest >> testLongBraceArray [
-	self assert: (self evaluate: '{' , (self repeat: '{1}. ' times: 200) , '}') equals: (1 to: 200) asArray
+	self
+		assert: (self evaluate: '{' , (self repeat: '{1}. ' times: 200) , '}')
+		equals: (1 to: 200) asArray
 ]
 
 { #category : 'tests' }
 BuiltinCompilerTest >> testLongJumps [
 	"Too long for V3, where the compiler must then make real blocks."
-	self assert: (self evaluate: '| n | n := 0. [ n < 500 ] whileTrue: [ ' , (self repeat: 'n := n + 1. ' times: 400) , ']. n') equals: 800
+	self
+		assert: (self evaluate: '| n | n := 0. [ n < 500 ] whileTrue: [ '
+			, (self repeat: 'n := n + 1. ' times: 400) , ']. n')
+		equals: 800
 ]
 
 { #category : 'tests' }
 BuiltinCompilerTest >> testManyLiteralsAndSelectors [
-	self assert: (self evaluate: '| n | n := 0. ' , (self repeat: 'n := n + {1}. n < 0 ifTrue: [ n never{1} ]. ' times: 100) , 'n') equals: 5050
+	self
+		assert: (self evaluate: '| n | n := 0. '
+			, (self repeat: 'n := n + {1}. n < 0 ifTrue: [ n never{1} ]. ' times: 100) , 'n')
+		equals: 5050
 ]
 
 { #category : 'tests' }
 BuiltinCompilerTest >> testManyTemporaries [
-	self assert: (self evaluate: '| ' , (self repeat: 't{1} ' times: 40) , '| ' , (self repeat: 't{1} := {1}. ' times: 40) , '0' , (self repeat: ' + t{1}' times: 40)) equals: 820
+	self
+		assert: (self evaluate: '| ' , (self repeat: 't{1} ' times: 40) , '| '
+			, (self repeat: 't{1} := {1}. ' times: 40) , '0' , (self repeat: ' + t{1}' times: 40))
+		equals: 820
 ]
 
 { #category : 'tests' }

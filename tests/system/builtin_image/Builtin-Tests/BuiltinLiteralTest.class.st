@@ -14,9 +14,12 @@ BuiltinLiteralTest >> testIntegers [
 
 { #category : 'tests' }
 BuiltinLiteralTest >> testIntegersAtTheEdgeOfTheSmallOnes [
-	self assert: (#( 1152921504606846975 1152921504606846976 -1152921504606846976 -1152921504606846977 ) collect: [ :each | each class ])
+	self assert: (#( 1152921504606846975 1152921504606846976 -1152921504606846976
+		-1152921504606846977 ) collect: [ :each | each class ])
 		equals: { SmallInteger. LargePositiveInteger. SmallInteger. LargeNegativeInteger }.
-	self assert: -123456789012345678901234567890 equals: -123456789012345 * 1000000000000000 - 678901234567890
+	self
+		assert: -123456789012345678901234567890
+		equals: -123456789012345 * 1000000000000000 - 678901234567890
 ]
 
 { #category : 'tests' }
@@ -55,14 +58,17 @@ BuiltinLiteralTest >> testArrays [
 
 { #category : 'tests' }
 BuiltinLiteralTest >> testLiteralsAreReadOnly [
-	{ 'abc'. #( 1 ). #( #( 1 ) ) first. #[ 1 ]. #abc } do: [ :each | self assert: each isReadOnlyObject ].
+	{ 'abc'. #( 1 ). #( #( 1 ) ) first. #[ 1 ]. #abc } do: [ :each |
+		self assert: each isReadOnlyObject ].
 	self should: [ #( 1 ) at: 1 put: 2 ] raise: ModificationForbidden.
 	self deny: #( 1 ) copy isReadOnlyObject
 ]
 
 { #category : 'tests' }
 BuiltinLiteralTest >> testEqualNumbersOfTwoKindsStayApart [
-	self assert: ({ 5. 5.0. 0.0. -0.0 } collect: [ :each | each printString ]) equals: #( '5' '5.0' '0.0' '-0.0' )
+	self
+		assert: ({ 5. 5.0. 0.0. -0.0 } collect: [ :each | each printString ])
+		equals: #( '5' '5.0' '0.0' '-0.0' )
 ]
 
 { #category : 'tests' }

@@ -9,8 +9,14 @@ Class {
 BuiltinNumberTest >> testDivisionsOfLargeIntegers [
 	| big |
 	big := 10 raisedTo: 30.
-	self assert: { big negated // 7 * 7 + (big negated \\ 7). (big negated quo: 7) * 7 + (big negated rem: 7) } equals: { big negated. big negated }.
-	self assert: { big negated \\ 7. big negated rem: 7. 5 // big. -5 // big. big / (big * 3) } equals: { 6. -1. 0. -1. 1 / 3 }.
+	self
+		assert: {
+			big negated // 7 * 7 + (big negated \\ 7).
+			(big negated quo: 7) * 7 + (big negated rem: 7) }
+		equals: { big negated. big negated }.
+	self
+		assert: { big negated \\ 7. big negated rem: 7. 5 // big. -5 // big. big / (big * 3) }
+		equals: { 6. -1. 0. -1. 1 / 3 }.
 	self should: [ big // 0 ] raise: ZeroDivide
 ]
 
@@ -18,7 +24,15 @@ BuiltinNumberTest >> testDivisionsOfLargeIntegers [
 BuiltinNumberTest >> testBitsOfLargeIntegers [
 	| big |
 	big := (1 << 100) + 5.
-	self assert: { big bitAnd: 7. big negated bitAnd: 7. big bitXor: big. big negated >> 99. big highBit. (big negated bitOr: big) } equals: #( 5 3 0 -3 101 -1 )
+	self
+		assert: {
+			big bitAnd: 7.
+			big negated bitAnd: 7.
+			big bitXor: big.
+			big negated >> 99.
+			big highBit.
+			(big negated bitOr: big) }
+		equals: #( 5 3 0 -3 101 -1 )
 ]
 
 { #category : 'tests' }
@@ -35,7 +49,9 @@ BuiltinNumberTest >> testFractions [
 	self assert: 1 / 2 + (1 / 3) prints: '(5/6)'.
 	self assert: 1 / 2 + (1 / 2) identicalTo: 1.
 	self assert: 6 / -4 prints: '(-3/2)'.
-	self assert: { (-7 / 2) floor. (-7 / 2) ceiling. (-7 / 2) rounded. (-7 / 2) truncated } equals: #( -4 -3 -4 -3 ).
+	self
+		assert: { (-7 / 2) floor. (-7 / 2) ceiling. (-7 / 2) rounded. (-7 / 2) truncated }
+		equals: #( -4 -3 -4 -3 ).
 	self assert: (2 raisedTo: -2) equals: 1 / 4
 ]
 
@@ -60,8 +76,11 @@ BuiltinNumberTest >> testMixedComparisonsAreExact [
 
 { #category : 'tests' }
 BuiltinNumberTest >> testPrintingFloats [
-	self assert: (#( 0.1 100.0 -1.5 0.0001 0.00001 1.0e15 1.0e16 1.0e100 5.0e-324 1.7976931348623157e308 1.0e23 ) collect: [ :each | each printString ])
-		equals: #( '0.1' '100.0' '-1.5' '0.0001' '1.0e-5' '1.0e15' '1.0e16' '1.0e100' '5.0e-324' '1.7976931348623157e308' '1.0e23' ).
+	self assert: (#( 0.1 100.0 -1.5 0.0001 0.00001 1.0e15 1.0e16 1.0e100 5.0e-324
+		1.7976931348623157e308 1.0e23 ) collect: [ :each | each printString ])
+		equals: #(
+			'0.1' '100.0' '-1.5' '0.0001' '1.0e-5' '1.0e15' '1.0e16' '1.0e100' '5.0e-324'
+				'1.7976931348623157e308' '1.0e23' ).
 	self assert: 0.1 + 0.2 prints: '0.30000000000000004'.
 	self assert: Float nan prints: 'Float nan'.
 	self assert: (2 / 3 printShowingDecimalPlaces: 2) equals: '0.67'

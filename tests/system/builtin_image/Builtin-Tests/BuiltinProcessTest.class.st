@@ -9,7 +9,8 @@ Class {
 BuiltinProcessTest >> testDelaysEndInOrderOfTheirDeadlines [
 	| order long |
 	order := SharedQueue new.
-	long := [ (Delay forSeconds: 1000) wait. order nextPut: #long ] forkAt: Processor activePriority + 1.
+	long := [ (Delay forSeconds: 1000) wait. order nextPut: #long ]
+		forkAt: Processor activePriority + 1.
 	[ (Delay forMilliseconds: 1) wait. order nextPut: #short ] fork.
 	self assert: order next equals: #short.
 	long terminate.
@@ -73,15 +74,23 @@ BuiltinProcessTest >> testFinalization [
 
 { #category : 'tests' }
 BuiltinProcessTest >> testResumingAConditionThatIsNoBoolean [
-	self assert: (#( true false ) collect: [ :each | [ 3 ifTrue: [ #yes ] ifFalse: [ #no ] ] on: NonBooleanReceiver do: [ :error | error resume: each ] ]) equals: #( yes no )
+	self
+		assert: (#( true false ) collect: [ :each | [ 3 ifTrue: [ #yes ] ifFalse: [ #no ] ]
+			on: NonBooleanReceiver do: [ :error | error resume: each ] ])
+		equals: #( yes no )
 ]
 
 { #category : 'tests' }
 BuiltinProcessTest >> testResignal [
-	self assert: ([ [ Warning signal ] on: Warning do: [ :warning | warning resignalAs: ZeroDivide new ] ] on: ZeroDivide do: [ :error | #replaced ]) equals: #replaced
+	self
+		assert: ([ [ Warning signal ] on: Warning do: [ :warning | warning
+			resignalAs: ZeroDivide new ] ] on: ZeroDivide do: [ :error | #replaced ])
+		equals: #replaced
 ]
 
 { #category : 'tests' }
 BuiltinProcessTest >> testAnErrorIsNotResumable [
-	self should: [ [ Error signal ] on: Error do: [ :error | error resume: 1 ] ] raise: IllegalResumeAttempt
+	self
+		should: [ [ Error signal ] on: Error do: [ :error | error resume: 1 ] ]
+		raise: IllegalResumeAttempt
 ]

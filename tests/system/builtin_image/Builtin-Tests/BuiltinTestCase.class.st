@@ -31,5 +31,6 @@ BuiltinTestCase >> evaluate: source [
 
 { #category : 'compiling' }
 BuiltinTestCase >> repeat: aString times: count [
-	^ String streamContents: [ :stream | 1 to: count do: [ :each | stream nextPutAll: (aString format: { each }) ] ]
+	^ String streamContents: [ :stream |
+		1 to: count do: [ :each | stream nextPutAll: (aString format: { each }) ] ]
 ]
