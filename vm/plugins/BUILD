@@ -14,6 +14,7 @@ fresnel_library(
         "//vm/plugins/files",
         "//vm/plugins/jpeg",
         "//vm/plugins/large_integers",
+        "//vm/plugins/sdl",
         "//vm/plugins/sockets",
         "//vm/plugins/surface",
         "//vm/plugins/tls",

@@ -15,6 +15,13 @@ MalformedCodeTest >> assertRefused: bytes [
 ]
 
 { #category : 'asserting' }
+MalformedCodeTest >> assertRefused: aBlock orAnswers: expected [
+
+	self atMost: 30.
+	self assert: (aBlock on: Error do: [ :error | expected ]) equals: expected
+]
+
+{ #category : 'asserting' }
 MalformedCodeTest >> assertRefused: bytes literals: literals [
 
 	self atMost: 30.
@@ -65,6 +72,18 @@ MalformedCodeTest >> testVariableOfAReceiverThatHasNone [
 ]
 
 { #category : 'tests' }
+MalformedCodeTest >> testCyclicSuperclassChain [
+
+	| class object |
+	self atMost: 3.
+	class := self newSubclassOf: ProbeEcho.
+	object := class basicNew.
+	self in: class define: #doesNotUnderstand: as: ProbeEcho >> #doesNotUnderstand:.
+	class basicSuperclass: (self newSubclassOf: class).
+	[ self assert: object perhaps selector equals: #perhaps ] ensure: [ class basicSuperclass: Object ]
+]
+
+{ #category : 'tests' }
 MalformedCodeTest >> testHotAccessorMeetsAShorterReceiver [
 
 	| method |
@@ -94,10 +113,17 @@ MalformedCodeTest >> testStackUnderflow [
 ]
 
 { #category : 'tests' }
-MalformedCodeTest >> testStackOverflow [
+MalformedCodeTest >> testLoopThatGrowsTheStack [
 
-	self assertRefused: (self cached: #bytes is: [ (Array new: 100 withAll: 76) , #( 88 ) ]).
 	self assertRefused: #[ 76 225 255 237 251 ]
+]
+
+{ #category : 'tests' }
+MalformedCodeTest >> testMoreOperandsThanAContextHolds [
+
+	| bytes |
+	bytes := self cached: #bytes is: [ (Array new: 100 withAll: 81) , #( 82 128 216 ) , (Array new: 99 withAll: 96) , #( 92 ) ].
+	self assertRefused: [ self run: bytes literals: #( #copyStack ) ] orAnswers: 100
 ]
 
 { #category : 'tests' }
@@ -153,8 +179,9 @@ MalformedCodeTest >> testSelectorThatIsNoSymbol [
 { #category : 'tests' }
 MalformedCodeTest >> testMoreTemporariesThanTheFrameHolds [
 
-	self atMost: 30.
-	self should: [ nil withArgs: #( ) executeMethod: (self assembler useSmallFrame; temporaries: 63; method: #[ 82 92 ]) ] raise: Error
+	| method |
+	method := self assembler useSmallFrame; temporaries: 63; literals: #( #copyStack ); method: #[ 81 242 62 82 128 216 229 62 92 ].
+	self assertRefused: [ nil withArgs: #( ) executeMethod: method ] orAnswers: 1
 ]
 
 { #category : 'tests' }

@@ -137,6 +137,7 @@ IdentitySwapTest >> testPointsToSeesThrough [
 { #category : 'tests' }
 IdentitySwapTest >> testForwardToNil [
 
+	self atMost: 30.
 	self assert: (((self forwarded: nil) at: 1) ifNil: [ #isNil ]) equals: #isNil
 ]
 

@@ -59,7 +59,6 @@ ReadOnlyObjectTest >> testOtherStoringPrimitives [
 	self assert: (words characterAt: 1 put: $a) equals: #'no modification'.
 	self assert: (words int16At: 1 put: 1) equals: #'no modification'.
 	self assert: (words int32At: 1 put: 1) equals: #'no modification'.
-	self assertFailed: (self primitive: 616 on: #[ 0 ] withAll: #( 0 1 )).
 	self assert: (words at: 1) equals: 0
 ]
 
@@ -74,8 +73,9 @@ ReadOnlyObjectTest >> testSlotAndClassChanges [
 ]
 
 { #category : 'tests' }
-ReadOnlyObjectTest >> testFillAndStateCopy [
+ReadOnlyObjectTest >> testFillsAndTypedStores [
 
+	self assertFailed: (self primitive: 616 on: (self locked: (ProbeBytes new: 1)) withAll: #( 0 1 )).
 	self assertFailed: ((self locked: (ProbeWords new: 2)) fill: 1).
 	self assertFailed: ((self locked: ProbeFixed new) takeStateOf: ProbeFixed new)
 ]

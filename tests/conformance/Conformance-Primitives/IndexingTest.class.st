@@ -265,7 +265,7 @@ IndexingTest >> testTypedStoresAreReadBack [
 	| bytes cases |
 	self atMost: 100.
 	bytes := ByteArray new: 9.
-	cases := #( 0 true 1 255 2 -128 3 65535 4 -32768 5 4294967295 6 -2147483648 7 9223372036854775807 8 -9223372036854775808 10 $a 11 $b 12 $c 13 1.5 14 1.0e300 )
+	cases := #( 0 true 1 255 2 -128 3 65535 4 -32768 5 4294967295 6 -2147483648 7 576460752303423488 8 -576460752303423488 10 $a 11 $b 12 $c 13 1.5 14 1.0e300 )
 		readStream.
 	[ cases atEnd ] whileFalse: [
 		| kind value |
@@ -273,6 +273,17 @@ IndexingTest >> testTypedStoresAreReadBack [
 		value := cases next.
 		self primitive: 615 + kind on: bytes withAll: { 1. value }.
 		self assert: (self primitive: 600 + kind on: bytes with: 1) equals: value ]
+]
+
+{ #category : 'tests' }
+IndexingTest >> testTypedStoresOfLargeIntegers [
+
+	| bytes |
+	bytes := ByteArray new: 8.
+	self primitive: 622 on: bytes withAll: #( 0 18446744073709551615 ).
+	self assert: bytes equals: #[ 255 255 255 255 255 255 255 255 ].
+	self primitive: 623 on: bytes withAll: #( 0 -9223372036854775808 ).
+	self assert: bytes equals: #[ 0 0 0 0 0 0 0 128 ]
 ]
 
 { #category : 'tests' }

@@ -70,14 +70,18 @@ static uint32_t picture_color(const Painter *painter, double along, double acros
   return pixel != 0 && color >> 24 == 0 ? color | 0xFF000000 : color;
 }
 
+// Rounding must not make a place that should be whole fall just short.
+static double whole_if_nearly(double place) {
+  return fabs(place - rint(place)) < 1e-9 ? rint(place) : place;
+}
+
 static uint32_t fill_color(const Painter *painter, double x, double y) {
   const Fill *fill = painter->fill;
-  // The nudge keeps a place that should be whole from falling just short.
-  double along = x * painter->along[0] + y * painter->along[1] + 1e-6;
+  double along = whole_if_nearly(x * painter->along[0] + y * painter->along[1]);
   if (fill->entry.kind == ENTRY_LINEAR_GRADIENT) {
     return fill->colors[clamped(along, painter->color_count - 1)];
   }
-  double across = x * painter->across[0] + y * painter->across[1] + 1e-6;
+  double across = whole_if_nearly(x * painter->across[0] + y * painter->across[1]);
   if (painter->picture.words != NULL) return picture_color(painter, along, across);
   if (painter->color_count == 0) return 0;
   return fill->colors[clamped(sqrt(along * along + across * across), painter->color_count - 1)];

@@ -1,0 +1,6 @@
+load("//tools:rules.bzl", "system_tests")
+
+system_tests(data = glob(["*/*.st"]) + [
+    "fuzz.sh",
+    "//tests/conformance:sources",
+])

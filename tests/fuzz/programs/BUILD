@@ -1,0 +1,9 @@
+load("//tools:rules.bzl", "system_tests")
+
+system_tests(
+    data = glob([
+        "*.py",
+        "*/*.st",
+    ]),
+    tags = ["jit"],
+)
