@@ -91,7 +91,8 @@ def report(runner: Runner, seed: int, mode: str, should_shrink: bool) -> None:
         program = shrink(program, lambda programs: runner.first_failing(programs, mode))
         runner.write([program])
         for owner in SUPERCLASSES:
-            print(re.sub(r"(?m)^(Class )?\{ #.*\n|^\n", "", program.class_source("P0", owner)), end="")
+            source = program.class_source("P0", owner)
+            print(re.sub(r"(?m)^(Class )?\{ #.*\n|^\n", "", source), end="")
     for each in (REFERENCE, mode):
         run = runner.run(each)
         print(f"{each}: {run.answers[0] if run.answers else run.ending}")
@@ -110,7 +111,7 @@ def compare(runner: Runner, options: argparse.Namespace) -> int:
         runner.write([generate(each) for each in range(seed, seed + count)])
         expected = runner.run(REFERENCE)
         if len(expected.answers) < count:
-            print(f"Seed {seed + len(expected.answers)}: the interpreter ended by {expected.ending}")
+            print(f"Seed {seed + len(expected.answers)}: interpreter ended by {expected.ending}")
             count, failures = len(expected.answers) + 1, failures + 1
         for mode in modes:
             actual = runner.run(mode + trace)
@@ -144,8 +145,8 @@ def main() -> int:
                         help="count the programs that were optimised, inlined and deoptimised")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        runner = Runner(shlex.split(options.vm), options.rounds, options.timeout, Path(folder) / "batch")
-        return compare(runner, options)
+        vm = shlex.split(options.vm)
+        return compare(Runner(vm, options.rounds, options.timeout, Path(folder, "batch")), options)
 
 
 if __name__ == "__main__":

@@ -36,13 +36,14 @@ TEMPLATES: dict[Kind, list[tuple[int, str]]] = {
     ],
     Kind.FLOAT: [
         (6, "(<f> <op> <n>)"), (3, "(<n> <op> <f>)"), (5, "(<f> * <f>)"), (2, "(<i> * <f>)"),
-        (2, "(<n> / (<f> abs + 0.5))"), (3, "<n> asFloat"), (1, "<f> abs sqrt"), (1, "<f> negated"),
-        (2, "(<b> ifTrue: [ <f> ] ifFalse: [ <f> ])"),
+        (2, "(<n> / (<f> abs + 0.5))"), (3, "<n> asFloat"), (1, "<f> abs sqrt"),
+        (1, "<f> negated"), (2, "(<b> ifTrue: [ <f> ] ifFalse: [ <f> ])"),
     ],
     Kind.NUMBER: [
         (10, "(<n> <op> <n>)"), (3, "(<n> * <c>)"), (2, "(self clamp: <n> * <n>)"), (8, "<i>"),
         (5, "<f>"), (1, "(<n> min: <n>)"), (5, "(<b> ifTrue: [ <n> ] ifFalse: [ <n> ])"),
-        (4, "<o> amount"), (5, "(<a> at: <x>)"), (1, "<p> x"), (1, "<p> y"), (5, "(<k> value: <n>)"),
+        (4, "<o> amount"), (5, "(<a> at: <x>)"), (1, "<p> x"), (1, "<p> y"),
+        (5, "(<k> value: <n>)"),
         (2, "(self twice: <*2><k> on: <n>)"), (1, "(self repeat: <*3><k> times: 3 on: <n>)"),
         (3, "(<a> inject: <n> into: [ <*4><:n:n> <s> <n> ])"),
         (2, "(<a> detect: [ <*4><:n> <b> ] ifNone: [ <n> ])"),
@@ -71,11 +72,14 @@ TEMPLATES: dict[Kind, list[tuple[int, str]]] = {
         (2, "(<a> collect: [ <*4><:n> <n> ])"), (2, "<o> table"),
         (1, "(<b> ifTrue: [ <a> ] ifFalse: [ <a> ])"),
     ],
-    Kind.BYTES: [(2, "(ByteArray new: 4)"), (1, "#[ 0 1 128 255 ] copy"), (1, "(WordArray new: 4)")],
+    Kind.BYTES: [
+        (2, "(ByteArray new: 4)"), (1, "#[ 0 1 128 255 ] copy"), (1, "(WordArray new: 4)"),
+    ],
     Kind.POINT: [(4, "(<n> @ <n>)"), (2, "(<p> + <p>)"), (1, "(<p> * <f>)")],
     Kind.BLOCK: [(6, "[ <:n> <s> <n> ]"), (1, "(<b> ifTrue: [ <k> ] ifFalse: [ <k> ])")],
     Kind.STATEMENT: [
-        (6, "self note: <n>"), (5, "<b> ifTrue: [ <s> ]"), (3, "<b> ifTrue: [ <s> ] ifFalse: [ <s> ]"),
+        (6, "self note: <n>"), (5, "<b> ifTrue: [ <s> ]"),
+        (3, "<b> ifTrue: [ <s> ] ifFalse: [ <s> ]"),
         (4, "1 to: 4 do: [ <*4><:i> <s> ]"), (2, "1 to: <i> \\\\ 5 do: [ <*3><:i> <s> ]"),
         (1, "6 to: 1 by: -2 do: [ <*3><:i> <s> ]"), (3, "<a> do: [ <*4><:n> <s> ]"),
         (1, "(1 to: 3) do: [ <*3><:i> <s> ]"), (1, "2 timesRepeat: [ <*2><s> ]"),
@@ -94,7 +98,7 @@ TEMPLATES: dict[Kind, list[tuple[int, str]]] = {
 
 SMALL_INTEGERS = [0, 1, 2, 3, 5, 7, 8, 10, 16, 100, 255, 1000, 4096, -1, -2, -7, -64]
 WIDE_INTEGERS = [2**31 - 1, 2**31, 2**32, -2**31, 2**53 + 1, 2**59, 2**60 - 1, -2**60, 2**60, 2**64]
-FLOATS = ["0.0", "0.1", "0.5", "1.0", "-1.5", "2.25", "3.0", "1000.125", "-0.0", "1.0e-40", "6.0e38"]
+FLOATS = ["0.0", "0.1", "0.5", "1.0", "-1.5", "2.25", "3.0", "100.125", "-0.0", "1.0e-40", "6.0e38"]
 FIXED_LEAVES = {
     Kind.INTEGER: ["count"], Kind.NUMBER: ["amount"], Kind.BOOLEAN: ["true", "false", "Rare"],
     Kind.OBJECT: ["self", "link"], Kind.ARRAY: ["self table"], Kind.BYTES: [Kind.BYTES.value],
@@ -202,7 +206,8 @@ class Generator:
         return call
 
     def assignment(self, place: Place, kind: Kind | None = None) -> Node | None:
-        targets = [each for each in place.variables if each.assignable and kind in (None, each.kind)]
+        targets = [each for each in place.variables
+                   if each.assignable and kind in (None, each.kind)]
         if not targets:
             return None
         target = self.random.choice(targets)
@@ -222,7 +227,8 @@ class Generator:
         if self.chance(0.4):
             return Node(Kind.INTEGER, (str(self.random.randint(1, 4)),))
         template = self.random.choice(
-            ["(<i> \\\\ 4 + 1)"] * 5 + ["((<i> bitAnd: 3) + 1)"] * 4 + ["(<i> \\\\ (Rare ifTrue: [ 6 ] ifFalse: [ 4 ]) + 1)"])
+            ["(<i> \\\\ 4 + 1)"] * 5 + ["((<i> bitAnd: 3) + 1)"] * 4
+            + ["(<i> \\\\ (Rare ifTrue: [ 6 ] ifFalse: [ 4 ]) + 1)"])
         return self.fill(Kind.INTEGER, template, place)
 
     def fill(self, kind: Kind, template: str, place: Place) -> Node:

@@ -15,11 +15,22 @@
 #include "vm/plugins/surface/raster.h"
 #include "vm/primitives/support.h"
 
-#define JPEG_FUNCTIONS(X)                                                                        \
-  X(std_error)                                                                                   \
-  X(CreateCompress) X(CreateDecompress) X(destroy) X(mem_src) X(mem_dest) X(read_header)         \
-      X(start_decompress) X(read_scanlines) X(set_defaults) X(set_quality) X(simple_progression) \
-          X(start_compress) X(write_scanlines) X(finish_compress)
+#define JPEG_FUNCTIONS(X) \
+  X(std_error)            \
+  X(CreateCompress)       \
+  X(CreateDecompress)     \
+  X(destroy)              \
+  X(mem_src)              \
+  X(mem_dest)             \
+  X(read_header)          \
+  X(start_decompress)     \
+  X(read_scanlines)       \
+  X(set_defaults)         \
+  X(set_quality)          \
+  X(simple_progression)   \
+  X(start_compress)       \
+  X(write_scanlines)      \
+  X(finish_compress)
 
 static struct {
 #define DECLARE(name) __typeof__(jpeg_##name) *(name);
