@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "vm/cogit/baseline/baseline.h"
+#include "vm/cogit/optimizer/optimizer.h"
 #include "vm/cogit/stubs/stubs.h"
 
 enum { DEFAULT_ZONE_BYTES = 64 << 20, SMALLEST_ZONE_BYTES = 256 << 10, TINY_ZONE_BYTES = 64 << 10 };
@@ -58,5 +59,6 @@ void cogit_install(Vm *vm) {
   cogit->baseline = baseline_interface(cogit);
   vm->cogit = cogit;
   vm->baseline = &cogit->baseline;
+  if (vm->options.highest_tier == TIER_OPTIMIZING) optimizer_install(vm);
   vm->statistics.code_zone_bytes = code_zone_usage(cogit->zone).code_capacity;
 }

@@ -1,0 +1,117 @@
+// Reading and writing the pointer slots of objects, real or virtual.
+#include "vm/cogit/optimizer/builder.h"
+
+enum {
+  STORE_CHECK_BYTE = HEADER_WATCHED_BIT / 8,
+  FORMAT_BYTE = HEADER_FORMAT_SHIFT / 8,
+  SLOT_COUNT_BYTE = HEADER_SLOT_COUNT_SHIFT / 8
+};
+
+static uint32_t slot_index(Place place) { return (uint32_t)place.offset / OBJECT_SLOT_BYTES - 1; }
+
+// Whether the place is a field that the state holds. If not, its object is made real.
+static bool resolve(Builder *b, Place *place) {
+  if (place->index != NULL && node_is_constant(place->index) && place->index->type.min >= 0 &&
+      place->index->type.max < 1 << 20) {
+    place->offset += (int32_t)place->index->value;
+    place->index = NULL;
+  }
+  Node *object = place->object;
+  if (node_is_virtual(object) && virtual_find(b->state, object)->real == NULL &&
+      place->index == NULL && slot_index(*place) < object->field_count) {
+    return true;
+  }
+  place->object = value_tagged(b, object);
+  return false;
+}
+
+static Oop sample_at(Place place) {
+  const Oop object = place.object->sample;
+  if (object == 0 || place.index != NULL || !oop_has_pointers(object) || oop_is_context(object) ||
+      slot_index(place) >= object_slot_count(object)) {
+    return 0;
+  }
+  return object_slot_followed(object, slot_index(place));
+}
+
+Node *access_load(Builder *b, Place place) {
+  if (resolve(b, &place)) {
+    Node *value = virtual_find(b->state, place.object)->fields[slot_index(place)];
+    // Contexts are read through the runtime, so one that a program can name must be real.
+    const bool is_context =
+        value == b->root_context || value->type.class_index == CLASS_INDEX_CONTEXT;
+    return is_context ? value_tagged(b, value) : value;
+  }
+  Node *value = state_find_slot(b->state, place);
+  if (value != NULL) return value;
+  value = value_new(b, NODE_LOAD, REP_TAGGED, place.object, place.index);
+  value->width = LIR_I64;
+  value->value = place.offset;
+  value->sample = sample_at(place);
+  state_add_slot(b->state, place, value);
+  return value_append(b, value);
+}
+
+void access_store(Builder *b, Place place, Node *value) {
+  // What is known of a closure from its origin holds only while it is as it was made.
+  if ((node_is_virtual(place.object) || place.object->operation == NODE_ALLOCATE) &&
+      place.object->origin != NULL) {
+    arena_refuse(b->arena, "writes to a closure");
+  }
+  if (resolve(b, &place)) {
+    virtual_store(b, place.object, slot_index(place), value);
+    return;
+  }
+  value = value_tagged(b, value);
+  Node *store = graph_new_node(b->graph, NODE_STORE, REP_NONE, place.index == NULL ? 2 : 3);
+  store->inputs[0] = place.object;
+  store->inputs[1] = value;
+  if (place.index != NULL) store->inputs[2] = place.index;
+  store->width = LIR_I64;
+  store->value = place.offset;
+  const Type type = builder_type(b, value);
+  const bool is_old = node_is_constant(value) && !heap_is_young(&b->vm->heap, (Oop)value->value);
+  if (type_may_be(type, KIND_OBJECT) && !is_old &&
+      (builder_type(b, place.object).traits & TRAIT_FRESH) == 0) {
+    store->variant = type.kinds;
+  }
+  value_append(b, store);
+  state_note_store(b->state, place);
+  state_add_slot(b->state, place, value);
+  b->progress.written |= place_as_set(place);
+}
+
+void access_guard_writable(Builder *b, Node *object) {
+  if ((builder_type(b, object).traits & TRAIT_WRITABLE) != 0) return;
+  guard_header(b, object, LIR_TEST_ZERO, STORE_CHECK_BYTE,
+               HEADER_STORE_CHECK >> (STORE_CHECK_BYTE * 8), REASON_STORE_CHECK);
+  Type writable = type_of_kinds(KIND_ANY);
+  writable.traits = TRAIT_WRITABLE;
+  state_refine(b->state, object, writable);
+}
+
+Node *access_slot_count(Builder *b, Node *object) {
+  if (node_is_virtual(object)) return value_raw(b, object->field_count);
+  if (node_is_constant(object) && oop_is_pointer((Oop)object->value)) {
+    return value_raw(b, (int64_t)object_slot_count((Oop)object->value));
+  }
+  return value_share(b, value_new(b, NODE_SLOT_COUNT, REP_RAW, object, NULL));
+}
+
+void access_guard_fits(Builder *b, Node *object, const Routine *routine) {
+  if (routine->field_count == 0) return;
+  const uint32_t class_index = value_known_class(b, object);
+  const Oop class_object = class_index > TAG_MASK ? heap_class_at(&b->vm->heap, class_index) : 0;
+  if (class_object != 0 && oop_has_class_shape(class_object) &&
+      class_fixed_slot_count(class_object) >= routine->field_count) {
+    graph_use_class(b->graph, class_index);
+    return;
+  }
+  if (routine->field_count > HEADER_SLOT_COUNT_OVERFLOW)
+    arena_refuse(b->arena, "too many instance variables");
+  object =
+      value_followed(b, guard_kinds(b, value_tagged(b, object), KIND_POINTER, REASON_PRIMITIVE));
+  guard_header(b, object, LIR_TEST_ZERO, FORMAT_BYTE, HEADER_FORMAT_MASK & ~FORMAT_FORWARDER,
+               REASON_PRIMITIVE);
+  guard_header(b, object, LIR_ABOVE_EQ, SLOT_COUNT_BYTE, routine->field_count, REASON_PRIMITIVE);
+}

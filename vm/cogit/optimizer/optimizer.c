@@ -1,0 +1,195 @@
+// When to compile, and the interface to the runtime.
+#include "vm/cogit/optimizer/optimizer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "platform/clock.h"
+#include "vm/cogit/optimizer/graph.h"
+
+// A routine with code for one of its loops comes back to ask for it this soon.
+enum { LOOP_REENTRY_BUDGET = 20, MAX_REFUSALS = 4 };
+
+static FILE *trace_of(const Vm *vm) {
+  return (vm->options.trace & TRACE_OPTIMIZER) != 0 ? stderr : NULL;
+}
+
+// Answers NULL, or why it could not.
+static const char *run_passes(Graph *graph, Frame *frame, Code *code) {
+  if (setjmp(graph->arena->on_refusal) != 0) return graph->arena->refusal;
+  graph_build(graph, frame, trace_of(graph->vm));
+  graph_simplify(graph);
+  graph_lay_out(graph);
+  graph_compute_liveness(graph);
+  return graph_emit(graph, code) ? NULL : "the code zone is full";
+}
+
+static void count_compilation(Vm *vm, const Graph *graph, const Code *code, uint64_t nanoseconds) {
+  OptimizerStatistics *statistics = &optimizer_of(vm)->statistics;
+  statistics->nanoseconds += nanoseconds;
+  if (nanoseconds > statistics->longest_nanoseconds) statistics->longest_nanoseconds = nanoseconds;
+  if (code == NULL) {
+    statistics->refusals++;
+    return;
+  }
+  statistics->compilations++;
+  statistics->loop_entries += graph->loop_entry != NULL;
+  statistics->with_inlining += graph->inlined_count > 0;
+  statistics->inlined += graph->inlined_count;
+  statistics->code_bytes += code_zone_code_size(vm->cogit->zone, code->start);
+}
+
+static Code *compile(Vm *vm, Routine *routine, Frame *frame, const Instruction *loop_entry) {
+  Optimizer *optimizer = optimizer_of(vm);
+  FILE *trace = trace_of(vm);
+  const uint64_t start = (uint64_t)platform_thread_cpu_nanoseconds();
+  Code *code = code_zone_allocate_data(vm->cogit->zone, sizeof(Code));
+  if (code == NULL) return NULL;
+  code->header.routine = routine;
+  code->loop_entry = loop_entry;
+  if (trace != NULL) {
+    char name[160];
+    routine_print_name(vm, routine, name, sizeof name);
+    fprintf(trace, "optimizing %s%s\n", name, loop_entry != NULL ? " from a loop" : "");
+  }
+  Graph graph = {
+      .vm = vm, .arena = &optimizer->arena, .routine = routine, .loop_entry = loop_entry};
+  const char *refusal = run_passes(&graph, frame, code);
+  const uint64_t nanoseconds = (uint64_t)platform_thread_cpu_nanoseconds() - start;
+  if (refusal == NULL) {
+    code_register(vm, code);
+    if (trace != NULL)
+      fprintf(trace, "  %zu bytes in %" PRIu64 " us\n",
+              code_zone_code_size(vm->cogit->zone, code->start), nanoseconds / 1000);
+  } else {
+    if (trace != NULL) fprintf(trace, "  gave up: %s\n", refusal);
+    code_free(vm, code);
+    code = NULL;
+    routine->optimizer->refusals += !vm->cogit->zone_is_full;
+  }
+  count_compilation(vm, &graph, code, nanoseconds);
+  arena_reset(&optimizer->arena);
+  return code;
+}
+
+// If not, it is left alone for as long as a budget can say.
+static bool is_candidate(Routine *routine) {
+  const OptimizerNotes *notes = notes_of(routine);
+  if (notes != NULL && notes->is_supported && notes->demands_when_outermost < DEMAND_LIMIT &&
+      notes->refusals < MAX_REFUSALS && routine->kind != ROUTINE_DISCARDED) {
+    return true;
+  }
+  routine->budget = INT32_MAX;
+  return false;
+}
+
+static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
+  Code *code = routine->optimizer->codes;
+  while (code != NULL && code->loop_entry != loop_entry) code = code->next_of_routine;
+  return code;
+}
+
+static void hot_entry(Vm *vm, Routine *routine) {
+  if (!is_candidate(routine)) return;
+  Frame *frame = vm->frame;
+  const bool is_its_frame =
+      frame != NULL && !frame_is_optimized(frame) && frame->routine == routine;
+  if (find_code(routine, NULL) == NULL) compile(vm, routine, is_its_frame ? frame : NULL, NULL);
+  notes_renew_budget(vm, routine);
+}
+
+static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
+  Routine *routine = frame->routine;
+  if (!is_candidate(routine)) return NULL;
+  Code *code = find_code(routine, header);
+  if (code == NULL) {
+    code = compile(vm, routine, frame, header);
+  } else if (find_code(routine, NULL) == NULL) {
+    // It has been called again, or will be.
+    compile(vm, routine, frame, NULL);
+  }
+  notes_renew_budget(vm, routine);
+  if (code == NULL) return NULL;
+  if (routine->budget > LOOP_REENTRY_BUDGET) routine->budget = LOOP_REENTRY_BUDGET;
+  return code->start;
+}
+
+// The code stays until it is safe to drop it, but is no longer entered.
+static void context_demanded(Vm *vm, Frame *frame, Routine *routine, bool was_inlined) {
+  OptimizerNotes *notes = notes_of(routine);
+  if (notes == NULL) return;
+  optimizer_of(vm)->statistics.contexts_demanded++;
+  uint8_t *demands = was_inlined ? &notes->demands_when_inlined : &notes->demands_when_outermost;
+  if (*demands < DEMAND_LIMIT) ++*demands;
+  if (*demands == DEMAND_LIMIT)
+    code_retire(vm, code_of_frame(frame), "its contexts are often needed");
+}
+
+static void print_statistics(Vm *vm) {
+  const OptimizerStatistics *s = &optimizer_of(vm)->statistics;
+  uint64_t total = 0;
+  for (uint32_t reason = 0; reason < REASON_COUNT; reason++) total += s->deoptimizations[reason];
+  fprintf(stderr,
+          "optimized compilations: %" PRIu64 " (%" PRIu64 " from loops, %" PRIu64
+          " with inlining, %" PRIu64 " given up)\n",
+          s->compilations, s->loop_entries, s->with_inlining, s->refusals);
+  fprintf(stderr, "optimizer time: %.1f ms (longest %.2f ms)\n", (double)s->nanoseconds / 1e6,
+          (double)s->longest_nanoseconds / 1e6);
+  fprintf(stderr,
+          "optimized code: %" PRIu64 " bytes, %" PRIu64 " inlined sends, %" PRIu64
+          " invalidations\n",
+          s->code_bytes, s->inlined, s->invalidations);
+  fprintf(stderr, "deoptimizations: %" PRIu64 "\n", total + s->contexts_demanded);
+  for (uint32_t reason = 0; reason < REASON_COUNT; reason++) {
+    if (s->deoptimizations[reason] != 0)
+      fprintf(stderr, "  %s: %" PRIu64 "\n", reason_text((Reason)reason),
+              s->deoptimizations[reason]);
+  }
+  if (s->contexts_demanded != 0)
+    fprintf(stderr, "  context needed: %" PRIu64 "\n", s->contexts_demanded);
+}
+
+static const OptimizerInterface interface = {
+    .hot_entry = hot_entry,
+    .hot_loop = hot_loop,
+    .describe = deoptimize_describe,
+    .visit_frame = deoptimize_visit_frame,
+    .deoptimize = deoptimize_frame,
+    .context_demanded = context_demanded,
+    .lookups_changed = code_lookups_changed,
+    .object_written = code_object_written,
+    .object_replaced = code_object_replaced,
+    .release = code_release_routine,
+    .release_all = code_release_all,
+    .visit_code = code_visit_all,
+    .sweep = code_sweep,
+    .print_statistics = print_statistics,
+};
+
+void optimizer_install(Vm *vm) {
+  Optimizer *optimizer = calloc(1, sizeof *optimizer);
+  if (optimizer == NULL) return;
+  optimizer->data = code_zone_allocate_data(vm->cogit->zone, sizeof(OptimizerData));
+  optimizer->leave_stub =
+      optimizer->data == NULL ? NULL : deoptimize_make_stub(vm, optimizer->data);
+  if (optimizer->leave_stub == NULL) {
+    free(optimizer);
+    return;
+  }
+  vm->cogit->optimizer = optimizer;
+  vm->optimizer = &interface;
+}
+
+void optimizer_destroy(Vm *vm) {
+  Optimizer *optimizer = optimizer_of(vm);
+  if (optimizer == NULL) return;
+  while (optimizer->codes != NULL) {
+    Code *code = optimizer->codes;
+    optimizer->codes = code->next;
+    code_free(vm, code);
+  }
+  arena_destroy(&optimizer->arena);
+  free(optimizer);
+  vm->cogit->optimizer = NULL;
+  vm->optimizer = NULL;
+}

@@ -1,0 +1,361 @@
+// The primitives on objects that become nodes. Each handles the common case and leaves the rest to
+// a failed check; one that cannot be inlined answers NULL before it emits anything.
+#include "vm/cogit/optimizer/builder.h"
+
+enum {
+  PRIMITIVE_AT = 60,
+  PRIMITIVE_AT_PUT,
+  PRIMITIVE_SIZE,
+  PRIMITIVE_CHARACTER_AT,
+  PRIMITIVE_CHARACTER_AT_PUT,
+  PRIMITIVE_NEW = 70,
+  PRIMITIVE_NEW_SIZED,
+  PRIMITIVE_FIELD_AT = 73,
+  PRIMITIVE_IDENTITY_HASH = 75,
+  PRIMITIVE_IDENTICAL = 110,
+  PRIMITIVE_CLASS,
+  PRIMITIVE_SHALLOW_COPY = 148,
+  PRIMITIVE_HASH_MULTIPLY = 159,
+  PRIMITIVE_NOT_IDENTICAL = 169,
+  PRIMITIVE_AS_CHARACTER,
+  PRIMITIVE_IMMEDIATE_VALUE,
+  PRIMITIVE_SLOT_AT = 173,
+};
+
+enum {
+  MAX_VIRTUAL_FIELDS = 40,
+  MAX_VIRTUAL_ELEMENTS = 8,
+  HASH_FACTOR = 1664525,
+  HASH_MASK = (1 << 28) - 1
+};
+#define MAX_ELEMENTS (INT64_C(1) << 48)
+
+// How the instances of a class are laid out.
+typedef struct Shape {
+  uint32_t class_index;  // 0 if nothing is known.
+  uint32_t format;
+  uint32_t fixed;
+} Shape;
+
+static Shape shape_of_class(Builder *b, uint32_t class_index) {
+  const Oop class_object =
+      class_index > CLASS_INDEX_LAST_HIDDEN ? heap_class_at(&b->vm->heap, class_index) : 0;
+  if (class_object == 0 || class_index == CLASS_INDEX_CONTEXT || !oop_has_class_shape(class_object))
+    return (Shape){0};
+  const uint32_t format = class_instance_format(class_object);
+  if (format_is_compiled_code(format) || !(format_is_pointers(format) || format_is_bits(format)))
+    return (Shape){0};
+  graph_use_class(b->graph, class_index);
+  return (Shape){class_index, format,
+                 format_is_pointers(format) ? class_fixed_slot_count(class_object) : 0};
+}
+
+static Shape shape_of(Builder *b, const Node *object) {
+  return shape_of_class(b, value_known_class(b, object));
+}
+
+static Node *raw(Builder *b, LirOpcode opcode, Node *left, int64_t right) {
+  return value_binary(b, opcode, REP_RAW, left, value_raw(b, right));
+}
+
+static Node *load_bits(Builder *b, Node *object, Node *index, LirType width, int64_t offset) {
+  Node *load = value_new(b, NODE_LOAD, REP_RAW, object, index);
+  load->width = (uint8_t)width;
+  load->shift = index == NULL ? 0 : (uint8_t)lir_type_log_size(width);
+  load->value = offset;
+  return load;
+}
+
+// ---- Indexing
+
+static Node *size_of(Builder *b, Node *object, Shape shape) {
+  Node *count = raw(b, LIR_SUB, access_slot_count(b, object), shape.fixed);
+  const uint32_t shift = format_is_bits(shape.format) ? 3 - format_element_shift(shape.format) : 0;
+  if (shift != 0 && node_is_constant(object))
+    return value_integer(b, (int64_t)object_element_count((Oop)object->value));
+  if (shift != 0) {
+    Node *format = value_share(b, load_bits(b, object, NULL, LIR_U8, HEADER_FORMAT_SHIFT / 8));
+    count = value_binary(b, LIR_SUB, REP_RAW, raw(b, LIR_SHL, count, shift),
+                         raw(b, LIR_AND, format, (1 << shift) - 1));
+  }
+  return value_tag(b, count, TAG_SMALL_INTEGER, 0, MAX_ELEMENTS);
+}
+
+static Node *checked_index(Builder *b, const Send *send, Shape shape) {
+  Node *index = guard_kinds(b, send_operand(b, send, 1), KIND_INTEGER, REASON_PRIMITIVE);
+  Node *size = size_of(b, send_operand(b, send, 0), shape);
+  const Comparison not_above = {LIR_LE, index, size};
+  if (builder_type(b, index).min >= 1) {
+    guard_that(b, LIR_LE, index, size, REASON_BOUNDS);
+  } else if (state_decide(b->state, not_above) == 1) {
+    guard_that(b, LIR_GE, index, value_integer(b, 1), REASON_BOUNDS);
+  } else {
+    guard_that(b, LIR_BELOW, raw(b, LIR_SUB, index, OBJECT_SLOT_BYTES), size, REASON_BOUNDS);
+    state_assume(b->state, not_above);
+    state_refine(b->state, index, type_of_range(1, MAX_ELEMENTS));
+  }
+  return index;
+}
+
+// A tagged index is its slot's offset, plus the tag.
+static Place place_of_element(Node *object, Node *index, Shape shape) {
+  return (Place){object, index, (int32_t)(shape.fixed * OBJECT_SLOT_BYTES) - TAG_SMALL_INTEGER,
+                 true};
+}
+
+static LirType element_type(Shape shape) {
+  static const LirType types[] = {LIR_U8, LIR_U16, LIR_U32, LIR_I64};
+  return types[format_element_shift(shape.format)];
+}
+
+static int64_t largest_element(Shape shape, bool is_character) {
+  const uint32_t bits = 8U << format_element_shift(shape.format);
+  return smaller_of(bits == 64 ? SMALL_INTEGER_MAX : (INT64_C(1) << bits) - 1,
+                    is_character ? CHARACTER_MAX : INT64_MAX);
+}
+
+static int64_t element_offset(Shape shape) {
+  return OBJECT_HEADER_BYTES - (INT64_C(1) << format_element_shift(shape.format));
+}
+
+static bool is_indexed_by(Builder *b, const Send *send, Shape shape, bool is_character) {
+  return shape.class_index != 0 && format_is_indexable(shape.format) &&
+         !(is_character && format_is_pointers(shape.format)) &&
+         type_may_be(builder_type(b, send_operand(b, send, 1)), KIND_INTEGER);
+}
+
+static Node *at(Builder *b, const Send *send, bool is_character) {
+  const Shape shape = shape_of(b, send_operand(b, send, 0));
+  if (!is_indexed_by(b, send, shape, is_character)) return NULL;
+  Node *index = checked_index(b, send, shape);
+  Node *object = send_operand(b, send, 0);
+  if (format_is_pointers(shape.format))
+    return access_load(b, place_of_element(object, index, shape));
+  Node *element = value_append(
+      b, load_bits(b, object, value_untag(b, index), element_type(shape), element_offset(shape)));
+  const int64_t largest = largest_element(shape, is_character);
+  if (largest == SMALL_INTEGER_MAX || largest == CHARACTER_MAX)
+    guard_that(b, LIR_BELOW_EQ, element, value_raw(b, largest), REASON_OVERFLOW);
+  return value_tag(b, element, is_character ? TAG_CHARACTER : TAG_SMALL_INTEGER, 0, largest);
+}
+
+static Node *at_put(Builder *b, const Send *send, bool is_character) {
+  const Shape shape = shape_of(b, send_operand(b, send, 0));
+  const uint8_t kind = is_character ? KIND_CHARACTER : KIND_INTEGER;
+  // Closures are left alone: the builder relies on the fields of those that it made.
+  if (!is_indexed_by(b, send, shape, is_character) ||
+      shape.class_index == CLASS_INDEX_FULL_BLOCK_CLOSURE ||
+      (format_is_bits(shape.format) &&
+       !type_may_be(builder_type(b, send_operand(b, send, 2)), kind))) {
+    return NULL;
+  }
+  Node *index = checked_index(b, send, shape);
+  Node *object = send_operand(b, send, 0);
+  access_guard_writable(b, object);
+  if (format_is_pointers(shape.format)) {
+    access_store(b, place_of_element(object, index, shape), send_operand(b, send, 2));
+    return send_operand(b, send, 2);
+  }
+  Node *value = guard_kinds(b, send_operand(b, send, 2), kind, REASON_PRIMITIVE);
+  if (is_character) {
+    guard_that(b, LIR_BELOW_EQ, value_untag(b, value), value_raw(b, largest_element(shape, true)),
+               REASON_PRIMITIVE);
+  } else {
+    guard_range(b, value, 0, largest_element(shape, false), REASON_PRIMITIVE);
+  }
+  Node *store = graph_new_node(b->graph, NODE_STORE, REP_NONE, 3);
+  store->inputs[0] = object;
+  store->inputs[1] = value_untag(b, value);
+  store->inputs[2] = value_untag(b, index);
+  store->width = (uint8_t)element_type(shape);
+  store->shift = (uint8_t)format_element_shift(shape.format);
+  store->value = element_offset(shape);
+  value_append(b, store);
+  return value;
+}
+
+static Node *size(Builder *b, Node *object) {
+  const Shape shape = shape_of(b, object);
+  return shape.class_index != 0 && format_is_indexable(shape.format) ? size_of(b, object, shape)
+                                                                     : NULL;
+}
+
+static Node *field_at(Builder *b, const Send *send) {
+  const Shape shape = shape_of(b, send_operand(b, send, 0));
+  const Node *index = send_operand(b, send, 1);
+  if (!node_is_constant(index) || index->type.kinds != KIND_INTEGER || index->type.min < 1 ||
+      index->type.min > shape.fixed)
+    return NULL;
+  return access_load(b,
+                     place_of_slot(send_operand(b, send, 0), (uint32_t)index->type.min - 1, false));
+}
+
+// ---- Instantiation
+
+// The class object that `node` is, or is likely to be: a metaclass holds its only instance.
+static Oop likely_class(Builder *b, const Node *node) {
+  if (node_is_constant(node)) return (Oop)node->value;
+  const uint32_t class_index = value_known_class(b, node);
+  const Oop metaclass = class_index > TAG_MASK ? heap_class_at(&b->vm->heap, class_index) : 0;
+  if (metaclass == 0 || builder_failure(b).guessed_wrong || !oop_has_pointers(metaclass) ||
+      node_is_virtual(node))
+    return 0;
+  for (size_t i = object_slot_count(metaclass); i-- > 0;) {
+    if (oop_class_index(object_slot_followed(metaclass, i)) == class_index)
+      return object_slot_followed(metaclass, i);
+  }
+  return 0;
+}
+
+static Node *new_virtual(Builder *b, Shape shape, uint32_t slot_count) {
+  Node *fields[MAX_VIRTUAL_FIELDS + MAX_VIRTUAL_ELEMENTS];
+  for (uint32_t i = 0; i < slot_count; i++) fields[i] = b->nil;
+  return virtual_new(b, header_make(shape.class_index, shape.format, slot_count), fields,
+                     slot_count);
+}
+
+static Node *new_filled(Builder *b, Shape shape, Node *size) {
+  const bool has_bits = format_is_bits(shape.format);
+  const uint32_t shift = has_bits ? 3 - format_element_shift(shape.format) : 0;
+  guard_range(b, size, 0, (int64_t)(HEADER_SLOT_COUNT_OVERFLOW - 1 - shape.fixed) << shift,
+              REASON_PRIMITIVE);
+  Node *count = value_untag(b, size);
+  Node *slots = raw(b, LIR_SHR, raw(b, LIR_ADD, count, shape.fixed + (1 << shift) - 1), shift);
+  Node *header = raw(b, LIR_SHL, slots, HEADER_SLOT_COUNT_SHIFT);
+  if (shift != 0) {
+    Node *unused = value_binary(b, LIR_SUB, REP_RAW, raw(b, LIR_SHL, slots, shift), count);
+    header = value_binary(b, LIR_OR, REP_RAW, header, raw(b, LIR_SHL, unused, HEADER_FORMAT_SHIFT));
+  }
+  Node *object = graph_new_node(b->graph, NODE_ALLOCATE_FILLED, REP_TAGGED, 3);
+  object->inputs[0] =
+      raw(b, LIR_OR, header,
+          (int64_t)(header_make(shape.class_index, shape.format, 0) | HEADER_REMEMBERED));
+  // An object without slots still takes one word.
+  const bool may_be_empty = shape.fixed == 0 && builder_type(b, size).min == 0;
+  object->inputs[1] = may_be_empty ? value_binary(b, LIR_ADD, REP_RAW, slots,
+                                                  raw(b, LIR_SHR, raw(b, LIR_SUB, slots, 1), 63))
+                                   : slots;
+  object->inputs[2] = has_bits ? value_raw(b, 0) : b->nil;
+  object->type = type_of_instance(0, 0);
+  value_append(b, object);
+  state_refine(b->state, object, type_of_instance(shape.class_index, TRAIT_ALL));
+  return object;
+}
+
+static Node *instantiate(Builder *b, const Send *send) {
+  Heap *heap = &b->vm->heap;
+  const Oop class_object = likely_class(b, send_operand(b, send, 0));
+  if (class_object == 0 || !oop_has_class_shape(class_object) ||
+      heap_class_at(heap, object_hash(class_object)) != class_object)
+    return NULL;
+  const Shape shape = shape_of_class(b, object_hash(class_object));
+  const bool is_sized = send->argument_count == 1;
+  const Type size = is_sized ? builder_type(b, send_operand(b, send, 1)) : type_of_range(0, 0);
+  if (shape.class_index == 0 || format_is_indexable(shape.format) != is_sized ||
+      shape.format == FORMAT_EPHEMERON || shape.fixed >= HEADER_SLOT_COUNT_OVERFLOW - 1 ||
+      !type_may_be(size, KIND_INTEGER) || size.min >= HEADER_SLOT_COUNT_OVERFLOW || size.max < 0) {
+    return NULL;
+  }
+  guard_that(b, LIR_EQ, send_operand(b, send, 0), value_constant(b, class_object), REASON_GUESS);
+  if (shape.format <= FORMAT_FIXED_AND_INDEXABLE && shape.fixed <= MAX_VIRTUAL_FIELDS &&
+      size.kinds == KIND_INTEGER && size.min == size.max && size.max <= MAX_VIRTUAL_ELEMENTS) {
+    return new_virtual(b, shape, shape.fixed + (uint32_t)size.max);
+  }
+  return new_filled(b, shape,
+                    is_sized
+                        ? guard_kinds(b, send_operand(b, send, 1), KIND_INTEGER, REASON_PRIMITIVE)
+                        : value_integer(b, 0));
+}
+
+static Node *shallow_copy(Builder *b, Node *object) {
+  const Shape shape = shape_of(b, object);
+  if (shape.class_index == 0 || shape.format != FORMAT_FIXED ||
+      shape.fixed > MAX_VIRTUAL_FIELDS / 2)
+    return NULL;
+  guard_that(b, LIR_EQ, access_slot_count(b, object), value_raw(b, shape.fixed), REASON_PRIMITIVE);
+  Node *copy = new_virtual(b, shape, shape.fixed);
+  for (uint32_t i = 0; i < shape.fixed; i++)
+    virtual_store(b, copy, i, access_load(b, place_of_slot(object, i, false)));
+  return copy;
+}
+
+// ---- Hashes and characters
+
+static Node *identity_hash(Builder *b, Node *object) {
+  if (!type_is(builder_type(b, object), KIND_POINTER) || node_is_virtual(object)) return NULL;
+  Node *word = value_append(
+      b, load_bits(b, value_followed(b, object), NULL, LIR_U32, HEADER_HASH_SHIFT / 8));
+  Node *hash = raw(b, LIR_AND, word, HEADER_HASH_MASK);
+  guard_that(b, LIR_NE, hash, value_raw(b, 0), REASON_PRIMITIVE);
+  return value_tag(b, hash, TAG_SMALL_INTEGER, 1, HEADER_HASH_MASK);
+}
+
+static Node *as_character(Builder *b, Node *code) {
+  if (!type_may_be(builder_type(b, code), KIND_INTEGER)) return NULL;
+  code = guard_kinds(b, code, KIND_INTEGER, REASON_PRIMITIVE);
+  guard_range(b, code, 0, CHARACTER_MAX, REASON_PRIMITIVE);
+  return value_tag(b, value_untag(b, code), TAG_CHARACTER, 0, 0);
+}
+
+static Node *without_arguments(Builder *b, const Send *send, uint32_t primitive) {
+  Node *receiver = send_operand(b, send, 0);
+  const uint8_t kinds = builder_type(b, receiver).kinds;
+  switch (primitive) {
+    case PRIMITIVE_SIZE:
+      return size(b, receiver);
+    case PRIMITIVE_NEW:
+      return instantiate(b, send);
+    case PRIMITIVE_IDENTITY_HASH:
+      return identity_hash(b, receiver);
+    case PRIMITIVE_CLASS:
+      return value_class(b, receiver);
+    case PRIMITIVE_SHALLOW_COPY:
+      return shallow_copy(b, receiver);
+    case PRIMITIVE_AS_CHARACTER:
+      return as_character(b, receiver);
+    case PRIMITIVE_HASH_MULTIPLY:
+      if (kinds != KIND_INTEGER) return NULL;
+      return value_tag(
+          b, raw(b, LIR_AND, raw(b, LIR_MUL, value_untag(b, receiver), HASH_FACTOR), HASH_MASK),
+          TAG_SMALL_INTEGER, 0, HASH_MASK);
+    case PRIMITIVE_IMMEDIATE_VALUE:
+      return kinds == KIND_CHARACTER
+                 ? value_tag(b, value_untag(b, receiver), TAG_SMALL_INTEGER, 0, CHARACTER_MAX)
+                 : NULL;
+    default:
+      return numbers_primitive(b, send, primitive);
+  }
+}
+
+static Node *with_one_argument(Builder *b, const Send *send, uint32_t primitive) {
+  switch (primitive) {
+    case PRIMITIVE_AT:
+    case PRIMITIVE_CHARACTER_AT:
+      return at(b, send, primitive == PRIMITIVE_CHARACTER_AT);
+    case PRIMITIVE_NEW_SIZED:
+      return instantiate(b, send);
+    case PRIMITIVE_FIELD_AT:
+    case PRIMITIVE_SLOT_AT:
+      return field_at(b, send);
+    case PRIMITIVE_IDENTICAL:
+    case PRIMITIVE_NOT_IDENTICAL:
+      return value_identical(b, primitive == PRIMITIVE_IDENTICAL ? LIR_EQ : LIR_NE,
+                             send_operand(b, send, 0), send_operand(b, send, 1));
+    case PRIMITIVE_AS_CHARACTER:
+      return as_character(b, send_operand(b, send, 1));
+    default:
+      return numbers_primitive(b, send, primitive);
+  }
+}
+
+Node *primitives_inline(Builder *b, const Send *send, const Routine *target) {
+  const uint32_t primitive = target->primitive;
+  if (target->kind != ROUTINE_PRIMITIVE) return NULL;
+  if (send->argument_count == 0) return without_arguments(b, send, primitive);
+  if (send->argument_count == 1) return with_one_argument(b, send, primitive);
+  if (send->argument_count == 2 &&
+      (primitive == PRIMITIVE_AT_PUT || primitive == PRIMITIVE_CHARACTER_AT_PUT)) {
+    return at_put(b, send, primitive == PRIMITIVE_CHARACTER_AT_PUT);
+  }
+  return NULL;
+}

@@ -1,0 +1,393 @@
+// Making nodes, checks and branches, unless what is known makes them needless.
+#include "vm/cogit/optimizer/builder.h"
+
+Node *value_new(Builder *b, NodeOperation operation, Representation representation, Node *first,
+                Node *second) {
+  Node *node =
+      graph_new_node(b->graph, operation, representation, (first != NULL) + (second != NULL));
+  if (first != NULL) node->inputs[0] = first;
+  if (second != NULL) node->inputs[1] = second;
+  return node;
+}
+
+Node *value_append(Builder *b, Node *node) {
+  block_append(b->state->block, node);
+  return node;
+}
+
+Node *value_share(Builder *b, Node *node) {
+  Node *known = state_find_expression(b->state, node);
+  if (known != NULL) return known;
+  state_add_expression(b->state, node);
+  return value_append(b, node);
+}
+
+Node *value_binary(Builder *b, LirOpcode opcode, Representation representation, Node *left,
+                   Node *right) {
+  if (representation == REP_RAW && node_is_constant(left) && node_is_constant(right)) {
+    if (opcode == LIR_ADD) return value_raw(b, left->value + right->value);
+    if (opcode == LIR_SUB) return value_raw(b, left->value - right->value);
+    if (opcode == LIR_OR) return value_raw(b, left->value | right->value);
+    if (opcode == LIR_AND) return value_raw(b, left->value & right->value);
+    if (opcode == LIR_SAR) return value_raw(b, left->value >> (right->value & 63));
+    if (opcode == LIR_SHR)
+      return value_raw(b, (int64_t)((uint64_t)left->value >> (right->value & 63)));
+    if (opcode == LIR_SHL)
+      return value_raw(b, (int64_t)((uint64_t)left->value << (right->value & 63)));
+  }
+  if (representation == left->representation && node_is_constant(right) && right->value == 0 &&
+      (opcode == LIR_ADD || opcode == LIR_SUB || opcode == LIR_SHL || opcode == LIR_SHR ||
+       opcode == LIR_SAR)) {
+    return left;
+  }
+  Node *node = value_new(b, NODE_BINARY, representation, left, right);
+  node->variant = (uint8_t)opcode;
+  return value_share(b, node);
+}
+
+Node *value_unary(Builder *b, LirOpcode opcode, Representation representation, Node *input) {
+  Node *node = value_new(b, NODE_UNARY, representation, input, NULL);
+  node->variant = (uint8_t)opcode;
+  return value_share(b, node);
+}
+
+Node *value_tag(Builder *b, Node *raw, uint8_t tag, int64_t min, int64_t max) {
+  if (node_is_constant(raw)) return value_constant(b, (uint64_t)raw->value << TAG_BITS | tag);
+  Node *node = value_new(b, NODE_TAG, REP_TAGGED, raw, NULL);
+  node->value = tag;
+  node->type = tag == TAG_SMALL_INTEGER ? type_of_range(min, max) : type_of_kinds(tag);
+  return value_share(b, node);
+}
+
+Node *value_untag(Builder *b, Node *tagged) {
+  if (tagged->operation == NODE_TAG) return tagged->inputs[0];
+  return value_binary(b, LIR_SAR, REP_RAW, tagged, value_raw(b, TAG_BITS));
+}
+
+// ---- Floats and objects
+
+Node *value_box(Builder *b, Node *node) {
+  if (node_is_constant(node) && small_float_from(double_from_bits((uint64_t)node->value)) != 0) {
+    return value_constant(b, small_float_from(double_from_bits((uint64_t)node->value)));
+  }
+  Node *box = value_new(b, NODE_BOX_FLOAT, REP_TAGGED, node, NULL);
+  box->type = type_of_floats();
+  return value_share(b, box);
+}
+
+Node *value_tagged(Builder *b, Node *node) {
+  if (node_is_virtual(node)) return virtual_allocate(b, node);
+  if (node == b->root_context) return virtual_root_context(b);
+  if (node->representation != REP_FLOAT) return node;
+  // From now on the float has an identity, which every copy must share.
+  Node *box = value_box(b, node);
+  state_replace(b, node, box);
+  return box;
+}
+
+bool value_can_unbox(const State *state, const Node *node) {
+  return node->representation == REP_FLOAT || node->operation == NODE_BOX_FLOAT ||
+         state_type(state, node).kinds == KIND_SMALL_FLOAT;
+}
+
+Node *value_unbox(Builder *b, Node *node, uint8_t other_kinds) {
+  if (node->representation == REP_FLOAT) return node;
+  if (node->operation == NODE_BOX_FLOAT) return node->inputs[0];
+  if (node_is_constant(node) && oop_is_small_float((Oop)node->value)) {
+    return graph_constant(b->graph, REP_FLOAT, double_to_bits(small_float_value((Oop)node->value)));
+  }
+  node = value_tagged(b, node);
+  const Type type = builder_type(b, node);
+  Node *unboxed = value_new(b, NODE_UNBOX_FLOAT, REP_FLOAT, node, NULL);
+  unboxed->variant = KIND_SMALL_FLOAT | KIND_OBJECT | (other_kinds & type.kinds);
+  Node *known = state_find_expression(b->state, unboxed);
+  if (known != NULL) return known;
+  if (type.kinds == KIND_SMALL_FLOAT) {
+    unboxed->variant = KIND_SMALL_FLOAT;
+    return value_share(b, unboxed);
+  }
+  guard_node(b, unboxed, REASON_OPERAND);
+  state_add_expression(b->state, unboxed);
+  Type accepted = type_of_floats();
+  accepted.kinds = unboxed->variant;
+  state_refine(b->state, node, accepted);
+  return unboxed;
+}
+
+// Puts a constant on the right, and turns a test of a computed Boolean into its own comparison.
+static Comparison normalize(const Builder *b, Comparison c) {
+  if (node_is_constant(c.left) && !node_is_constant(c.right))
+    c = (Comparison){lir_commute(c.condition), c.right, c.left};
+  if (c.left->operation == NODE_BOOLEAN && c.condition <= LIR_NE && node_is_constant(c.right) &&
+      type_is(c.right->type, KIND_BOOLEAN)) {
+    const Comparison inner = {(LirCondition)c.left->variant, c.left->inputs[0], c.left->inputs[1]};
+    // After a call, two objects that differed may have become one.
+    if (inner.condition > LIR_NE || state_find_expression(b->state, c.left) != NULL) {
+      const bool is_same = (c.condition == LIR_EQ) == (c.right->type.kinds == KIND_TRUE);
+      return (Comparison){is_same ? inner.condition : lir_negate(inner.condition), inner.left,
+                          inner.right};
+    }
+  }
+  return c;
+}
+
+static int decide(const Builder *b, Comparison original, Comparison normalized) {
+  const int verdict = state_decide(b->state, normalized);
+  return verdict >= 0 || original.left == normalized.left ? verdict
+                                                          : state_decide(b->state, original);
+}
+
+static void assume(State *state, Comparison original, Comparison normalized) {
+  state_assume(state, normalized);
+  if (original.left->operation == NODE_BOOLEAN && original.left != normalized.left)
+    state_assume(state, original);
+}
+
+static Node *new_comparison(Builder *b, NodeOperation operation, Representation representation,
+                            Comparison c) {
+  Node *node = value_new(b, operation, representation, c.left, c.right);
+  node->variant = (uint8_t)c.condition;
+  return node;
+}
+
+Node *value_boolean(Builder *b, Comparison comparison) {
+  const Comparison c = normalize(b, comparison);
+  const int verdict = decide(b, comparison, c);
+  if (verdict >= 0) return value_constant(b, vm_boolean(b->vm, verdict != 0));
+  Node *node = new_comparison(b, NODE_BOOLEAN, REP_TAGGED, c);
+  node->type = type_of_kinds(KIND_BOOLEAN);
+  return value_share(b, node);
+}
+
+static void follow(Builder *b, Node *first, Node *second) {
+  Type followed = type_of_kinds(KIND_ANY);
+  followed.traits = TRAIT_FOLLOWED;
+  if (second != NULL && type_has_trait(builder_type(b, second), TRAIT_FOLLOWED)) second = NULL;
+  if (type_has_trait(builder_type(b, first), TRAIT_FOLLOWED)) {
+    first = second;
+    second = NULL;
+  }
+  if (first == NULL) return;
+  value_append(b, value_new(b, NODE_FOLLOW, REP_NONE, first, second));
+  state_refine(b->state, first, followed);
+  if (second != NULL) state_refine(b->state, second, followed);
+}
+
+Node *value_followed(Builder *b, Node *node) {
+  follow(b, node, NULL);
+  return node;
+}
+
+Node *value_identical(Builder *b, LirCondition condition, Node *left, Node *right) {
+  const Type left_type = builder_type(b, left);
+  const Type right_type = builder_type(b, right);
+  if (left == right || node_is_virtual(left) || node_is_virtual(right) ||
+      !type_may_be(left_type, right_type.kinds)) {
+    return value_constant(b, vm_boolean(b->vm, (left == right) == (condition == LIR_EQ)));
+  }
+  left = value_tagged(b, left);
+  right = value_tagged(b, right);
+  if (type_may_be(left_type, KIND_OBJECT) && type_may_be(right_type, KIND_OBJECT))
+    follow(b, left, right);
+  return value_boolean(b, (Comparison){condition, left, right});
+}
+
+// nil, false or true if the class index is theirs, else 0.
+static Oop single_object_of_class(const Builder *b, uint32_t class_index) {
+  const Heap *heap = &b->vm->heap;
+  if (class_index == object_class_index(heap->nil_object)) return heap->nil_object;
+  if (class_index == object_class_index(heap->false_object)) return heap->false_object;
+  return class_index == object_class_index(heap->true_object) ? heap->true_object : 0;
+}
+
+uint32_t value_known_class(const Builder *b, const Node *node) {
+  const Type type = builder_type(b, node);
+  switch (type.kinds) {
+    case KIND_INTEGER:
+    case KIND_CHARACTER:
+    case KIND_SMALL_FLOAT:
+      return type.kinds;
+    case KIND_NIL:
+      return object_class_index(b->vm->heap.nil_object);
+    case KIND_FALSE:
+      return object_class_index(b->vm->heap.false_object);
+    case KIND_TRUE:
+      return object_class_index(b->vm->heap.true_object);
+    case KIND_OBJECT:
+      return type.class_index;
+    default:
+      return 0;
+  }
+}
+
+Node *value_class_index(Builder *b, Node *node) {
+  node = value_tagged(b, node);
+  Node *index = value_new(b, NODE_CLASS_INDEX, REP_RAW, node, NULL);
+  index->variant = type_may_be(builder_type(b, node), KIND_IMMEDIATE) ? KIND_ANY : KIND_POINTER;
+  return value_share(b, index);
+}
+
+Node *value_class(Builder *b, Node *node) {
+  const uint32_t class_index = value_known_class(b, node);
+  if (class_index != 0 && heap_class_at(&b->vm->heap, class_index) != 0) {
+    graph_use_class(b->graph, class_index);
+    return value_constant(b, heap_class_at(&b->vm->heap, class_index));
+  }
+  Node *table = value_raw(b, (int64_t)(uintptr_t)b->vm->heap.class_table);
+  Node *class_object = value_new(b, NODE_LOAD, REP_TAGGED, table, value_class_index(b, node));
+  class_object->width = LIR_I64;
+  class_object->shift = 3;
+  class_object->type = type_of_instance(0, 0);
+  return value_share(b, class_object);
+}
+
+// ---- Checks
+
+static Snapshot *snapshot_before_instruction(Builder *b) {
+  if (b->snapshot == NULL) b->snapshot = virtual_snapshot(b, b->scope->index, false);
+  return b->snapshot;
+}
+
+Node *guard_node(Builder *b, Node *node, Reason reason) {
+  if (b->fallback != NULL) {
+    State *failed = branch_on_node(b, node, b->fallback->probability);
+    failed->next = b->fallback->paths;
+    b->fallback->paths = failed;
+    return node;
+  }
+  node->reason = (uint8_t)reason;
+  node->snapshot = snapshot_before_instruction(b);
+  return value_append(b, node);
+}
+
+void guard_that(Builder *b, LirCondition condition, Node *left, Node *right, Reason reason) {
+  const Comparison original = {condition, left, right};
+  const Comparison c = normalize(b, original);
+  if (decide(b, original, c) == 1) return;
+  guard_node(b, new_comparison(b, NODE_CHECK, REP_NONE, c), reason);
+  if (b->fallback != NULL)
+    state_assume(b->fallback->paths, (Comparison){lir_negate(c.condition), c.left, c.right});
+  assume(b->state, original, c);
+}
+
+Node *guard_kinds(Builder *b, Node *node, uint8_t kinds, Reason reason) {
+  if (type_is(builder_type(b, node), kinds)) return node;
+  node = value_tagged(b, node);
+  if (kinds == KIND_POINTER) {
+    guard_that(b, LIR_TEST_ZERO, node, value_raw(b, TAG_MASK), reason);
+  } else {
+    guard_that(b, LIR_TEST_NONZERO, node, value_raw(b, kinds), reason);
+  }
+  return node;
+}
+
+void guard_range(Builder *b, Node *integer, int64_t min, int64_t max, Reason reason) {
+  const Type type = builder_type(b, integer);
+  if (type.min < min && type.max > max) {
+    Node *distance = value_binary(b, LIR_SUB, REP_RAW, integer, value_raw(b, min * 8));
+    guard_that(b, LIR_BELOW_EQ, distance, value_raw(b, (max - min) * 8 + TAG_SMALL_INTEGER),
+               reason);
+    state_refine(b->state, integer, type_of_range(min, max));
+  } else {
+    guard_that(b, LIR_GE, integer, value_integer(b, min), reason);
+    guard_that(b, LIR_LE, integer, value_integer(b, max), reason);
+  }
+}
+
+Node *guard_class(Builder *b, Node *node, uint32_t class_index, Reason reason) {
+  if (value_known_class(b, node) == class_index) return node;
+  if (class_index <= TAG_MASK) return guard_kinds(b, node, (uint8_t)class_index, reason);
+  node = value_tagged(b, node);
+  const Oop single = single_object_of_class(b, class_index);
+  if (single != 0) {
+    guard_that(b, LIR_EQ, node, value_constant(b, single), reason);
+    return node;
+  }
+  graph_use_class(b->graph, class_index);
+  guard_kinds(b, node, KIND_POINTER, reason);
+  const Type type = builder_type(b, node);
+  if (type.class_index == class_index && type_is(type, KIND_OBJECT | KIND_NIL)) {
+    guard_that(b, LIR_NE, node, b->nil, reason);
+    return node;
+  }
+  Node *check = value_new(b, NODE_CHECK_CLASS, REP_NONE, node, NULL);
+  check->value = class_index;
+  guard_node(b, check, reason);
+  state_refine(b->state, node, type_of_instance(class_index, 0));
+  return node;
+}
+
+void guard_header(Builder *b, Node *object, LirCondition condition, uint32_t byte, int64_t value,
+                  Reason reason) {
+  Node *check = value_new(b, NODE_CHECK_MEMORY, REP_NONE, object, NULL);
+  check->variant = (uint8_t)condition;
+  check->width = LIR_U8;
+  check->shift = (uint8_t)byte;
+  check->value = value;
+  if (state_find_expression(b->state, check) != NULL) return;
+  guard_node(b, check, reason);
+  state_add_expression(b->state, check);
+}
+
+void guard_never(Builder *b, Reason reason) {
+  Node *node = value_new(b, NODE_DEOPTIMIZE, REP_NONE, NULL, NULL);
+  node->reason = (uint8_t)reason;
+  node->snapshot = snapshot_before_instruction(b);
+  value_append(b, node);
+  state_free(b, b->state);
+  b->state = NULL;
+}
+
+// ---- Control
+
+State *branch_on_node(Builder *b, Node *node, float failure_probability) {
+  State *passed = b->state;
+  Block *block = passed->block;
+  block_append(block, node);
+  block->failure_probability = failure_probability;
+  State *failed = state_copy(b, passed);
+  passed->block = graph_new_block(b->graph, 1);
+  failed->block = graph_new_block(b->graph, 1);
+  block_link(block, passed->block);
+  block_link(block, failed->block);
+  passed->frequency *= 1 - failure_probability;
+  failed->frequency *= failure_probability;
+  return failed;
+}
+
+State *branch_on(Builder *b, Comparison comparison, float failure_probability) {
+  Comparison c = normalize(b, comparison);
+  const int verdict = decide(b, comparison, c);
+  if (verdict == 1) return NULL;
+  State *failed = b->state;
+  if (verdict == 0) {
+    b->state = NULL;
+    return failed;
+  }
+  failed = branch_on_node(b, new_comparison(b, NODE_CHECK, REP_NONE, c), failure_probability);
+  assume(b->state, comparison, c);
+  comparison.condition = lir_negate(comparison.condition);
+  c.condition = lir_negate(c.condition);
+  assume(failed, comparison, c);
+  return failed;
+}
+
+void branch_to(Builder *b, State *state, Block *target) {
+  block_append(state->block, value_new(b, NODE_GOTO, REP_NONE, NULL, NULL));
+  block_link(state->block, target);
+}
+
+Node *value_call(Builder *b, CallKind kind, const void *target, Node **inputs, uint32_t input_count,
+                 uint32_t next, bool awaits_value) {
+  Node *call =
+      graph_new_node(b->graph, NODE_CALL, awaits_value ? REP_TAGGED : REP_NONE, input_count);
+  call->variant = (uint8_t)kind;
+  call->target = target;
+  for (uint32_t i = 0; i < input_count; i++) call->inputs[i] = inputs[i];
+  call->snapshot = virtual_snapshot(b, next, awaits_value);
+  value_append(b, call);
+  state_forget_heap(b->state);
+  b->snapshot = NULL;
+  if (kind != CALL_RETURN_FROM_HOME) b->progress.calls++;
+  return call;
+}

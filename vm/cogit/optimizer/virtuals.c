@@ -1,0 +1,184 @@
+// Escape analysis. A new object is virtual: its fields are values of the state. It is allocated
+// on just those paths where something needs its address, or by deoptimisation.
+#include "vm/cogit/optimizer/builder.h"
+
+Node *virtual_new(Builder *b, uint64_t header, Node **fields, uint32_t field_count) {
+  State *state = b->state;
+  if (state->object_count == MAX_VIRTUAL_OBJECTS) arena_refuse(b->arena, "too many new objects");
+  Node *identity = graph_new_node(b->graph, NODE_VIRTUAL, REP_TAGGED, 0);
+  identity->value = (int64_t)(header | HEADER_REMEMBERED);
+  identity->field_count = (uint16_t)field_count;
+  identity->type = type_of_instance(header_class_index(header), TRAIT_ALL);
+  graph_use_class(b->graph, header_class_index(header));
+  state->objects[state->object_count++] =
+      (VirtualObject){identity, arena_copy(b->arena, fields, field_count * sizeof(Node *)), NULL};
+  return identity;
+}
+
+VirtualObject *virtual_find(State *state, const Node *identity) {
+  VirtualObject *object = state->objects;
+  while (object->identity != identity) object++;
+  return object;
+}
+
+void virtual_store(Builder *b, Node *identity, uint32_t index, Node *value) {
+  VirtualObject *object = virtual_find(b->state, identity);
+  object->fields = arena_copy(b->arena, object->fields, identity->field_count * sizeof(Node *));
+  object->fields[index] = value;
+}
+
+// An allocation that has not been appended yet is in a cycle with the one being made.
+static bool is_unfinished(const Node *node) {
+  return node->operation == NODE_ALLOCATE && node->value == 0;
+}
+
+typedef struct Patch {
+  Node *object, *value;
+  uint32_t index;
+} Patch;
+typedef VECTOR(Patch) Patches;
+
+static Node *allocate(Builder *b, Node *identity, Patches *patches) {
+  VirtualObject *object = virtual_find(b->state, identity);
+  if (object->real != NULL) return object->real;
+  const uint32_t count = identity->field_count;
+  Node *real = graph_new_node(b->graph, NODE_ALLOCATE, REP_TAGGED, count);
+  real->type = type_after_call(identity->type);
+  object->real = real;
+  Node **fields = arena_copy(b->arena, object->fields, count * sizeof(Node *));
+  for (uint32_t i = 0; i < count; i++) {
+    fields[i] =
+        node_is_virtual(fields[i]) ? allocate(b, fields[i], patches) : value_tagged(b, fields[i]);
+    real->inputs[i] = is_unfinished(fields[i]) ? b->nil : fields[i];
+    if (is_unfinished(fields[i])) VECTOR_ADD(b->arena, *patches, (Patch){real, fields[i], i});
+  }
+  if (identity->origin != NULL) {
+    real->origin = arena_copy(b->arena, identity->origin, sizeof(ClosureOrigin));
+    real->origin->fields = fields;
+  }
+  real->value = identity->value;
+  value_append(b, real);
+  state_refine(b->state, real, identity->type);
+  state_replace(b, identity, real);
+  return real;
+}
+
+Node *virtual_allocate(Builder *b, Node *identity) {
+  Patches patches = {0};
+  Node *real = allocate(b, identity, &patches);
+  for (uint32_t i = 0; i < patches.count; i++) {
+    const Patch *patch = &patches.items[i];
+    Node *store = value_new(b, NODE_STORE, REP_NONE, patch->object, patch->value);
+    store->width = LIR_I64;
+    store->value = place_of_slot(patch->object, patch->index, false).offset;
+    value_append(b, store);
+  }
+  return real;
+}
+
+typedef struct Reached {
+  VirtualObject objects[MAX_VIRTUAL_OBJECTS];
+  uint32_t count;
+  uint32_t field_count;
+} Reached;
+
+static void reach(State *state, Node *const *values, uint32_t count, Reached *reached) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (!node_is_virtual(values[i])) continue;
+    uint32_t known = 0;
+    while (known < reached->count && reached->objects[known].identity != values[i]) known++;
+    if (known < reached->count) continue;
+    const VirtualObject *object = virtual_find(state, values[i]);
+    reached->objects[reached->count++] = *object;
+    reached->field_count += values[i]->field_count;
+    reach(state, object->fields, values[i]->field_count, reached);
+  }
+}
+
+void virtual_collect(Builder *b) {
+  State *state = b->state;
+  for (uint32_t victim = 0;; victim++) {
+    Reached reached;
+    reached.count = reached.field_count = 0;
+    reach(state, state->values, state->top, &reached);
+    memcpy(state->objects, reached.objects, reached.count * sizeof(VirtualObject));
+    state->object_count = reached.count;
+    if (reached.count <= MAX_VIRTUAL_OBJECTS * 3 / 4) return;
+    if (node_is_virtual(state->values[victim])) virtual_allocate(b, state->values[victim]);
+  }
+}
+
+bool virtual_are_alike(const Node *first, const Node *second) {
+  if (!node_is_virtual(first) || !node_is_virtual(second)) return false;
+  return first == second ||
+         (first->value == second->value && first->origin == NULL && second->origin == NULL &&
+          first->type.class_index != CLASS_INDEX_CONTEXT);
+}
+
+// Fills the leading slots of a married context (frame.h), and answers how many there are.
+static uint32_t context_fields(Builder *b, const Scope *scope, Node **fields) {
+  const Routine *routine = scope->routine;
+  Node **values = &b->state->values[scope->base];
+  fields[CONTEXT_SENDER] = b->frame_address;
+  fields[CONTEXT_PC] = b->nil;
+  fields[CONTEXT_STACK_POINTER] = value_integer(b, routine->argument_count);
+  fields[CONTEXT_METHOD] = value_constant(b, routine->method);
+  fields[CONTEXT_CLOSURE] = routine->is_block ? values[SCOPE_RECEIVER] : b->nil;
+  fields[CONTEXT_RECEIVER] = values[SCOPE_SELF];
+  memcpy(fields + CONTEXT_FIXED_SLOTS, values + SCOPE_FIRST_SLOT,
+         routine->argument_count * sizeof(Node *));
+  return CONTEXT_FIXED_SLOTS + routine->argument_count;
+}
+
+static uint64_t context_header(const Routine *routine) {
+  return header_make(CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
+                     CONTEXT_FIXED_SLOTS + routine->context_slots) |
+         HEADER_REMEMBERED;
+}
+
+enum { MAX_CONTEXT_FIELDS = CONTEXT_FIXED_SLOTS + METHOD_ARGUMENT_COUNT_MASK };
+
+Node *virtual_new_context(Builder *b) {
+  Node *fields[MAX_CONTEXT_FIELDS];
+  const uint32_t count = context_fields(b, b->scope, fields);
+  return virtual_new(b, context_header(b->scope->routine), fields, count);
+}
+
+Node *virtual_root_context(Builder *b) {
+  const Scope *root = b->scope;
+  while (root->caller != NULL) root = root->caller;
+  Node *fields[MAX_CONTEXT_FIELDS];
+  const uint32_t count = context_fields(b, root, fields);
+  Node *context = graph_new_node(b->graph, NODE_ENSURE_CONTEXT, REP_TAGGED, count);
+  // Routines that assign to their arguments are not optimised, so these are all real objects.
+  memcpy(context->inputs, fields, count * sizeof(Node *));
+  context->value = (int64_t)context_header(root->routine);
+  context->type = type_of_instance(0, 0);
+  return value_append(b, context);
+}
+
+Snapshot *virtual_snapshot(Builder *b, uint32_t next, bool awaits_value) {
+  State *state = b->state;
+  Reached reached;
+  reached.count = reached.field_count = 0;
+  if (state->object_count != 0) reach(state, state->values, state->top, &reached);
+  Snapshot *snapshot = ARENA_NEW(b->arena, Snapshot, 1);
+  snapshot->scope = b->scope;
+  snapshot->next = next;
+  snapshot->awaits_value = awaits_value;
+  snapshot->slot_count = state->top;
+  snapshot->value_count = state->top + reached.field_count;
+  snapshot->object_count = reached.count;
+  snapshot->values =
+      arena_allocate_raw(b->arena, (snapshot->value_count + reached.count) * sizeof(Node *));
+  snapshot->objects = snapshot->values + snapshot->value_count;
+  memcpy(snapshot->values, state->values, state->top * sizeof(Node *));
+  Node **fields = snapshot->values + state->top;
+  for (uint32_t i = 0; i < reached.count; i++) {
+    Node *identity = reached.objects[i].identity;
+    snapshot->objects[i] = identity;
+    memcpy(fields, reached.objects[i].fields, identity->field_count * sizeof(Node *));
+    fields += identity->field_count;
+  }
+  return snapshot;
+}
