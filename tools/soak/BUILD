@@ -1,0 +1,4 @@
+exports_files(
+    ["soak.py"],
+    visibility = ["//tests:__subpackages__"],
+)
