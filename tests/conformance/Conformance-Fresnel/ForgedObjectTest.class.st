@@ -54,9 +54,9 @@ ForgedObjectTest >> returner [
 { #category : 'fixtures' }
 ForgedObjectTest >> closureWith: value at: index [
 
-	| n |
-	n := 5.
-	^ [ n + self hash ] shallowCopy instVarAt: index put: value; yourself
+	| block |
+	block := self cached: #block is: [ self assembler block: #[ 76 94 ] ].
+	^ (self run: #[ 249 0 0 92 ] literals: { block }) instVarAt: index put: value; yourself
 ]
 
 { #category : 'tests' }

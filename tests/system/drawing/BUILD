@@ -1,3 +1,12 @@
-load("//tools:rules.bzl", "system_tests")
+load("//tools:rules.bzl", "system_test")
 
-system_tests(data = glob(["*/*.st"]))
+system_test(
+    name = "plugins_test",
+    data = glob(["*/*.st"]),
+)
+
+# The foreign system roots have no SDL2.
+system_test(
+    name = "window_test",
+    tags = ["native"],
+)

@@ -1,0 +1,3 @@
+load("//tools:rules.bzl", "system_tests")
+
+system_tests(data = ["resume.st"])
