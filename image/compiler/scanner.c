@@ -39,6 +39,8 @@ size_t scanner_skip_blanks(Job *job, const Source *source, size_t offset) {
       offset++;
     } else if (here[0] == '\xC2' && here[1] == '\xA0') {  // A no-break space
       offset += 2;
+    } else if (strncmp(here, "\xEF\xBB\xBF", 3) == 0) {  // The byte-order mark of piped-in text
+      offset += 3;
     } else if (*here == '"') {
       offset = scanner_skip_quoted(job, source, offset);
     } else {

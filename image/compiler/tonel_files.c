@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 // The folders being read, innermost first, so that a link to one of them is not followed.
@@ -67,7 +68,7 @@ static void read_folder(Job *job, const char *path, Folder folder, List *files) 
   for (size_t i = 0; i < paths.count; i++) {
     const char *entry = paths.items[i];
     const char *suffix = strrchr(entry, '.');
-    bool is_tonel = suffix != NULL && strcmp(suffix, ".st") == 0;
+    bool is_tonel = suffix != NULL && strcasecmp(suffix, ".st") == 0;
     struct stat status;
     if (stat(entry, &status) != 0) {
       if (is_tonel) fail_with_errno(job, entry);

@@ -33,7 +33,7 @@ FinalizationRegistry class >> startFinalizationProcess [
 FinalizationRegistry class >> mournAll [
 	| mourner |
 	[ (mourner := self nextMourner) isNil ] whileFalse: [
-		[ mourner mourn ] on: Error do: [ :error | error printReportOn: Stdio stderr ] ]
+		[ mourner mourn ] on: Error , UserInterrupt do: [ :each | Smalltalk report: each ] ]
 ]
 
 { #category : 'finalization process' }

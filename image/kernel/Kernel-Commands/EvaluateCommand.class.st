@@ -23,7 +23,9 @@ EvaluateCommand class >> description [
 { #category : 'running' }
 EvaluateCommand >> activate [
 	| source result |
-	source := arguments ifEmpty: [ Stdio stdin upToEnd ] ifNotEmpty: [ ' ' join: arguments ].
+	source := arguments
+		ifEmpty: [ String lf join: Stdio stdin upToEnd lines ]
+		ifNotEmpty: [ ' ' join: arguments ].
 	result := Compiler new file: 'eval' line: 1 column: 1; evaluate: source.
 	self isCurrent ifTrue: [ Stdio stdout showCr: result printString ]
 ]

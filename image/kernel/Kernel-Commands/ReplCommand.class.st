@@ -7,7 +7,8 @@ Class {
 	#instVars : [
 		'compiler',
 		'evaluation',
-		'interrupts'
+		'reader',
+		'entry'
 	],
 	#category : 'Kernel-Commands',
 	#package : 'Kernel-Commands'
@@ -51,13 +52,13 @@ ReplCommand >> readLine [
 { #category : 'private' }
 ReplCommand >> readEntry [
 	"An entry goes on over several lines while a bracket, a string or a comment is open."
-	| source |
-	self prompt: '> '.
-	source := self readLine ifNil: [ ^ nil ].
-	[ self isUnfinished: source ] whileTrue: [
-		self prompt: '. '.
-		source := source , String lf , (self readLine ifNil: [ ^ source ]) ].
-	^ source
+	| line |
+	entry := ''.
+	[ self prompt: (entry isEmpty ifTrue: [ '> ' ] ifFalse: [ '. ' ]).
+	line := self readLine ifNil: [ ^ entry isEmpty ifFalse: [ entry ] ].
+	entry := entry ifEmpty: [ line ] ifNotEmpty: [ entry , String lf , line ].
+	self isUnfinished: entry ] whileTrue.
+	^ entry
 ]
 
 { #category : 'private' }
@@ -88,6 +89,8 @@ ReplCommand >> evaluate: source [
 
 { #category : 'private' }
 ReplCommand >> watchForInterrupts [
+	| interrupts |
+	reader := Processor activeProcess.
 	interrupts := Semaphore new.
 	self primitiveInterruptSemaphore: interrupts.
 	[ [ interrupts wait. self interrupt ] repeat ]
@@ -97,10 +100,15 @@ ReplCommand >> watchForInterrupts [
 
 { #category : 'private' }
 ReplCommand >> interrupt [
+	"Stop what is running, else the evaluation that waits, else the entry being typed."
+	| running |
 	self isCurrent ifFalse: [ Smalltalk exit: 130 ].
-	evaluation
-		ifNil: [ self prompt: String lf , '> ' ]
-		ifNotNil: [ evaluation signalException: UserInterrupt new ]
+	running := Processor preemptedProcess.
+	(running == reader or: [ running priority < Processor userSchedulingPriority ]) ifTrue: [
+		running := evaluation ].
+	running ifNotNil: [ ^ running signalException: UserInterrupt new ].
+	entry := ''.
+	self prompt: String lf , '> '
 ]
 
 { #category : 'private' }

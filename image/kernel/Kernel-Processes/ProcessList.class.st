@@ -27,3 +27,8 @@ ProcessList >> size [
 		link := link nextLink ].
 	^ count
 ]
+
+{ #category : 'accessing' }
+ProcessList >> last [
+	^ lastLink
+]

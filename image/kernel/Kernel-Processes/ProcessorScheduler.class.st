@@ -22,6 +22,13 @@ ProcessorScheduler >> activePriority [
 	^ activeProcess priority
 ]
 
+{ #category : 'accessing' }
+ProcessorScheduler >> preemptedProcess [
+	"A process that is preempted goes to the back of its list."
+	quiescentProcessLists reverseDo: [ :list | list isEmpty ifFalse: [ ^ list last ] ].
+	^ nil
+]
+
 { #category : 'scheduling' }
 ProcessorScheduler >> yield [
 	<primitive: 167>

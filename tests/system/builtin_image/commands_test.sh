@@ -6,6 +6,7 @@ source tests/system/lib.sh
 expect_output 7 fresnel eval 3 + 4
 expect_output "'É€'" fresnel eval "'é€' asUppercase"
 expect_output 42 fresnel eval <<<'x := 6. x * 7'
+expect_output 3 fresnel eval <<<$'\xEF\xBB\xBF\'a\r\nb\' size'
 expect_failure 1 ZeroDivide fresnel eval '[ 1 / 0 ] value'
 expect_equal '' "$stdout"
 expect_contains '[] in UndefinedObject>>DoIt' "$stderr"
@@ -86,8 +87,13 @@ echo >&3
 wait_until grep -q spinning output
 kill -INT $!
 wait_until grep -q unwound output
+# It also stops a forked process that leaves the evaluation no time.
+echo '[ Transcript showCr: #hogging. [ true ] whileTrue ] forkAt: 45. #released' >&3
+wait_until grep -q hogging output
+kill -INT $!
+wait_until grep -q released output
 echo '6 * 7' >&3
 exec 3>&-
 wait $!
-expect_equal $'spinning\nunwound\n42' "$(<output)"
+expect_equal $'spinning\nunwound\nhogging\n#released\n42' "$(<output)"
 expect_contains UserInterrupt "$(<errors)"
