@@ -4,7 +4,7 @@
 #include "vm/memory/state.h"
 
 enum {
-  CARD_SLOTS = (1 << HEAP_CARD_SHIFT) / OBJECT_SLOT_BYTES,
+
   LARGEST_BUFFERED_BYTES = SMALLEST_HOLE_BYTES / 2,
   BY_CARDS = 1,  // Added to an entry of weak_objects.
 };
@@ -138,20 +138,6 @@ ALWAYS_INLINE void scan_slots(Scavenger *scavenger, Oop object, Oop *slot, const
   }
 }
 
-static void drain(Scavenger *scavenger);
-
-static void scan_strongly(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
-  scan_slots(scavenger, object, slot, end);
-}
-
-// Only from the top level, where it keeps the work list short and its objects in the cache.
-static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
-  for (; slot < end; slot += CARD_SLOTS) {
-    scan_strongly(scavenger, object, slot, end - slot < CARD_SLOTS ? end : slot + CARD_SLOTS);
-    drain(scavenger);
-  }
-}
-
 static void scan_weakly(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
   for (; slot < end; slot++) {
     if (!is_condemned(scavenger, *slot)) continue;
@@ -200,7 +186,7 @@ static size_t defer_weak_slots(Scavenger *scavenger, Oop object, uint64_t by_car
   return 0;
 }
 
-static void drain(Scavenger *scavenger) {
+ALWAYS_INLINE void drain(Scavenger *scavenger) {
   while (scavenger->work.count != 0) {
     Oop object = word_vector_pop(&scavenger->work);
     uint64_t header = object_header(object);
@@ -211,6 +197,16 @@ static void drain(Scavenger *scavenger) {
       count = object_pointer_slot_count(object);
     }
     scan_slots(scavenger, object, object_slots(object), object_slots(object) + count);
+  }
+}
+
+// Each element is followed in memory by what it refers to, as a walk of the array will want it.
+static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
+  for (; slot < end; slot++) {
+    if (!is_condemned(scavenger, *slot)) continue;
+    if (end - slot > 8) __builtin_prefetch(words_at(slot[8]), 1);
+    update_slot(scavenger, object, slot, evacuate(scavenger, *slot));
+    drain(scavenger);
   }
 }
 
