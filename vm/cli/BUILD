@@ -29,6 +29,7 @@ fresnel_binary(
         "//vm/cogit/install",
         "//vm/interpreter",
         "//vm/plugins",
+        "//vm/plugins/ffi",
         "//vm/primitives",
         "//vm/runtime",
         "//vm/snapshot",

@@ -14,6 +14,7 @@
 #include "vm/cli/signals.h"
 #include "vm/cogit/install/install.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/plugins/ffi/foreign.h"
 #include "vm/runtime/vm.h"
 #include "vm/snapshot/snapshot.h"
 
@@ -50,11 +51,8 @@ static void *run_smalltalk(void *vm) {
 }
 
 static int run_on_worker_thread(Vm *vm) {
-  pthread_t thread;
-  if (!platform_thread_start(&thread, WORKER_STACK_SIZE, run_smalltalk, vm)) {
-    return complain("cannot start the worker thread: %s", strerror(errno));
-  }
-  return pthread_join(thread, NULL);
+  foreign_run_beside_main_thread(vm, WORKER_STACK_SIZE, run_smalltalk);
+  return complain("cannot start the worker thread: %s", strerror(errno));
 }
 
 int launch(CommandLine *line) {
@@ -72,6 +70,7 @@ int launch(CommandLine *line) {
   options->executable_path = platform_executable_path();
   options->image_path = absolute_path(name);
 
+  foreign_publish_library_folders();
   Vm *vm = vm_create(options);
   if (!vm) return complain("not enough memory or descriptors to start");
   SnapshotError error;

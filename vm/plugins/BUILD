@@ -11,6 +11,7 @@ fresnel_library(
         "//platform",
         "//vm/plugins/balloon",
         "//vm/plugins/bitblt",
+        "//vm/plugins/ffi",
         "//vm/plugins/files",
         "//vm/plugins/jpeg",
         "//vm/plugins/large_integers",

@@ -1,0 +1,145 @@
+// Finding libraries and their symbols.
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "platform/dynamic_library.h"
+#include "vm/plugins/ffi/foreign.h"
+#include "vm/plugins/ffi/workers.h"
+#include "vm/primitives/support.h"
+
+enum { LOG_WARNINGS = 2, MAX_SYMBOL = 1024 };
+
+// Libraries stay open. One that is missing is tried again, but reported only once.
+typedef struct Library {
+  struct Library *next;
+  void *handle;
+  char name[];
+} Library;
+
+static Library *libraries;
+
+// `log` gets a line for each failure.
+static void *try_path(const char *folder, int folder_length, const char *file, FILE *log) {
+  char path[PATH_MAX];
+  if (snprintf(path, sizeof path, "%.*s%s%s", folder_length, folder, folder_length > 0 ? "/" : "",
+               file) >= (int)sizeof path)
+    return NULL;
+  void *handle = platform_library_open(path);
+  if (handle == NULL && log != NULL) fprintf(log, "  %s\n", platform_library_error());
+  return handle;
+}
+
+static void *try_beside(const char *neighbour, const char *file, FILE *log) {
+  const char *slash = neighbour == NULL ? NULL : strrchr(neighbour, '/');
+  return slash == NULL ? NULL : try_path(neighbour, (int)(slash - neighbour), file, log);
+}
+
+static void *try_folders(const Vm *vm, const char *file, FILE *log) {
+  void *handle = try_beside(vm->options.executable_path, file, log);
+  if (handle == NULL) handle = try_path("", 0, file, log);
+  if (handle == NULL) handle = try_beside(vm->image_path, file, log);
+  for (const char *const *folder = platform_library_folders(); handle == NULL && *folder != NULL;
+       folder++) {
+    handle = try_path(*folder, (int)strlen(*folder), file, log);
+  }
+  return handle;
+}
+
+// A path is taken as it is. A name is looked for as given and, if it is bare, as "libNAME.so".
+static void *search(const Vm *vm, const char *name, FILE *log) {
+  if (strchr(name, '/') != NULL) return try_path("", 0, name, log);
+  void *handle = try_folders(vm, name, log);
+  if (handle != NULL || strstr(name, platform_library_suffix()) != NULL) return handle;
+  char file[PATH_MAX + 16];
+  snprintf(file, sizeof file, "%s%s%s", strncmp(name, "lib", 3) == 0 ? "" : "lib", name,
+           platform_library_suffix());
+  return try_folders(vm, file, log);
+}
+
+static void *open_library(const Vm *vm, const char *name) {
+  Library *library = libraries;
+  while (library != NULL && strcmp(library->name, name) != 0) library = library->next;
+  bool is_new = library == NULL;
+  if (is_new) {
+    size_t size = strlen(name) + 1;
+    library = calloc(1, sizeof *library + size);
+    if (library == NULL) return NULL;
+    memcpy(library->name, name, size);
+    library->next = libraries;
+    libraries = library;
+  }
+  if (library->handle == NULL) library->handle = search(vm, name, NULL);
+  if (library->handle == NULL && is_new) {
+    fprintf(stderr, "fresnel: cannot load the library %s; tried:\n", name);
+    library->handle = search(vm, name, stderr);
+  }
+  return library->handle;
+}
+
+// Images test for the FFI by looking a primitive up as if it were an exported function.
+static void *own_symbol(const char *symbol) {
+  if (strcmp(symbol, "mainThreadWorker") == 0) return worker_main_variable();
+  const NamedPrimitive *primitive = primitive_find_named("", 0, symbol, strlen(symbol));
+  if (primitive != NULL) return (void *)primitive->function;
+  void *program = platform_library_open(NULL);
+  return program == NULL ? NULL : platform_library_symbol(program, symbol);
+}
+
+// (symbol, library name or nil for the VM and all that it has loaded)
+PRIMITIVE(load_symbol) {
+  char symbol[MAX_SYMBOL], name[PATH_MAX] = "";
+  if (!support_to_c_string(args[1], symbol, sizeof symbol) ||
+      (args[2] != vm_nil(vm) && !support_to_c_string(args[2], name, sizeof name))) {
+    return primitive_fail(ERROR_BAD_ARGUMENT);
+  }
+  void *address;
+  if (name[0] == '\0') {
+    address = own_symbol(symbol);
+  } else {
+    void *library = open_library(vm, name);
+    if (library == NULL) return primitive_fail(ERROR_NOT_FOUND);
+    address = platform_library_symbol(library, symbol);
+  }
+  if (address != NULL) return support_or_no_memory(support_new_address(vm, address));
+  // Bindings probe for the functions of newer versions, so this is no error yet.
+  if (vm->options.log_level >= LOG_WARNINGS)
+    fprintf(stderr, "fresnel: there is no symbol %s in %s\n", symbol,
+            name[0] != '\0' ? name : "the VM");
+  return primitive_fail(ERROR_NOT_FOUND);
+}
+
+static bool images_search(const char *folder) {
+  static const char *const known[] = {
+      "/lib/x86_64-linux-gnu", "/usr/lib/x86_64-linux-gnu", "/lib64", "/usr/lib64", "/usr/lib",
+      "/usr/local/lib",        "/opt/homebrew/lib"};
+  for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+    if (strcmp(folder, known[i]) == 0) return true;
+  }
+  return false;
+}
+
+static bool list_has(const char *list, const char *folder) {
+  size_t length = strlen(folder);
+  for (const char *found = list; (found = strstr(found, folder)) != NULL; found++) {
+    if ((found == list || found[-1] == ':') && (found[length] == ':' || found[length] == '\0'))
+      return true;
+  }
+  return false;
+}
+
+void foreign_publish_library_folders(void) {
+  static const char variable[] = "LD_LIBRARY_PATH";
+  for (const char *const *folder = platform_library_folders(); *folder != NULL; folder++) {
+    const char *list = getenv(variable);
+    if (list == NULL) list = "";
+    if (images_search(*folder) || list_has(list, *folder) || access(*folder, X_OK) != 0) continue;
+    char *longer;
+    if (asprintf(&longer, "%s%s%s", list, list[0] != '\0' ? ":" : "", *folder) < 0) return;
+    setenv(variable, longer, 1);
+    free(longer);
+  }
+}
+
+NAMED_PRIMITIVES("", {"primitiveLoadSymbolFromModule", load_symbol, 2, 2})
