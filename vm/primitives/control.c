@@ -26,15 +26,8 @@ static uint32_t spread(Oop *args, Oop receiver, Oop array) {
   return count;
 }
 
-// NULL unless it is a closure that takes this many arguments.
-static Routine *block_to_run(Vm *vm, Oop closure, size_t argument_count) {
-  Routine *routine = routine_of_closure(vm, closure);
-  if (routine == NULL || routine->argument_count != argument_count) return NULL;
-  return routine_for_receiver(vm, routine, routine_closure_receiver(routine, closure));
-}
-
 PRIMITIVE(value) {
-  Routine *routine = block_to_run(vm, args[0], argument_count);
+  Routine *routine = routine_to_evaluate(vm, args[0], argument_count);
   if (routine == NULL) return primitive_fail(ERROR_GENERIC);
   return send_call(vm, routine, args, OUTCOME_CALL_BODY);
 }
@@ -47,7 +40,7 @@ PRIMITIVE(value_without_switch) {
 
 PRIMITIVE(value_with_arguments) {
   Routine *routine =
-      oop_is_array(args[1]) ? block_to_run(vm, args[0], object_slot_count(args[1])) : NULL;
+      oop_is_array(args[1]) ? routine_to_evaluate(vm, args[0], object_slot_count(args[1])) : NULL;
   if (routine == NULL) return primitive_fail(ERROR_GENERIC);
   spread(args, args[0], args[1]);
   return send_call(vm, routine, args, OUTCOME_CALL_BODY);

@@ -7,7 +7,7 @@
 enum { SINGLE_FILE_FORMAT = 4 };
 
 static void end_marriage(void *vm, Oop context) {
-  if (context_is_well_formed(context) && context_is_married(context)) context_kill(vm, context);
+  if (context_is_well_formed(context) && context_is_married(context)) context_widow(vm, context);
 }
 
 // The file cannot refer to the list of parked processes, so they go in as runnable.

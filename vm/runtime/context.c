@@ -6,6 +6,26 @@ uint32_t context_plain_stack_size(Oop context) {
   return (uint32_t)object_pointer_slot_count(context) - CONTEXT_FIXED_SLOTS;
 }
 
+void context_widow(const Vm *vm, Oop context) {
+  context_kill(vm, context);
+  const Oop method = object_slot_followed(context, CONTEXT_METHOD);
+  const Oop closure = object_slot_followed(context, CONTEXT_CLOSURE);
+  if (!oop_is_compiled_code(method)) return;
+  uint32_t size = method_temp_count(method);
+  if (closure != vm_nil(vm) && !method_header_is_sista(method_header(method))) {
+    // A V3 block shares its method's header.
+    const size_t slots = oop_has_pointers(closure) ? object_slot_count(closure) : 0;
+    size = slots < V3_CLOSURE_FIRST_COPIED
+               ? 0
+               : context_plain_stack_size(context) + (uint32_t)slots - V3_CLOSURE_FIRST_COPIED;
+  }
+  for (uint32_t slot = context_plain_stack_size(context);
+       slot < size && CONTEXT_FIXED_SLOTS + slot < object_slot_count(context); slot++) {
+    object_init_slot(context, CONTEXT_FIXED_SLOTS + slot, vm_nil(vm));
+    object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(slot + 1));
+  }
+}
+
 void context_push(Vm *vm, Oop context, Oop value) {
   const uint32_t size = context_plain_stack_size(context);
   if (CONTEXT_FIXED_SLOTS + size >= object_slot_count(context) ||
@@ -13,6 +33,17 @@ void context_push(Vm *vm, Oop context, Oop value) {
     return;
   object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(size + 1));
   heap_store(&vm->heap, context, CONTEXT_FIXED_SLOTS + size, value);
+}
+
+// The usual case, without a walker: its frame if that is in the current segment and the context is
+// its outermost activation's; else NULL.
+static inline Frame *own_frame(const Vm *vm, Oop context) {
+  const Oop marker = object_slot(context, CONTEXT_SENDER);
+  Frame *frame = vm->frame;
+  if (!oop_is_small_integer(marker) || marker <= frame_marker(vm->stacks->current->sentinel))
+    return NULL;
+  while (frame_marker(frame) > marker) frame = frame->caller;
+  return frame_marker(frame) == marker && frame->context == context ? frame : NULL;
 }
 
 // Whether it stands for an activation in a frame, at which `walker` then is.
@@ -40,12 +71,14 @@ static Oop *stack_slot(Walker *walker, uint32_t slot) {
 }
 
 uint32_t context_stack_size(Vm *vm, Oop context) {
+  const Frame *frame = own_frame(vm, context);
+  if (frame != NULL && !frame_is_optimized(frame)) return position_depth(frame_position(vm, frame));
   Walker walker;
   if (locate_stack(vm, context, &walker)) return position_depth(walker_position(&walker));
   return context_is_well_formed(context) ? context_plain_stack_size(context) : 0;
 }
 
-Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
+__attribute__((noinline)) static Oop fetch_by_walking(Vm *vm, Oop context, uint32_t index) {
   Walker walker;
   if (index == CONTEXT_SENDER && locate(vm, context, &walker)) {
     if (walker.level == 0 && frame_is_sentinel(walker.frame->caller))
@@ -65,6 +98,19 @@ Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
   }
   return index < object_pointer_slot_count(context) ? heap_fetch(&vm->heap, context, index)
                                                     : vm_nil(vm);
+}
+
+Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
+  Frame *frame = own_frame(vm, context);
+  if (frame != NULL && index == CONTEXT_SENDER && !frame_is_optimized(frame->caller)) {
+    return frame_is_sentinel(frame->caller) ? frame->caller->self
+                                            : frame_context(vm, frame->caller);
+  }
+  if (frame != NULL && index >= CONTEXT_FIXED_SLOTS && !frame_is_optimized(frame)) {
+    const uint32_t slot = index - CONTEXT_FIXED_SLOTS;
+    if (slot < frame->routine->temp_count) return *frame_slot(frame, frame->routine, (int32_t)slot);
+  }
+  return fetch_by_walking(vm, context, index);
 }
 
 void context_make_plain(Vm *vm, Oop context) {

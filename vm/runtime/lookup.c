@@ -88,9 +88,24 @@ Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
   return lookup_and_cache(vm, class_index, selector, entry);
 }
 
+bool lookup_is_block_evaluation(const Vm *vm, const SendSite *site, uint32_t receiver_class_index) {
+  if (receiver_class_index != CLASS_INDEX_FULL_BLOCK_CLOSURE ||
+      site->operation != OP_SEND_SPECIAL || site->argument_count > 1) {
+    return false;
+  }
+  const Oop table = vm_special(vm, SPECIAL_SELECTORS);
+  const size_t index = 2 * ((size_t)SELECTOR_VALUE + site->argument_count);
+  return oop_is_array(table) && index < object_slot_count(table) &&
+         object_slot_followed(table, index) == site->selector;
+}
+
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
                          uint32_t receiver_class_index) {
   Routine *routine = lookup_routine(vm, start_class_index, site->selector);
+  if (routine != NULL && routine->kind != ROUTINE_BLOCK_VALUE &&
+      lookup_is_block_evaluation(vm, site, receiver_class_index)) {
+    return NULL;
+  }
   return routine != NULL && routine->argument_count == site->argument_count &&
                  fits_instances_of(vm, routine, receiver_class_index)
              ? routine

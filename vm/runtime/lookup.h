@@ -16,6 +16,10 @@ Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector);
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
                          uint32_t receiver_class_index);
 
+// The special sends `value` and `value:` run a FullBlockClosure whatever the image has installed
+// under those selectors, as in the Pharo VM's interpreter.
+bool lookup_is_block_evaluation(const Vm *vm, const SendSite *site, uint32_t receiver_class_index);
+
 // The class index at which `routine`'s super sends start, or 0 if it has no superclass.
 uint32_t lookup_super_class_index(Vm *vm, const Routine *routine);
 

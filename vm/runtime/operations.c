@@ -55,7 +55,7 @@ typedef struct Place {
   uint32_t index;
 } Place;
 
-static Place place_of(Frame *frame, const Instruction *instruction) {
+static inline Place place_of(Frame *frame, const Instruction *instruction) {
   switch (instruction->operation) {
     case OP_PUSH_REMOTE:
     case OP_STORE_REMOTE: {

@@ -266,6 +266,12 @@ Routine *routine_for_receiver(Vm *vm, Routine *routine, Oop receiver) {
   return routine_fits_receiver(routine, receiver) ? routine : routine_checking_fields(vm, routine);
 }
 
+Routine *routine_to_evaluate(Vm *vm, Oop closure, size_t argument_count) {
+  Routine *routine = routine_of_closure(vm, closure);
+  if (routine == NULL || routine->argument_count != argument_count) return NULL;
+  return routine_for_receiver(vm, routine, routine_closure_receiver(routine, closure));
+}
+
 Oop routine_method_class(Vm *vm, const Routine *routine) {
   Oop last = routine->method;
   for (int depth = 0; depth < MAX_BLOCK_NESTING && oop_is_compiled_code(last); depth++) {

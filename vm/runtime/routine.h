@@ -128,6 +128,9 @@ bool routine_fits_receiver(const Routine *routine, Oop receiver);
 Routine *routine_for_receiver(Vm *vm, Routine *routine, Oop receiver);
 Routine *routine_checking_fields(Vm *vm, const Routine *routine);
 
+// What to call to evaluate `closure`; NULL unless it is a closure that takes this many arguments.
+Routine *routine_to_evaluate(Vm *vm, Oop closure, size_t argument_count);
+
 // What `self` is in an activation of `closure`, whose routine this is.
 static inline Oop routine_closure_receiver(const Routine *routine, Oop closure) {
   if (routine->start_pc == 0) return object_slot_followed(closure, FULL_CLOSURE_RECEIVER);

@@ -35,6 +35,11 @@ static void record(SendSite *site, uint32_t class_index, Routine *target) {
     }
   }
   site->is_megamorphic = true;
+  // Megamorphic super sends use the first entry's target, so a flush must not leave that empty.
+  if (site->target == NULL && target != NULL) {
+    site->key = key;
+    site->target = target;
+  }
 }
 
 void send_site_link(Vm *vm, SendSite *site, uint32_t class_index, Routine *target) {

@@ -40,13 +40,6 @@ void stack_destroy(Vm *vm) {
   free(vm->stacks);
 }
 
-Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
-  Stacks *stacks = vm->stacks;
-  const uintptr_t index = (address - (uintptr_t)stacks->memory) >> SEGMENT_SHIFT;
-  if (index >= stacks->segment_count) return NULL;
-  return stacks->segments[index].top != NULL ? &stacks->segments[index] : NULL;
-}
-
 static Segment *add_segment(Stacks *stacks) {
   const size_t index = stacks->segment_count;
   uint8_t *start = stacks->memory + index * SEGMENT_BYTES;

@@ -39,7 +39,12 @@ static inline Frame *stack_top_of(const Vm *vm, const Segment *segment) {
 }
 
 // The segment in use that holds this address, or NULL.
-Segment *stack_segment_at(const Vm *vm, uintptr_t address);
+static inline Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
+  Stacks *stacks = vm->stacks;
+  const uintptr_t index = (address - (uintptr_t)stacks->memory) >> SEGMENT_SHIFT;
+  if (index >= stacks->segment_count) return NULL;
+  return stacks->segments[index].top != NULL ? &stacks->segments[index] : NULL;
+}
 
 // Turns the segment's frames into contexts. The current one is left with only its sentinel; any
 // other becomes free.
@@ -101,6 +106,9 @@ static inline void context_kill(const Vm *vm, Oop context) {
   object_init_slot(context, CONTEXT_SENDER, vm_nil(vm));
   object_init_slot(context, CONTEXT_PC, vm_nil(vm));
 }
+// The same for a married one whose activation has ended. It keeps its arguments; its other
+// temporaries are lost, but the image still expects to find their slots.
+void context_widow(const Vm *vm, Oop context);
 // These two take an unmarried context. A value that does not fit is dropped.
 uint32_t context_plain_stack_size(Oop context);
 void context_push(Vm *vm, Oop context, Oop value);

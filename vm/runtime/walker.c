@@ -31,7 +31,7 @@ static void enter_context(Walker *walker, Oop context) {
     if ((walker->steps & (walker->steps - 1)) == 0) walker->landmark = context;
     if (context_is_married(context)) {
       if (enter_married(walker, context)) return;
-      context_kill(walker->vm, context);
+      context_widow(walker->vm, context);
     }
   }
   walker->frame = NULL;

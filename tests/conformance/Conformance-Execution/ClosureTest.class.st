@@ -212,6 +212,27 @@ ClosureTest >> testOuterContextOfAReturnedMethod [
 	self assert: (context tempAt: 1) equals: 5
 ]
 
+{ #category : 'fixtures' }
+ClosureTest >> blockOverTwoTemporaries: argument [
+
+	| first second |
+	first := argument + 1.
+	second := argument + 2.
+	^ [ first + second ]
+]
+
+{ #category : 'tests' }
+ClosureTest >> testReturnedContextKeepsRoomForItsTemporaries [
+	"Inspectors read every temporary that the method declares."
+
+	| context |
+	context := (self blockOverTwoTemporaries: 5) outerContext.
+	self assert: context isDead.
+	self assert: context size >= 3.
+	self assert: (context tempAt: 1) equals: 5.
+	self assert: (#( nil 7 ) includes: (context tempAt: 3))
+]
+
 { #category : 'tests' }
 ClosureTest >> testClosuresOfOneActivationShareTheirOuterContext [
 

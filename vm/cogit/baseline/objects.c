@@ -39,9 +39,13 @@ static uint32_t reach(Translator *translator, const Instruction *instruction, ui
   } else {
     lir_move(lir, R(0), lir_reg(translator_self(translator)));
   }
-  if (operation == OP_PUSH_CONTEXT_FIELD || operation == OP_STORE_CONTEXT_FIELD) {
+  if (operation == OP_STORE_CONTEXT_FIELD) {
     emit_header_bits(lir, R(1), R(0), HEADER_CLASS_INDEX_MASK);
     lir_branch(lir, LIR_EQ, R(1), lir_imm(CLASS_INDEX_CONTEXT), general);
+  } else if (operation == OP_PUSH_CONTEXT_FIELD && instruction->index < CONTEXT_METHOD) {
+    // Only these three fields of a married context are not the truth.
+    lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U8, slot_operand(R(0), CONTEXT_SENDER),
+                      TAG_SMALL_INTEGER, general);
   }
   if (forbidden != 0)
     lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U32, lir_mem(R(0), 0), (int64_t)forbidden,

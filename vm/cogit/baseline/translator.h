@@ -12,8 +12,8 @@
 // R0 is the accumulator: the one stack value that may be in a register. R1 to R5 are temporary.
 #define REG_SCRATCH R(7)  // The simulated stack's own.
 // Loaded from the frame at first need. C preserves both.
-#define REG_DATA R(8)  // The Routine, from which sites, literals and counters are reached.
-#define REG_SELF R(9)
+#define REG_DATA KEPT(0)  // The Routine, from which sites, literals and counters are reached.
+#define REG_SELF KEPT(1)
 
 typedef enum ValueKind {
   VALUE_IN_PLACE,  // In its own slot.

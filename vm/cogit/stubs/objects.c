@@ -33,3 +33,17 @@ void emit_branch_unless_young(Lir *lir, LirReg value, LirReg scratch, LirLabel d
   lir_sub(lir, scratch, value, VM_FIELD(heap.young_start));
   lir_branch(lir, LIR_ABOVE_EQ, scratch, VM_FIELD(heap.young_size), done);
 }
+
+void emit_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, LirLabel unfit) {
+  const LirLabel fits = lir_new_label(lir);
+  lir_load(lir, LIR_U32, R(7), ROUTINE_FIELD(routine, field_count));
+  lir_branch(lir, LIR_EQ, R(7), lir_imm(0), fits);
+  lir_move(lir, R(5), receiver);
+  emit_branch_if_immediate(lir, R(5), unfit);
+  lir_load(lir, LIR_I64, R(4), lir_mem(R(5), 0));
+  lir_extract(lir, R(5), R(4), HEADER_FORMAT_SHIFT, FORMAT_BITS);
+  lir_branch(lir, LIR_ABOVE, R(5), lir_imm(FORMAT_EPHEMERON), unfit);
+  lir_branch(lir, LIR_ABOVE, R(7), lir_shifted(R(4), LIR_RIGHT_LOGICAL, HEADER_SLOT_COUNT_SHIFT),
+             unfit);
+  lir_bind(lir, fits);
+}

@@ -5,8 +5,10 @@
 #include "vm/cogit/cogit.h"
 
 #define R(i) LIR_R(i)
+// Two registers that C preserves.
+#define KEPT(i) LIR_R(lir_machine.volatile_count + (i))
 
-enum { HEADER_SLOT_COUNT_BYTE = HEADER_SLOT_COUNT_SHIFT / 8, WORD_SHIFT = 3 };
+enum { HEADER_SLOT_COUNT_BYTE = HEADER_SLOT_COUNT_SHIFT / 8, WORD_SHIFT = 3, FORMAT_BITS = 5 };
 
 static inline void emit_branch_if_immediate(Lir *lir, LirReg value, LirLabel target) {
   lir_branch(lir, LIR_TEST_NONZERO, value, lir_imm(TAG_MASK), target);
@@ -41,6 +43,9 @@ void emit_class_index(Lir *lir, LirReg result, LirReg value);
 // Leaves an unfilled object of fewer than 255 slots in R0, and changes `scratch`.
 void emit_allocate(Lir *lir, const Stubs *stubs, uint32_t class_index, uint32_t format,
                    uint32_t slot_count, LirReg scratch);
+
+// As routine_fits_receiver, for which a forwarder has no fields. Changes R4, R5 and R7.
+void emit_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, LirLabel unfit);
 
 // Branches to `done` unless `value` is a young object. Changes `scratch`.
 void emit_branch_unless_young(Lir *lir, LirReg value, LirReg scratch, LirLabel done);

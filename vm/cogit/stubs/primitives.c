@@ -6,7 +6,7 @@
 #define LAST_ARGUMENT lir_mem(REG_CALLEE, -OBJECT_SLOT_BYTES)
 #define SECOND_LAST_ARGUMENT lir_mem(REG_CALLEE, -2 * OBJECT_SLOT_BYTES)
 
-enum { FORMAT_BITS = 5, BYTE_FORMAT_COUNT = 8, BYTE_LIMIT = 256, SMALL_FLOAT_PRIMITIVES = 500 };
+enum { BYTE_FORMAT_COUNT = 8, BYTE_LIMIT = 256, SMALL_FLOAT_PRIMITIVES = 500 };
 
 static Lir *begin(StubWriter *writer, const char *name, uint32_t number, uint8_t argument_count) {
   EntryStubs *entries = writer->cogit->entries;
@@ -149,6 +149,24 @@ static void emit_identity_hash(StubWriter *writer) {
   lir_return(lir);
 }
 
+static void emit_class(StubWriter *writer) {
+  Lir *lir = begin(writer, "class", 111, 0);
+  emit_class_index(lir, R(3), R(0));
+  lir_load(lir, LIR_I64, R(0), VM_FIELD(heap.class_table));
+  lir_load(lir, LIR_I64, R(0), lir_indexed(R(0), R(3), WORD_SHIFT, 0));
+  lir_return(lir);
+}
+
+static void emit_make_character(StubWriter *writer) {
+  Lir *lir = begin(writer, "Character value:", 170, 1);
+  lir_load(lir, LIR_I64, R(3), LAST_ARGUMENT);
+  emit_branch_unless_integer(lir, R(3), writer->call_primitive);
+  lir_branch(lir, LIR_ABOVE, R(3), lir_imm((int64_t)small_integer_from(CHARACTER_MAX)),
+             writer->call_primitive);
+  lir_add(lir, R(0), R(3), lir_imm(TAG_CHARACTER - TAG_SMALL_INTEGER));
+  lir_return(lir);
+}
+
 static void emit_character_code(StubWriter *writer) {
   Lir *lir = begin(writer, "Character asInteger", 171, 0);
   lir_branch(lir, LIR_TEST_ZERO, R(0), lir_imm(TAG_CHARACTER), writer->call_primitive);
@@ -210,7 +228,6 @@ static void emit_block_value(StubWriter *writer, const void **entry, uint32_t ar
                              bool is_uninterrupted) {
   Lir *lir = writer->lir;
   const LirLabel fail = writer->call_primitive;
-  const LirLabel fits = lir_new_label(lir);
   stub_begin(writer, "block value", entry);
   emit_branch_if_immediate(lir, R(0), fail);
   lir_load(lir, LIR_I64, R(4), lir_mem(R(0), 0));
@@ -232,17 +249,7 @@ static void emit_block_value(StubWriter *writer, const void **entry, uint32_t ar
   lir_branch_memory(lir, LIR_NE, LIR_I64, slot_operand(R(0), CLOSURE_ARGUMENT_COUNT),
                     (int64_t)small_integer_from(argument_count), fail);
 
-  // As routine_fits_receiver; the format also tells a forwarder.
-  lir_load(lir, LIR_U32, R(7), ROUTINE_FIELD(R(6), field_count));
-  lir_branch(lir, LIR_EQ, R(7), lir_imm(0), fits);
-  emit_load_slot(lir, R(5), R(0), FULL_CLOSURE_RECEIVER);
-  emit_branch_if_immediate(lir, R(5), fail);
-  lir_load(lir, LIR_I64, R(4), lir_mem(R(5), 0));
-  lir_extract(lir, R(5), R(4), HEADER_FORMAT_SHIFT, FORMAT_BITS);
-  lir_branch(lir, LIR_ABOVE, R(5), lir_imm(FORMAT_EPHEMERON), fail);
-  lir_branch(lir, LIR_ABOVE, R(7), lir_shifted(R(4), LIR_RIGHT_LOGICAL, HEADER_SLOT_COUNT_SHIFT),
-             fail);
-  lir_bind(lir, fits);
+  emit_check_receiver_fits(lir, R(6), slot_operand(R(0), FULL_CLOSURE_RECEIVER), fail);
   if (is_uninterrupted) lir_store(lir, LIR_I64, REG_CALLEE, VM_FIELD(uninterruptible_frame));
   lir_move(lir, REG_ROUTINE, lir_reg(R(6)));
   lir_jump_to(lir, ROUTINE_FIELD(R(6), body_entry));
@@ -277,6 +284,8 @@ void stubs_emit_primitives(StubWriter *writer) {
   emit_at_put(writer, 64, TAG_CHARACTER);
   emit_basic_new(writer);
   emit_identity_hash(writer);
+  emit_class(writer);
+  emit_make_character(writer);
   emit_character_code(writer);
   emit_float_arithmetic(writer, 41, LIR_FADD);
   emit_float_arithmetic(writer, 42, LIR_FSUB);

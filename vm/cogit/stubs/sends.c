@@ -14,12 +14,19 @@ static void call_routine_at(Lir *lir, LirOperand routine) {
 }
 
 static void record_tag(Lir *lir, LirReg value, LirOperand tags) {
+  const LirLabel is_new = lir_new_label(lir);
   lir_and(lir, R(5), value, lir_imm(TAG_MASK));
   lir_move(lir, R(6), lir_imm(1));
   lir_shl(lir, R(6), R(6), lir_reg(R(5)));
   lir_load(lir, LIR_U8, R(5), tags);
+  lir_branch(lir, LIR_TEST_ZERO, R(5), lir_reg(R(6)), is_new);
+  const LirLabel done = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, is_new);
   lir_or(lir, R(5), R(5), lir_reg(R(6)));
   lir_store(lir, LIR_U8, R(5), tags);
+  lir_jump(lir, done);
+  lir_end_cold(lir);
 }
 
 static void probe_extra_entries(Lir *lir, LirLabel miss) {
@@ -55,6 +62,7 @@ void stubs_emit_sends(StubWriter *writer) {
   Stubs *stubs = &writer->cogit->stubs;
   const LirLabel not_first = lir_new_label(lir);
   const LirLabel polymorphic = lir_new_label(lir);
+  const LirLabel is_super = lir_new_label(lir);
   const LirLabel miss = lir_new_label(lir);
 
   stub_begin(writer, "send arithmetic", &stubs->send_arithmetic);
@@ -68,9 +76,15 @@ void stubs_emit_sends(StubWriter *writer) {
   call_routine_at(lir, SITE_FIELD(target));
   lir_bind(lir, not_first);
   lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(is_megamorphic), 0, polymorphic);
-  // The global cache goes by the receiver's class, which a super send does not start from.
-  lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(operation), OP_SEND_SUPER, polymorphic);
+  lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(operation), OP_SEND_SUPER, is_super);
   probe_method_cache(lir, miss);
+  // A super send has one target whatever the receiver, if that has the fields.
+  lir_bind(lir, is_super);
+  lir_load(lir, LIR_I64, REG_ROUTINE, SITE_FIELD(target));
+  lir_branch(lir, LIR_EQ, REG_ROUTINE, lir_imm(0), miss);
+  lir_branch(lir, LIR_EQ, REG_CLASS_INDEX, lir_imm(CLASS_INDEX_FORWARDER), miss);
+  emit_check_receiver_fits(lir, REG_ROUTINE, lir_reg(REG_RECEIVER), miss);
+  lir_jump_to(lir, ROUTINE_FIELD(REG_ROUTINE, entry));
   lir_bind(lir, polymorphic);
   probe_extra_entries(lir, miss);
   lir_bind(lir, miss);

@@ -65,21 +65,28 @@ static void act_on_outcome(Lir *lir) {
 
 // The function may leave any frame on top, in any tier. Going on through that frame's `resume` is
 // right in every case, and in the usual one it is the return that the CPU predicts.
-void stub_call_runtime(StubWriter *writer, LirOperand function) {
-  Lir *lir = writer->lir;
-  const LirLabel no_object = lir_new_label(lir);
-  lir_save_link(lir, FRAME_FIELD(REG_FRAME, resume));
-  lir_store(lir, LIR_I64, REG_FRAME, VM_FIELD(frame));
-  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
-  lir_call_c(lir, function);
+static void return_if_object(Lir *lir, LirLabel no_object) {
   lir_move(lir, REG_RESULT, lir_reg(LIR_C_RESULT));
   lir_load(lir, LIR_I64, REG_FRAME, VM_FIELD(frame));
   lir_and(lir, R(1), REG_RESULT, lir_imm(TAG_MASK));
   lir_branch(lir, LIR_EQ, R(1), lir_imm(OUTCOME_TAG), no_object);
   lir_restore_link(lir, FRAME_FIELD(REG_FRAME, resume));
   lir_return(lir);
+}
+
+static void call_and_act(Lir *lir, LirOperand function) {
+  const LirLabel no_object = lir_new_label(lir);
+  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
+  lir_call_c(lir, function);
+  return_if_object(lir, no_object);
   lir_bind(lir, no_object);
   act_on_outcome(lir);
+}
+
+void stub_call_runtime(StubWriter *writer, LirOperand function) {
+  lir_save_link(writer->lir, FRAME_FIELD(REG_FRAME, resume));
+  lir_store(writer->lir, LIR_I64, REG_FRAME, VM_FIELD(frame));
+  call_and_act(writer->lir, function);
 }
 
 // A send from the interpreter is a real call, whose return address is the interpreter's `resume`.
@@ -118,6 +125,35 @@ static Oop run_primitive(Vm *vm, Routine *routine, Frame *callee) {
   return send_run_primitive(vm, routine, callee);
 }
 
+// As send_run_primitive, which it leaves the work to while there are forwarders.
+static void emit_call_primitive(StubWriter *writer) {
+  Lir *lir = writer->lir;
+  const LirLabel general = lir_new_label(lir);
+  const LirLabel no_object = lir_new_label(lir);
+  writer->call_primitive =
+      stub_begin(writer, "call primitive", &writer->cogit->stubs.call_primitive);
+  lir_branch_memory(lir, LIR_NE, LIR_U8, VM_FIELD(heap.has_forwarders), 0, general);
+  lir_save_link(lir, FRAME_FIELD(REG_FRAME, resume));
+  lir_store(lir, LIR_I64, REG_FRAME, VM_FIELD(frame));
+  lir_store_pair(lir, REG_ROUTINE, REG_CALLEE, VM_FIELD(primitive_routine));
+  lir_move(lir, KEPT(0), lir_reg(REG_ROUTINE));
+  lir_move(lir, KEPT(1), lir_reg(REG_CALLEE));
+  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
+  lir_load(lir, LIR_U8, LIR_C_ARGUMENT(2), ROUTINE_FIELD(KEPT(0), argument_count));
+  lir_not(lir, R(3), LIR_C_ARGUMENT(2));
+  lir_address(lir, LIR_C_ARGUMENT(1), lir_indexed(KEPT(1), R(3), WORD_SHIFT, 0));
+  lir_call_c(lir, ROUTINE_FIELD(KEPT(0), function));
+  lir_store_immediate(lir, LIR_I64, 0, VM_FIELD(primitive_frame));
+  return_if_object(lir, no_object);
+  lir_bind(lir, no_object);
+  lir_move(lir, R(3), lir_reg(REG_RESULT));
+  lir_move(lir, R(1), lir_reg(KEPT(0)));
+  lir_move(lir, R(2), lir_reg(KEPT(1)));
+  call_and_act(lir, lir_pointer(send_after_primitive));
+  lir_bind(lir, general);
+  stub_call_runtime(writer, lir_pointer(run_primitive));
+}
+
 static void emit_passages_to_c(StubWriter *writer) {
   Lir *lir = writer->lir;
   Stubs *stubs = &writer->cogit->stubs;
@@ -128,8 +164,7 @@ static void emit_passages_to_c(StubWriter *writer) {
   lir_move(lir, REG_RESULT, lir_imm((int64_t)OUTCOME_CALL_BODY));
   leave_to_interpreter(lir);
 
-  writer->call_primitive = stub_begin(writer, "call primitive", &stubs->call_primitive);
-  stub_call_runtime(writer, lir_pointer(run_primitive));
+  emit_call_primitive(writer);
   stub_begin(writer, "call runtime", &stubs->call_runtime);
   stub_call_runtime(writer, lir_reg(R(3)));
   stub_begin(writer, "check events", &stubs->check_events);
