@@ -59,7 +59,6 @@ HttpConnection >> serveRequest [
 		filled = buffer size ifTrue: [ self refuse: '431 Request Header Fields Too Large' ].
 		^ false ].
 	(self parse: lines) ifTrue: [ self respond ] ifFalse: [ self refuse: '400 Bad Request' ].
-	keepsAlive ifTrue: [ Processor yield ].
 	^ keepsAlive
 ]
 

@@ -335,7 +335,9 @@ Socket *socket_accept(Socket *listener, SocketSemaphores semaphores) {
   listener->status = SOCKET_WAITING;
   await_connection(listener);
   Socket *socket = new_socket(listener->vm, client, listener->family, SOCKET_STREAM, semaphores);
-  if (socket != NULL) socket->status = SOCKET_CONNECTED;
+  if (socket == NULL) return NULL;
+  socket->status = SOCKET_CONNECTED;
+  socket->is_accepted = true;
   return socket;
 }
 
@@ -375,6 +377,7 @@ ssize_t socket_send(Socket *socket, Bytes data, const Address *to) {
     return socket_send(socket, data, &socket->peer);
   }
   if (size >= 0 || would_block()) {
+    socket->has_replied = socket->is_accepted;
     socket->is_full = size < (ssize_t)data.size;
     return size < 0 ? 0 : size;
   }

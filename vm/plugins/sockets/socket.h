@@ -45,7 +45,9 @@ typedef struct Socket {
   bool has_data;     // Known without asking the system.
   bool is_full;      // The last send was cut short.
   bool cannot_send;
-  Address peer;  // Of a datagram socket: the last sender, or the one it is connected to.
+  bool is_accepted;
+  bool has_replied;  // It was accepted, and has sent since it last gave way to other processes.
+  Address peer;      // Of a datagram socket: the last sender, or the one it is connected to.
 } Socket;
 
 // These three answer NULL with errno set.

@@ -7,6 +7,7 @@
 #include "vm/plugins/handles/handles.h"
 #include "vm/plugins/sockets/options.h"
 #include "vm/plugins/sockets/socket.h"
+#include "vm/runtime/scheduler.h"
 
 static HandleTable sockets;
 
@@ -131,12 +132,43 @@ SOCKET_PRIMITIVE(bind_and_listen) {
                      socket_bind(socket, &address) && socket_listen(socket, (int)backlog));
 }
 
+// ---- Taking turns ----
+// A server's process that has replied lets its peers run before it looks for the next request.
+// Otherwise one quick client would keep the others waiting, as nothing slices time. And by its next
+// turn that request has usually come, which saves setting up a wait. To the image this is a
+// preemption, so it is not done where those do not yield.
+
+static bool has_runnable_peer(Vm *vm) {
+  Oop queues = object_slot_followed(scheduler_object(vm), SCHEDULER_PROCESS_LISTS);
+  Oop priority = object_slot(scheduler_active_process(vm), PROCESS_PRIORITY);
+  int64_t level = 0;
+  if (!support_to_range(priority, 1, (int64_t)object_slot_count(queues), &level)) return false;
+  Oop queue = object_slot_followed(queues, (size_t)level - 1);
+  return scheduler_is_list(queue) && object_slot(queue, LIST_FIRST_LINK) != vm_nil(vm);
+}
+
+// If so, the primitive parks, and runs again after the peers.
+static bool gives_way(Vm *vm, Socket *socket) {
+  if (!socket->has_replied) return false;
+  socket->has_replied = false;
+  bool is_simulated = vm->primitive_routine->primitive != PRIMITIVE_NAMED;
+  if ((vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0 || is_simulated ||
+      !has_runnable_peer(vm)) {
+    return false;
+  }
+  primitive_wake_parked(vm);
+  return true;
+}
+
 // ---- Asking ----
 
 SOCKET_PRIMITIVE(status) { return small_integer_from(socket_status(socket)); }
 SOCKET_PRIMITIVE(last_error) { return small_integer_from(socket->error); }
-SOCKET_PRIMITIVE(has_data) { return vm_boolean(vm, socket_has_data(socket)); }
 SOCKET_PRIMITIVE(can_send) { return vm_boolean(vm, socket_can_send(socket)); }
+
+SOCKET_PRIMITIVE(has_data) {
+  return gives_way(vm, socket) ? primitive_park() : vm_boolean(vm, socket_has_data(socket));
+}
 
 PRIMITIVE(describe_error) {
   int64_t number = 0;
@@ -192,6 +224,7 @@ static Oop element_count(Oop buffer, ssize_t size) {
 }
 
 SOCKET_PRIMITIVE(receive) {
+  if (gives_way(vm, socket)) return primitive_park();
   Bytes buffer;
   if (!support_to_element_range(args[2], args[3], args[4], &buffer))
     return refuse_arguments(socket);

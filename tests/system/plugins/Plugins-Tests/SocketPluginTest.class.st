@@ -220,3 +220,19 @@ SocketPluginTest >> testALookupSignalsItsEnd [
 	self call: 'ResolverAbortLookup'.
 	self assert: (self call: 'ResolverStatus') equals: 1
 ]
+
+{ #category : 'tests' }
+SocketPluginTest >> testAServerThatHasRepliedLetsItsPeersRun [
+	| turns |
+	self connectOn: self loopback.
+	client sendData: 'ab'.
+	server waitForDataFor: 100; sendData: 'reply'.
+	turns := 0.
+	[ turns := turns + 1 ] fork.
+	self assert: server dataAvailable.
+	self assert: turns equals: 1.
+	server sendData: 'reply'.
+	[ turns := turns + 1 ] fork.
+	self assert: server receiveData equals: 'ab'.
+	self assert: turns equals: 2
+]
