@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "platform/alarm.h"
 #include "platform/clock.h"
 #include "vm/runtime/diagnostics.h"
 #include "vm/runtime/scheduler.h"
@@ -30,6 +31,7 @@ typedef struct Events {
   pthread_mutex_t lock;
   IndexList requested;  // Under the lock.
   IndexList serving;
+  PlatformAlarm *sample_alarm;
 } Events;
 
 static void notify(void *vm) { events_request(vm, EVENT_POLL); }
@@ -44,6 +46,7 @@ bool events_create(Vm *vm) {
 
 void events_destroy(Vm *vm) {
   if (vm->events == NULL) return;
+  if (vm->events->sample_alarm != NULL) platform_alarm_destroy(vm->events->sample_alarm);
   if (vm->event_source != NULL) event_source_destroy(vm->event_source);
   pthread_mutex_destroy(&vm->events->lock);
   free(vm->events->requested.indices);
@@ -92,6 +95,15 @@ void events_set_timer(Vm *vm, uint64_t deadline) {
   } else {
     event_source_set_deadline(vm->event_source, deadline);
   }
+}
+
+static void request_sample(void *vm) { events_request(vm, EVENT_SAMPLE); }
+
+bool events_sample_after(Vm *vm, int64_t microseconds) {
+  PlatformAlarm **alarm = &vm->events->sample_alarm;
+  if (*alarm == NULL) *alarm = platform_alarm_create(request_sample, vm);
+  if (*alarm != NULL) platform_alarm_set(*alarm, microseconds);
+  return *alarm != NULL;
 }
 
 static bool timer_is_due(const Events *events) {
@@ -151,6 +163,11 @@ static uint32_t take(Vm *vm, uint32_t events) {
 }
 
 Oop events_serve_switching(Vm *vm, Oop value) {
+  // First, before another event switches processes.
+  if (take(vm, EVENT_SAMPLE) && vm->sample_semaphore != 0) {
+    vm->sampled_process = scheduler_active_process(vm);
+    value = signal_if_semaphore(vm, vm->sample_semaphore, value);
+  }
   if (take(vm, EVENT_LOW_SPACE)) value = signal_low_space(vm, value);
   if (take(vm, EVENT_POLL)) {
     event_source_poll(vm->event_source);

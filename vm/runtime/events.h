@@ -18,6 +18,7 @@ typedef enum Event {
   EVENT_PRINT_STACKS = 1 << 7,  // Prints every process's stack to standard error.
   EVENT_TERMINATE = 1 << 8,     // Exits with 143.
   EVENT_PROFILE = 1 << 9,       // --stats: counts which tier is running.
+  EVENT_SAMPLE = 1 << 10,       // Signals vm->sample_semaphore.
 } Event;
 
 // From any thread, and from signal handlers. It wakes an idle VM.
@@ -43,6 +44,9 @@ Oop events_serve_switching(Vm *vm, Oop value);
 // The timer fires once, at a UTC time in microseconds since 1901; 0 cancels it.
 void events_set_timer(Vm *vm, uint64_t deadline);
 uint64_t events_clock(void);
+
+// Requests EVENT_SAMPLE once, after a delay. False if no thread can be started for it.
+bool events_sample_after(Vm *vm, int64_t microseconds);
 
 // Sleeps until there is an event. The image asks for a short nap only because other VMs would not
 // wake it; `microseconds` matters only if it is not idling.

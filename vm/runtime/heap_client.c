@@ -51,6 +51,8 @@ static void visit_roots(Heap *heap, HeapVisitor *visitor) {
   visit_primitive(vm, visitor);
   heap_visit(visitor, &vm->primitive_error);
   heap_visit(visitor, &vm->parked_processes);
+  heap_visit(visitor, &vm->sample_semaphore);
+  heap_visit(visitor, &vm->sampled_process);
   for (CallbackScope *scope = vm->callbacks; scope != NULL; scope = scope->outer) {
     heap_visit(visitor, &scope->process);
   }

@@ -106,6 +106,8 @@ struct Vm {
   struct CallbackScope *callbacks;
   EventSource *event_source;
   Oop parked_processes;  // A Semaphore that the image cannot see, or 0.
+  Oop sample_semaphore;  // The image's profiler waits on it; or 0.
+  Oop sampled_process;   // The one that was running when that was last signalled, or 0.
 
   bool handles_interrupts;  // The image has set its interrupt semaphore in this run.
 

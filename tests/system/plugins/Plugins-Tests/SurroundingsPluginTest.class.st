@@ -60,3 +60,20 @@ SurroundingsPluginTest >> testParametersCountAndKeepSettings [
 	#( (7 1) (43 65536) (6 -1) (6 nil) (87 0) ) do: [ :each |
 		self should: [ vm parameterAt: each first put: each last ] raise: PrimitiveFailed ]
 ]
+
+{ #category : 'tests' }
+SurroundingsPluginTest >> testAProfilerIsToldWhichProcessWasRunning [
+	| signal busy |
+	module := ''.
+	signal := Semaphore new.
+	self assertFails: (self call: 'ProfileSemaphore' with: #( 3 )); assertFails: (self call: 'ProfileStart' with: #( -1 )).
+	self call: 'ProfileSemaphore' with: { signal }.
+	self assert: (self call: 'ProfileSample') isNil.
+	Smalltalk garbageCollect.
+	busy := [ self call: 'ProfileStart' with: #( 100000 ). [  ] repeat ] forkAt: Processor activePriority - 1.
+	signal wait.
+	self assert: (self call: 'ProfileSample') == busy.
+	busy terminate.
+	self assert: (self call: 'ProfileSample') isNil; assert: (self call: 'ProfilePrimitive') isNil.
+	self call: 'ProfileSemaphore' with: #( nil )
+]
