@@ -66,7 +66,7 @@ static void note_features(DecodedCode *code, const Instruction *instruction) {
   if (operation == OP_PUSH_CONTEXT) code->uses_context = true;
   const bool is_context_field =
       operation == OP_PUSH_CONTEXT_FIELD || operation == OP_STORE_CONTEXT_FIELD;
-  code->has_context_fields |= is_context_field;
+
   if ((is_context_field || operation == OP_PUSH_FIELD || operation == OP_STORE_FIELD) &&
       instruction->index >= code->field_count) {
     code->field_count = instruction->index + 1;
@@ -229,7 +229,7 @@ static void replace_body_with_invalid(Pass *pass) {
   code->instruction_count = first + 1;
   code->max_depth = temp_count;
   code->site_count = code->field_count = 0;
-  code->has_loops = code->uses_context = code->has_context_fields = false;
+  code->has_loops = code->uses_context = false;
 }
 
 bool decoder_decode(Decoder *decoder, const DecodeRequest *request, DecodedCode *code) {

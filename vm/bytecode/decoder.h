@@ -33,7 +33,7 @@ typedef struct DecodedCode {
   uint8_t first_instruction;
   bool has_loops;
   bool uses_context;
-  bool has_context_fields;
+
   const char *fault;
 } DecodedCode;
 

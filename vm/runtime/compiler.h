@@ -54,10 +54,11 @@ typedef struct OptimizerInterface {
   // Rebuilds it in place with frame_rebuild, and answers the innermost frame. The outermost keeps
   // the address, and keeps `context` if that is set: the runtime may have set it at any call.
   Frame *(*deoptimize)(Vm *vm, Frame *frame);
-  // The image looked into, or returned out of, an activation of `routine` in this frame, which is
-  // about to be deoptimised for it. If that keeps happening, the routine wants a frame of its own
-  // (`was_inlined`), or no optimising at all. It must not deoptimise anything now.
-  void (*context_demanded)(Vm *vm, Frame *frame, Routine *routine, bool was_inlined);
+  // The image looked into, or returned out of, an activation in this frame, which is about to be
+  // deoptimised for it. If that keeps happening, an inlined one wants a frame of its own, and the
+  // outermost no optimising at all. `send` is what began the inlined one, or NULL. It must not
+  // deoptimise anything now.
+  void (*context_demanded)(Vm *vm, Frame *frame, const Instruction *send);
 
   // The following may invalidate code, and deoptimise its frames.
   // A lookup of `selector`, or of any selector if it is 0, may now find something else.

@@ -102,7 +102,8 @@ Frame *frame_separate(Vm *vm, Frame *frame, uint32_t level) {
   if (!frame_is_optimized(frame)) return frame;
   Activation activations[MAX_INLINING_DEPTH];
   const uint32_t count = vm->optimizer->describe(frame, activations);
-  vm->optimizer->context_demanded(vm, frame, activations[level].routine, level != 0);
+  vm->optimizer->context_demanded(vm, frame,
+                                  level != 0 ? activations[level - 1].position.next - 1 : NULL);
   Frame *separate = frame_deoptimize(vm, frame);
   for (uint32_t i = count - 1; i > level; i--) separate = separate->caller;
   return separate;

@@ -42,8 +42,8 @@ enum { FRAME_MAX_BYTES = 8192 };
 
 // How the optimiser's record of one compilation begins.
 typedef struct OptimizedHeader {
-  Routine *routine;      // The outermost activation's.
-  bool inlines_markers;  // Some inlined routine has primitive 198 or 199.
+  Routine *routine;  // The outermost activation's.
+  bool inlines_unwind_marker;
 } OptimizedHeader;
 
 static inline bool frame_is_optimized(const Frame *frame) {

@@ -20,6 +20,7 @@ enum {
   MAX_BLOCK_ARGUMENTS = 15,
   MAX_COPIED_VALUES = 63,
   MAX_BLOCK_NESTING = 1000,
+  MAX_CONTEXT_ANCESTORS = 16,
 };
 
 // What tells the routines of one method apart.
@@ -96,7 +97,19 @@ static void bind_primitive(Vm *vm, Routine *routine) {
                       : ROUTINE_PRIMITIVE;
 }
 
-static void bind_operands(Routine *routine) {
+// The long forms of field access serve Context's methods, but any class may use them.
+static bool may_run_on_contexts(Vm *vm, const Routine *routine) {
+  const Oop holder = routine_method_class(vm, routine);
+  Oop ancestor = heap_class_at(&vm->heap, CLASS_INDEX_CONTEXT);
+  for (int depth = 0; depth < MAX_CONTEXT_ANCESTORS; depth++) {
+    if (ancestor == holder) return true;
+    if (!oop_has_class_shape(ancestor)) return false;
+    ancestor = object_slot_followed(ancestor, CLASS_SUPERCLASS);
+  }
+  return true;
+}
+
+static void bind_operands(Vm *vm, Routine *routine) {
   SendSite *site = routine->sites;
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     Instruction *instruction = &routine->instructions[i];
@@ -118,6 +131,12 @@ static void bind_operands(Routine *routine) {
         break;
       case OP_STORE_FIELD:
         if (routine->checks_fields) instruction->operation = OP_STORE_CONTEXT_FIELD;
+        break;
+      case OP_PUSH_CONTEXT_FIELD:
+      case OP_STORE_CONTEXT_FIELD:
+        if (routine->checks_fields || may_run_on_contexts(vm, routine)) break;
+        instruction->operation =
+            instruction->operation == OP_PUSH_CONTEXT_FIELD ? OP_PUSH_FIELD : OP_STORE_FIELD;
         break;
       default:
         break;
@@ -164,7 +183,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
                        .has_loops = code.has_loops,
                        .uses_context = code.uses_context,
                        .primitive = code.primitive,
-                       .has_context_fields = code.has_context_fields || variant.checks_fields,
+
                        .checks_fields = variant.checks_fields,
                        .field_count = code.field_count,
                        .start_pc = variant.start_pc,
@@ -178,7 +197,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   routine->pcs = (uint32_t *)(routine->sites + code.site_count);
   memcpy(routine->instructions, code.instructions, code.instruction_count * sizeof(Instruction));
   memcpy(routine->pcs, code.pcs, code.instruction_count * sizeof(uint32_t));
-  bind_operands(routine);
+  bind_operands(vm, routine);
   bind_primitive(vm, routine);
   routine_space_add(vm, routine);
   if (vm->prepare_for_interpreter != NULL) vm->prepare_for_interpreter(routine);

@@ -84,7 +84,7 @@ struct Routine {
   bool uses_context;   // It has PUSH_CONTEXT.
   uint16_t primitive;  // 0 for blocks.
   bool is_young;       // It is on the list of routines that a scavenge visits.
-  bool has_context_fields;
+
   // A variant for receivers that lack some of the fields: each access is checked. It is only ever
   // interpreted, and lookup_for_site never answers it.
   bool checks_fields;
@@ -146,6 +146,12 @@ static inline uint16_t routine_closure_shape(uint32_t closure_slots, uint32_t ar
 
 static inline uint32_t routine_first_copied_slot(const Routine *routine) {
   return routine->start_pc == 0 ? FULL_CLOSURE_FIRST_COPIED : V3_CLOSURE_FIRST_COPIED;
+}
+
+// Whether the searches behind exceptions stop at its activations.
+static inline bool routine_is_marker(const Routine *routine) {
+  return routine->primitive == PRIMITIVE_UNWIND_MARKER ||
+         routine->primitive == PRIMITIVE_HANDLER_MARKER;
 }
 
 // The class that holds the method, for super sends; nil if the literals do not say.

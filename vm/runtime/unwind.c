@@ -113,12 +113,12 @@ static bool return_within_segment(Vm *vm, Oop home) {
   Frame *frame = vm->frame->caller;
   for (; !frame_is_sentinel(frame) && frame_marker(frame) != marker; frame = frame->caller) {
     if (frame_routine(frame)->primitive == PRIMITIVE_UNWIND_MARKER ||
-        (frame_is_optimized(frame) && frame_optimized_header(frame)->inlines_markers)) {
+        (frame_is_optimized(frame) && frame_optimized_header(frame)->inlines_unwind_marker)) {
       return false;
     }
   }
   if (frame_is_sentinel(frame) || frame->context != home || frame_is_sentinel(frame->caller) ||
-      (frame_is_optimized(frame) && frame_optimized_header(frame)->inlines_markers)) {
+      (frame_is_optimized(frame) && frame_optimized_header(frame)->inlines_unwind_marker)) {
     return false;
   }
   vm->frame = frame->caller;

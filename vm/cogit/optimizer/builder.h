@@ -304,7 +304,7 @@ enum {
   PRIMITIVE_BIT_XOR,
   PRIMITIVE_BIT_SHIFT,
   PRIMITIVE_MAKE_POINT,
-  PRIMITIVE_BLOCK_VALUE = 207,
+
   // Added to the first ten for BoxedFloat64; and to those for SmallFloat64.
   BOXED_FLOAT_PRIMITIVES = 40,
   SMALL_FLOAT_PRIMITIVES = 500,

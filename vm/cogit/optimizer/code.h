@@ -115,6 +115,7 @@ typedef struct Failure {
   const Instruction *instruction;  // Of the routine or one inlined in it; only compared.
   uint8_t weight;
   bool guessed_wrong;
+  uint8_t demands;  // For the context of what was inlined here.
 } Failure;
 
 typedef struct OptimizerNotes {
@@ -123,16 +124,16 @@ typedef struct OptimizerNotes {
   uint32_t failure_count;
   uint8_t invalidations;
   uint8_t refusals;
-  uint8_t demands_when_inlined;
-  uint8_t demands_when_outermost;
+  uint8_t demands;  // For the stack of its own activation.
   // From its instructions.
   bool is_supported;
   bool makes_closures;
   bool returns_from_home;
 } OptimizerNotes;
 
-// Contexts demanded this often keep a routine from being inlined, or optimised.
-enum { DEMAND_LIMIT = 3 };
+// Contexts demanded this often keep a send from being inlined, or a routine from being optimised.
+// An occasional stack trace must not do that.
+enum { DEMAND_LIMIT = 24 };
 
 // What machine code reaches by address.
 typedef struct OptimizerData {
@@ -177,6 +178,8 @@ void notes_free(Routine *routine);
 // What went wrong at `instruction` in earlier code of `routine`.
 Failure notes_failure_at(const Routine *routine, const Instruction *instruction);
 void notes_record_failure(Routine *routine, const Instruction *instruction, Reason reason);
+// Counts a demand at `send`, or for the routine itself if that is NULL; answers how many there are.
+uint32_t notes_record_demand(Routine *routine, const Instruction *send);
 // Sets how long the routine runs unoptimised before the next attempt.
 void notes_renew_budget(Vm *vm, Routine *routine);
 const char *reason_text(Reason reason);

@@ -71,9 +71,9 @@ static const char *size_refusal(const Builder *b, const Send *send, const Routin
 static bool is_accepted(Builder *b, const Send *send, Routine *routine, const char *refusal) {
   const OptimizerNotes *notes = notes_of(routine);
   if (notes == NULL) arena_refuse(b->arena, "out of memory");
-  if (!notes->is_supported) {
+  if (!notes->is_supported || routine->uses_context) {
     refusal = "needs a frame of its own";
-  } else if (notes->demands_when_inlined >= DEMAND_LIMIT) {
+  } else if (builder_failure(b).demands >= DEMAND_LIMIT) {
     refusal = "its context is often needed";
   } else if (b->scope->depth >= MAX_DEPTH ||
              b->state->top + SCOPE_FIRST_SLOT + routine->max_depth > MAX_SCOPE_VALUES * 3 / 4) {
@@ -104,8 +104,18 @@ static void run(Builder *b, const Scope *scope) {
   b->scope = scope->caller;
 }
 
+// Leaving an unwind-protected block early runs Smalltalk code that needs every context on the way.
+static const char *unwinding_refusal(const Builder *b, const Send *send, const Routine *target) {
+  const Node *block = send_operand(b, send, 0);
+  if (target->primitive != PRIMITIVE_UNWIND_MARKER || !node_is_virtual(block) ||
+      block->origin == NULL)
+    return NULL;
+  const OptimizerNotes *notes = notes_of(block->origin->routine);
+  return notes == NULL || notes->returns_from_home ? "its block returns through it" : NULL;
+}
+
 bool inline_method(Builder *b, const Send *send, Routine *target) {
-  if (!is_accepted(b, send, target, NULL)) return false;
+  if (!is_accepted(b, send, target, unwinding_refusal(b, send, target))) return false;
   if (target->field_count > 0) value_followed(b, send_operand(b, send, 0));
   run(b, enter(b, send, target, send_operand(b, send, 0)));
   return true;

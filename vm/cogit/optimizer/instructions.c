@@ -1,5 +1,6 @@
 // The walk over a routine's instructions, and all of them but sends.
 #include "vm/cogit/optimizer/builder.h"
+#include "vm/runtime/context.h"
 #include "vm/runtime/primitive.h"
 
 enum { MAX_INSTRUCTIONS = 6000, MAX_VIRTUAL_ARRAY = 32 };
@@ -32,6 +33,20 @@ static void push_global(Builder *b, Oop binding) {
   }
   graph_watch_slot(b->graph, binding, ASSOCIATION_VALUE);
   builder_push(b, value_constant(b, object_slot(binding, ASSOCIATION_VALUE)));
+}
+
+static Oop fetch_context_field(Vm *vm, uint64_t object, uint64_t index) {
+  const uint32_t field = (uint32_t)small_integer_value(index);
+  return oop_is_context(object) ? context_fetch(vm, object, field) : object_slot(object, field);
+}
+
+// Only the first three fields of a married context are not the truth.
+static void push_context_field(Builder *b, uint32_t index) {
+  Node *inputs[] = {value_tagged(b, *builder_scope_value(b, SCOPE_SELF)), value_integer(b, index)};
+  builder_push(b, index >= CONTEXT_METHOD
+                      ? access_load(b, place_of_slot(inputs[0], index, false))
+                      : value_call(b, CALL_RUNTIME, (const void *)fetch_context_field, inputs, 2,
+                                   b->scope->index + 1, true));
 }
 
 static Oop announce_store(Vm *vm, uint64_t object, uint64_t index) {
@@ -186,6 +201,7 @@ static void return_from_home(Builder *b) {
       return_from(b, scope);
       return;
     }
+    if (scope->routine->primitive == PRIMITIVE_UNWIND_MARKER) break;
   }
   Node *result = value_tagged(b, builder_peek(b, 0));
   b->state->top--;
@@ -229,6 +245,12 @@ static void interpret(Builder *b, const Instruction *instruction) {
     case OP_PUSH_FIELD:
       builder_push(b, access_load(b, place_of_slot(*builder_scope_value(b, SCOPE_SELF),
                                                    instruction->index, false)));
+      break;
+    case OP_PUSH_CONTEXT_FIELD:
+      push_context_field(b, instruction->index);
+      break;
+    case OP_PUSH_CONTEXT:
+      builder_push(b, value_tagged(b, b->root_context));
       break;
     case OP_PUSH_GLOBAL:
       push_global(b, instruction->literal);

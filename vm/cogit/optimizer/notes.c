@@ -14,17 +14,14 @@ const char *reason_text(Reason reason) {
   return texts[reason];
 }
 
-// What reaches into its own activation runs in the lower tiers.
 static void survey(const Routine *routine, OptimizerNotes *notes) {
-  notes->is_supported = !routine->checks_fields && !routine->uses_context &&
-                        !routine->has_context_fields && routine->start_pc == 0 &&
-                        routine->error_temp == NO_ERROR_TEMP &&
-                        routine->primitive != PRIMITIVE_UNWIND_MARKER &&
-                        routine->primitive != PRIMITIVE_HANDLER_MARKER;
+  notes->is_supported =
+      !routine->checks_fields && routine->start_pc == 0 && routine->error_temp == NO_ERROR_TEMP;
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     const Instruction *instruction = &routine->instructions[i];
     const uint8_t operation = instruction->operation;
     if (operation == OP_PUSH_V3_CLOSURE || operation == OP_PUSH_PROCESS ||
+        operation == OP_STORE_CONTEXT_FIELD ||
         (operation == OP_STORE_TEMP && instruction->index < routine->argument_count)) {
       notes->is_supported = false;
     }
@@ -56,7 +53,24 @@ static Failure *find_failure(const OptimizerNotes *notes, const Instruction *ins
 
 Failure notes_failure_at(const Routine *routine, const Instruction *instruction) {
   const Failure *failure = find_failure(routine->optimizer, instruction);
-  return failure != NULL ? *failure : (Failure){instruction, 0, false};
+  return failure != NULL ? *failure : (Failure){.instruction = instruction};
+}
+
+static Failure *ensure_failure(OptimizerNotes *notes, const Instruction *instruction) {
+  Failure *known = find_failure(notes, instruction);
+  if (known != NULL) return known;
+  Failure *failures = realloc(notes->failures, (notes->failure_count + 1) * sizeof(Failure));
+  if (failures == NULL) return NULL;
+  notes->failures = failures;
+  failures[notes->failure_count] = (Failure){.instruction = instruction};
+  return &failures[notes->failure_count++];
+}
+
+uint32_t notes_record_demand(Routine *routine, const Instruction *send) {
+  Failure *failure = send != NULL ? ensure_failure(routine->optimizer, send) : NULL;
+  uint8_t *demands = failure != NULL ? &failure->demands : &routine->optimizer->demands;
+  if (*demands < DEMAND_LIMIT) ++*demands;
+  return *demands;
 }
 
 void notes_record_failure(Routine *routine, const Instruction *instruction, Reason reason) {
@@ -65,15 +79,8 @@ void notes_record_failure(Routine *routine, const Instruction *instruction, Reas
                                     DEOPTIMIZATION_REASONS(X)
 #undef X
   };
-  OptimizerNotes *notes = routine->optimizer;
-  Failure *failure = find_failure(notes, instruction);
-  if (failure == NULL) {
-    Failure *failures = realloc(notes->failures, (notes->failure_count + 1) * sizeof(Failure));
-    if (failures == NULL) return;
-    notes->failures = failures;
-    failure = &failures[notes->failure_count++];
-    *failure = (Failure){instruction, 0, false};
-  }
+  Failure *failure = ensure_failure(routine->optimizer, instruction);
+  if (failure == NULL) return;
   if (failure->weight < DISTRUST) failure->weight += weights[reason];
   failure->guessed_wrong = failure->guessed_wrong || reason == REASON_GUESS;
 }

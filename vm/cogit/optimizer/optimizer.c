@@ -72,11 +72,13 @@ static Code *compile(Vm *vm, Routine *routine, Frame *frame, const Instruction *
   return code;
 }
 
-// If not, it is left alone for as long as a budget can say.
+// If not, it is left alone for as long as a budget can say. A marker that was not inlined is one
+// that exceptions look into.
 static bool is_candidate(Routine *routine) {
   const OptimizerNotes *notes = notes_of(routine);
-  if (notes != NULL && notes->is_supported && notes->demands_when_outermost < DEMAND_LIMIT &&
-      notes->refusals < MAX_REFUSALS && routine->kind != ROUTINE_DISCARDED) {
+  if (notes != NULL && notes->is_supported && notes->demands < DEMAND_LIMIT &&
+      !routine_is_marker(routine) && notes->refusals < MAX_REFUSALS &&
+      routine->kind != ROUTINE_DISCARDED) {
     return true;
   }
   routine->budget = INT32_MAX;
@@ -115,13 +117,9 @@ static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
 }
 
 // The code stays until it is safe to drop it, but is no longer entered.
-static void context_demanded(Vm *vm, Frame *frame, Routine *routine, bool was_inlined) {
-  OptimizerNotes *notes = notes_of(routine);
-  if (notes == NULL) return;
+static void context_demanded(Vm *vm, Frame *frame, const Instruction *send) {
   optimizer_of(vm)->statistics.contexts_demanded++;
-  uint8_t *demands = was_inlined ? &notes->demands_when_inlined : &notes->demands_when_outermost;
-  if (*demands < DEMAND_LIMIT) ++*demands;
-  if (*demands == DEMAND_LIMIT)
+  if (notes_record_demand(frame_routine(frame), send) == DEMAND_LIMIT)
     code_retire(vm, code_of_frame(frame), "its contexts are often needed");
 }
 

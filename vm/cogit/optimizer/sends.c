@@ -85,7 +85,8 @@ void send_to_target(Builder *b, const Send *send, Routine *target) {
                                                (uint32_t)target->quick_field, false)));
       return;
     case ROUTINE_BLOCK_VALUE:
-      if (target->primitive == PRIMITIVE_BLOCK_VALUE && inline_block(b, send)) return;
+      // An inlined block checks for no event as it starts, which is all that primitive 209 asks.
+      if (inline_block(b, send)) return;
       break;
     case ROUTINE_PRIMITIVE:
       if (target->primitive == PRIMITIVE_PERFORM && inline_perform(b, send)) return;
@@ -124,7 +125,7 @@ static void add_case(Builder *b, const Send *send, Cases *cases, uint32_t key) {
   }
   if (heap_class_at(&b->vm->heap, class_index) == 0) return;
   Routine *target = look_up(b, send, class_index);
-  if (target == NULL || class_index == CLASS_INDEX_CONTEXT) {
+  if (target == NULL) {
     cases->is_complete = false;
     return;
   }
