@@ -25,6 +25,7 @@ clean_up() {
   for job in $(jobs -p); do kill -KILL "$job" 2>/dev/null || true; done
   chmod -R u+w "$SCRATCH"
   rm -rf "$SCRATCH"
+  times # for ./dev test --times
 }
 trap clean_up EXIT
 

@@ -13,6 +13,8 @@ from outcome import Outcome, verdict
 _ROWS = {"unit": "unit tests", "system": "system tests", "fuzz": "fuzzers"}
 # How cmocka and SUnit count their cases.
 _CASES = re.compile(r"^\[  PASSED  \] (\d+) test|^\d+ run, (\d+) passe", re.MULTILINE)
+# What bash's `times` prints at the end of a system test.
+_TIME = re.compile(r"\b(\d+)m(\d+\.\d{3})s\b")
 
 
 def run(*arguments: str, folder: Path = ROOT, program: str = "bazel") -> tuple[bool, str]:
@@ -44,7 +46,8 @@ def test(column: str, *arguments: str, folder: Path = ROOT) -> list[Outcome]:
                           f"{result['status']}\n{log}")
         if outcome.passed:
             outcome.passed = sum(int(a or b) for a, b in _CASES.findall(log)) or 1
-        outcome.seconds = int(result.get("testAttemptDurationMillis", 0)) / 1000
+        outcome.seconds = (sum(60 * int(m) + float(s) for m, s in _TIME.findall(log))
+                           or int(result.get("testAttemptDurationMillis", 0)) / 1000)
         outcomes.append(outcome)
     all_passed = not any(outcome.failed for outcome in outcomes)
     if not outcomes or not good and (all_passed or "ERROR: " in output):

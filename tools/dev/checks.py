@@ -145,7 +145,8 @@ def main() -> int:
     parser.add_argument("--full", action="store_true",
                         help="the whole matrix, the multi-gigabyte cases, and clang")
     parser.add_argument("--no-skips", action="store_true", help="fail a check that lacks its tool")
-    parser.add_argument("--times", action="store_true", help="list the slowest tests")
+    parser.add_argument("--times", action="store_true",
+                        help="list the slowest tests: scripts by CPU time, the rest by the clock")
     options = parser.parse_args()
     available = parts(options.full)
     for name in set(options.part) - set(available):
