@@ -82,8 +82,7 @@ def first_difference(expected: Run, actual: Run) -> int | None:
     return None
 
 
-def report(runner: Runner, seed: int, mode: str, should_shrink: bool) -> None:
-    program = generate(seed)
+def report(runner: Runner, program: Program, mode: str, should_shrink: bool) -> None:
     if runner.first_failing([program], mode) is None:
         print("It differs only after the programs before it in its batch.")
         return
@@ -96,7 +95,7 @@ def report(runner: Runner, seed: int, mode: str, should_shrink: bool) -> None:
     for each in (REFERENCE, mode):
         run = runner.run(each)
         print(f"{each}: {run.answers[0] if run.answers else run.ending}")
-    kept = Path(tempfile.mkdtemp(prefix=f"program-{seed}-"))
+    kept = Path(tempfile.mkdtemp(prefix="program-"))
     shutil.copytree(runner.folder, kept, dirs_exist_ok=True)
     print(f"To repeat: {shlex.join(runner.vm)} {mode} test {kept}", flush=True)
 
@@ -108,7 +107,8 @@ def compare(runner: Runner, options: argparse.Namespace) -> int:
     seed, end, failures = options.seed, options.seed + options.count, 0
     while seed < end and failures < options.max_failures:
         count = min(options.batch, end - seed)
-        runner.write([generate(each) for each in range(seed, seed + count)])
+        programs = [generate(each, options.methods) for each in range(seed, seed + count)]
+        runner.write(programs)
         expected = runner.run(REFERENCE)
         if len(expected.answers) < count:
             print(f"Seed {seed + len(expected.answers)}: interpreter ended by {expected.ending}")
@@ -118,7 +118,7 @@ def compare(runner: Runner, options: argparse.Namespace) -> int:
             events[mode] += actual.events
             if (index := first_difference(expected, actual)) is not None:
                 print(f"Seed {seed + index} (batch from {seed}) differs under {mode}", flush=True)
-                report(runner, seed + index, mode, not options.no_shrink)
+                report(runner, programs[index], mode, not options.no_shrink)
                 count, failures = index + 1, failures + 1
                 break
         seed += count
@@ -134,6 +134,8 @@ def main() -> int:
     parser.add_argument("--vm", default="fresnel", help="the command that runs the VM")
     parser.add_argument("--seed", type=int, default=1, help="the seed of the first program")
     parser.add_argument("--count", type=int, default=1000, help="how many programs")
+    parser.add_argument("--methods", type=int, default=5,
+                        help="the most methods in each, besides its entry and overrides")
     parser.add_argument("--rounds", type=int, default=60,
                         help="warm-up calls of each; 3000 reaches the optimiser without stress")
     parser.add_argument("--mode", action="append", help=f"VM flags to try; by default {MODES}")

@@ -296,9 +296,9 @@ class Generator:
         return Method(owner, pattern, Node(Kind.BODY, (head, *parts, "^ ", result),
                                            binds=tuple(each.name for each in variables)))
 
-    def program(self) -> Program:
+    def program(self, most_methods: int) -> Program:
         methods = []
-        for number in range(self.random.randint(1, 5)):
+        for number in range(self.random.randint(1, most_methods)):
             signature = Signature(number, self.chance(0.3))
             self.overridden = None
             methods.append(self.method("A", signature))
@@ -312,5 +312,6 @@ class Generator:
         return Program(tuple(methods))
 
 
-def generate(seed: int) -> Program:
-    return Generator(seed).program()
+def generate(seed: int, most_methods: int) -> Program:
+    """Overrides and the entry come on top of that many methods."""
+    return Generator(seed).program(most_methods)
