@@ -1,5 +1,6 @@
 // Primitives of the object memory: become, enumeration, collection, space and pinning.
 #include "vm/primitives/support.h"
+#include "vm/runtime/frame.h"
 
 static Oop answer_status(HeapStatus status, Oop result) {
   return status == HEAP_OK ? result : primitive_fail((PrimitiveError)status);
@@ -26,7 +27,11 @@ PRIMITIVE(become_forward_choosing_hash) {
 
 static Oop answer_found(Oop object) { return object != 0 ? object : primitive_fail(ERROR_GENERIC); }
 
+// Optimised code keeps objects that do not escape out of the heap, where they must now be found.
+static void allocate_virtual_objects(Vm *vm) { frames_deoptimize_matching(vm, NULL, NULL); }
+
 PRIMITIVE(first_instance) {
+  allocate_virtual_objects(vm);
   return answer_found(heap_next_instance(&vm->heap, args[argument_count], 0));
 }
 
@@ -37,10 +42,14 @@ PRIMITIVE(next_instance) {
 }
 
 PRIMITIVE(all_instances) {
+  allocate_virtual_objects(vm);
   return support_or_no_memory(heap_all_instances(&vm->heap, args[argument_count]));
 }
 
-PRIMITIVE(first_object) { return heap_first_object(&vm->heap); }
+PRIMITIVE(first_object) {
+  allocate_virtual_objects(vm);
+  return heap_first_object(&vm->heap);
+}
 
 PRIMITIVE(next_object) {
   if (oop_is_immediate(args[argument_count])) return primitive_fail(ERROR_BAD_RECEIVER);
@@ -48,7 +57,10 @@ PRIMITIVE(next_object) {
   return next != 0 ? next : small_integer_from(0);
 }
 
-PRIMITIVE(all_objects) { return support_or_no_memory(heap_all_objects(&vm->heap)); }
+PRIMITIVE(all_objects) {
+  allocate_virtual_objects(vm);
+  return support_or_no_memory(heap_all_objects(&vm->heap));
+}
 
 // ---- Collection and space ----
 
