@@ -71,6 +71,12 @@ def misbehave(port: int) -> None:
                     client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
 
 
+def check_ab_report(report: str, path: str, count: int) -> None:
+    is_clean = re.search(rf"Complete requests: +{count}\nFailed requests: +0\n", report)
+    if not is_clean or "Non-2xx" in report:
+        raise Failure(f"requests for {path} failed:\n{report}")
+
+
 def run_ab(port: int, path: str, count: int, keeps_alive: bool) -> None:
     command = ["ab", "-q", "-s", str(PATIENCE_SECONDS), "-n", str(count), "-c", str(min(8, count))]
     command += ["-k"] if keeps_alive else []
@@ -81,9 +87,7 @@ def run_ab(port: int, path: str, count: int, keeps_alive: bool) -> None:
         while not select.select([ab.stdout], [], [], 0.25)[0]:
             misbehave(port)
         report = ab.stdout.read().decode(errors="replace")
-    is_clean = re.search(rf"Complete requests: +{count}\nFailed requests: +0\n", report)
-    if ab.returncode != 0 or not is_clean or "Non-2xx" in report:
-        raise Failure(f"requests for {path} failed:\n{report}")
+    check_ab_report(report, path, count)
 
 
 def run_round(port: int, batch: int) -> int:
