@@ -13,7 +13,7 @@ _fresnel() {
   for ((i = 1; i < COMP_CWORD; i++)); do
     case ${COMP_WORDS[i]} in
     bench | compare) command=("${COMP_WORDS[i]}") ;;
-    *.image | eval | st | test | save | repl | serve | *-image) return ;;
+    *.image | eval | st | test | save | repl | serve | sketch | *-image) return ;;
     esac
   done
   if [ "$previous" = --tier ]; then
@@ -21,7 +21,7 @@ _fresnel() {
   elif [[ $word == -* ]]; then
     _fresnel_offer -W "$("$1" "${command[@]}" --help | grep -o -e '--[a-zA-Z-]\{2,\}')" -- "$word"
   elif [ ${#command[@]} = 0 ]; then
-    _fresnel_offer -W "eval st test save repl serve build-image check-image bench compare" -- "$word"
+    _fresnel_offer -W "eval st test save repl serve sketch build-image check-image bench compare" -- "$word"
     _fresnel_offer -f -X '!*.image' -- "$word"
   fi
 }

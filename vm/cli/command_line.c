@@ -266,12 +266,19 @@ static Command command_named(const char *word) {
     const char *name;
     Command command;
   } commands[] = {
-      {"--", COMMAND_RUN_DEFAULT_IMAGE},    {"eval", COMMAND_RUN_BUILT_IN},
-      {"st", COMMAND_RUN_BUILT_IN},         {"test", COMMAND_RUN_BUILT_IN},
-      {"save", COMMAND_RUN_BUILT_IN},       {"repl", COMMAND_RUN_BUILT_IN},
-      {"serve", COMMAND_RUN_BUILT_IN},      {"build-image", COMMAND_BUILD_IMAGE},
-      {"check-image", COMMAND_CHECK_IMAGE}, {"bench", COMMAND_BENCH},
-      {"compare", COMMAND_COMPARE},         {"help", COMMAND_HELP},
+      {"--", COMMAND_RUN_DEFAULT_IMAGE},
+      {"eval", COMMAND_RUN_BUILT_IN},
+      {"st", COMMAND_RUN_BUILT_IN},
+      {"test", COMMAND_RUN_BUILT_IN},
+      {"save", COMMAND_RUN_BUILT_IN},
+      {"repl", COMMAND_RUN_BUILT_IN},
+      {"serve", COMMAND_RUN_BUILT_IN},
+      {"sketch", COMMAND_RUN_BUILT_IN},
+      {"build-image", COMMAND_BUILD_IMAGE},
+      {"check-image", COMMAND_CHECK_IMAGE},
+      {"bench", COMMAND_BENCH},
+      {"compare", COMMAND_COMPARE},
+      {"help", COMMAND_HELP},
   };
   for (size_t i = 0; i < COUNT(commands); i++) {
     if (strcmp(word, commands[i].name) == 0) return commands[i].command;
@@ -329,6 +336,7 @@ void command_line_print_usage(FILE *out) {
       "  save NAME                save the image as NAME.image\n"
       "  repl                     read, evaluate and print\n"
       "  serve PORT               serve HTTP on loopback\n"
+      "  sketch                   open a window to paint in\n"
       "\n"
       "Other commands:\n"
       "  build-image OUT DIR...   compile Tonel folders into an image\n"
