@@ -25,8 +25,16 @@ static PrimitiveError stack_slot_index(Vm *vm, Oop context, Oop index, uint32_t 
   return offset < context_stack_size(vm, context) ? NO_ERROR : ERROR_BAD_INDEX;
 }
 
+static Oop *live_temporary(Vm *vm, Oop context, Oop index) {
+  return context_is_well_formed(context) && oop_is_small_integer(index)
+             ? context_live_temporary(vm, context, (uint64_t)small_integer_value(index) - 1)
+             : NULL;
+}
+
 PRIMITIVE(stack_at) {
   const Oop context = args[argument_count - 1];
+  const Oop *temporary = live_temporary(vm, context, args[argument_count]);
+  if (temporary != NULL) return *temporary;
   uint32_t slot = 0;
   const PrimitiveError error = stack_slot_index(vm, context, args[argument_count], &slot);
   return error != NO_ERROR ? primitive_fail(error) : context_fetch(vm, context, slot);
@@ -34,6 +42,8 @@ PRIMITIVE(stack_at) {
 
 PRIMITIVE(stack_at_put) {
   const Oop context = args[argument_count - 2];
+  Oop *temporary = live_temporary(vm, context, args[argument_count - 1]);
+  if (temporary != NULL) return *temporary = args[argument_count];
   uint32_t slot = 0;
   const PrimitiveError error = stack_slot_index(vm, context, args[argument_count - 1], &slot);
   if (error != NO_ERROR) return primitive_fail(error);

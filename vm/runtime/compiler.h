@@ -22,6 +22,14 @@ typedef struct Activation {
   Position position;
 } Activation;
 
+// One activation of an optimised frame, on a walk from the innermost outward.
+typedef struct ActivationCursor {
+  Routine *routine;
+  Oop context;                    // As in Activation.
+  uint32_t level;                 // 0 for the outermost.
+  const void *safepoint, *scope;  // The optimiser's own.
+} ActivationCursor;
+
 enum { MAX_INLINING_DEPTH = 32 };
 
 typedef struct BaselineInterface {
@@ -48,6 +56,9 @@ typedef struct OptimizerInterface {
 
   // The activations of a waiting optimised frame, outermost first. Answers how many.
   uint32_t (*describe)(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);
+  // The same, one at a time and without positions. The second takes a cursor above level 0.
+  void (*innermost_activation)(Vm *vm, const Frame *frame, ActivationCursor *cursor);
+  void (*outer_activation)(const Frame *frame, ActivationCursor *cursor);
   // Every reference in the frame but its receiver, arguments and `context`. When marking, also
   // the methods (inlined ones too), classes and constants that its code needs.
   void (*visit_frame)(Vm *vm, Frame *frame, HeapVisitor *visitor);

@@ -81,13 +81,13 @@ uint32_t context_stack_size(Vm *vm, Oop context) {
 __attribute__((noinline)) static Oop fetch_by_walking(Vm *vm, Oop context, uint32_t index) {
   Walker walker;
   if (index == CONTEXT_SENDER && locate(vm, context, &walker)) {
-    if (walker.level == 0 && frame_is_sentinel(walker.frame->caller))
+    if (walker.at.level == 0 && frame_is_sentinel(walker.frame->caller))
       return walker.frame->caller->self;
     walker_advance(&walker);
     return walker_context(&walker);
   }
   if (index == CONTEXT_PC && locate(vm, context, &walker)) {
-    return small_integer_from(position_pc(walker_routine(&walker), walker_position(&walker)));
+    return small_integer_from(position_pc(walker.at.routine, walker_position(&walker)));
   }
   if (index == CONTEXT_STACK_POINTER && locate_stack(vm, context, &walker)) {
     return small_integer_from(position_depth(walker_position(&walker)));
@@ -106,11 +106,14 @@ Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
     return frame_is_sentinel(frame->caller) ? frame->caller->self
                                             : frame_context(vm, frame->caller);
   }
-  if (frame != NULL && index >= CONTEXT_FIXED_SLOTS && !frame_is_optimized(frame)) {
-    const uint32_t slot = index - CONTEXT_FIXED_SLOTS;
-    if (slot < frame->routine->temp_count) return *frame_slot(frame, frame->routine, (int32_t)slot);
-  }
   return fetch_by_walking(vm, context, index);
+}
+
+Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot) {
+  Frame *frame = own_frame(vm, context);
+  return frame != NULL && !frame_is_optimized(frame) && slot < frame->routine->temp_count
+             ? frame_slot(frame, frame->routine, (int32_t)slot)
+             : NULL;
 }
 
 void context_make_plain(Vm *vm, Oop context) {

@@ -15,6 +15,9 @@ uint32_t context_stack_size(Vm *vm, Oop context);
 // `index` counts from the sender, slot 0. Stack slots beyond those in use read as nil.
 Oop context_fetch(Vm *vm, Oop context, uint32_t index);
 
+// A short cut: where a temporary of the active process lies in an unoptimised frame, or NULL.
+Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot);
+
 // `index` must be within the object. A stack pointer that grows fills the new slots with nil. It
 // answers false, changing nothing, for a stack pointer that does not fit, or an integer as sender.
 bool context_store(Vm *vm, Oop context, uint32_t index, Oop value);

@@ -105,15 +105,15 @@ static void print_chain(Vm *vm, Walker *walker, FILE *out) {
     char name[3 * NAME_SIZE];
     char receiver[2 * NAME_SIZE] = "optimised";
     if (walker->frame != NULL) {
-      routine_print_name(vm, walker_routine(walker), name, sizeof name);
+      routine_print_name(vm, walker->at.routine, name, sizeof name);
       if (!frame_is_optimized(walker->frame)) {
         diagnostics_describe(vm, walker->frame->self, receiver, sizeof receiver);
       }
     } else {
-      print_method_name(vm, object_slot_followed(walker->context, CONTEXT_METHOD),
-                        object_slot(walker->context, CONTEXT_CLOSURE) != vm_nil(vm), name,
+      print_method_name(vm, object_slot_followed(walker->at.context, CONTEXT_METHOD),
+                        object_slot(walker->at.context, CONTEXT_CLOSURE) != vm_nil(vm), name,
                         sizeof name);
-      diagnostics_describe(vm, object_slot(walker->context, CONTEXT_RECEIVER), receiver,
+      diagnostics_describe(vm, object_slot(walker->at.context, CONTEXT_RECEIVER), receiver,
                            sizeof receiver);
     }
     fprintf(out, "  %s  (%s)\n", name, receiver);

@@ -14,17 +14,6 @@ Oop *frame_free_room(const Vm *vm, Frame *frame) {
          (position_depth(frame_position(vm, frame)) - frame->routine->argument_count);
 }
 
-uint32_t frame_describe(const Vm *vm, const Frame *frame,
-                        Activation activations[MAX_INLINING_DEPTH]) {
-  if (frame_is_optimized(frame)) {
-    const uint32_t count = vm->optimizer->describe(frame, activations);
-    if (frame->context != 0) activations[0].context = frame->context;
-    return count;
-  }
-  activations[0] = (Activation){frame->routine, frame->context, frame_position(vm, frame)};
-  return 1;
-}
-
 Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,
                       Oop self, const Oop *arguments) {
   const Oop context =

@@ -43,7 +43,7 @@ enum { FRAME_MAX_BYTES = 8192 };
 // How the optimiser's record of one compilation begins.
 typedef struct OptimizedHeader {
   Routine *routine;  // The outermost activation's.
-  bool inlines_unwind_marker;
+  uint8_t markers;   // The marker_bit of every routine in the code.
 } OptimizedHeader;
 
 static inline bool frame_is_optimized(const Frame *frame) {
@@ -58,6 +58,13 @@ static inline OptimizedHeader *frame_optimized_header(const Frame *frame) {
 
 static inline Routine *frame_routine(const Frame *frame) {
   return frame_is_optimized(frame) ? frame_optimized_header(frame)->routine : frame->routine;
+}
+
+// Whether one of its activations may have this marker primitive.
+static inline bool frame_may_be_marked(const Frame *frame, uint32_t primitive) {
+  return frame_is_optimized(frame)
+             ? (frame_optimized_header(frame)->markers & marker_bit(primitive)) != 0
+             : frame->routine->primitive == primitive;
 }
 
 // Where a numbered slot is, in words from the Frame. Slot -1 is the receiver or closure.

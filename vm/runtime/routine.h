@@ -148,10 +148,9 @@ static inline uint32_t routine_first_copied_slot(const Routine *routine) {
   return routine->start_pc == 0 ? FULL_CLOSURE_FIRST_COPIED : V3_CLOSURE_FIRST_COPIED;
 }
 
-// Whether the searches behind exceptions stop at its activations.
-static inline bool routine_is_marker(const Routine *routine) {
-  return routine->primitive == PRIMITIVE_UNWIND_MARKER ||
-         routine->primitive == PRIMITIVE_HANDLER_MARKER;
+// Not 0 for the primitives at whose activations the searches behind exceptions stop.
+static inline uint8_t marker_bit(uint32_t primitive) {
+  return primitive == PRIMITIVE_UNWIND_MARKER ? 1 : primitive == PRIMITIVE_HANDLER_MARKER ? 2 : 0;
 }
 
 // The class that holds the method, for super sends; nil if the literals do not say.

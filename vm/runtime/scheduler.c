@@ -4,34 +4,40 @@
 
 enum { MAX_LIST_LENGTH = 1 << 26 };
 
-static bool has_slot(Oop oop, size_t index) {
-  return oop_has_pointers(oop) && object_slot_count(oop) > index && !oop_is_context(oop);
+// `index` is small, so the header's own count decides.
+static inline bool has_slot(Oop oop, size_t index) {
+  return oop_has_pointers(oop) && object_header(oop) >> HEADER_SLOT_COUNT_SHIFT > index &&
+         !oop_is_context(oop);
 }
 
-Oop scheduler_object(const Vm *vm) {
+// The image's scheduler, checked once for each operation.
+typedef struct Scheduler {
+  Oop object;  // 0 if it is not well formed.
+  Oop queues;
+  Oop active;
+} Scheduler;
+
+static inline Scheduler find_scheduler(const Vm *vm) {
   const Oop binding = vm_special(vm, SPECIAL_SCHEDULER_ASSOCIATION);
-  if (!has_slot(binding, ASSOCIATION_VALUE)) return 0;
-  const Oop scheduler = object_slot_followed(binding, ASSOCIATION_VALUE);
-  return has_slot(scheduler, SCHEDULER_ACTIVE_PROCESS) &&
-                 oop_is_array(object_slot_followed(scheduler, SCHEDULER_PROCESS_LISTS)) &&
-                 has_slot(object_slot_followed(scheduler, SCHEDULER_ACTIVE_PROCESS), PROCESS_LIST)
-             ? scheduler
-             : 0;
+  if (!has_slot(binding, ASSOCIATION_VALUE)) return (Scheduler){0};
+  const Oop object = object_slot_followed(binding, ASSOCIATION_VALUE);
+  if (!has_slot(object, SCHEDULER_ACTIVE_PROCESS)) return (Scheduler){0};
+  const Oop queues = object_slot_followed(object, SCHEDULER_PROCESS_LISTS);
+  const Oop active = object_slot_followed(object, SCHEDULER_ACTIVE_PROCESS);
+  return oop_is_array(queues) && has_slot(active, PROCESS_LIST)
+             ? (Scheduler){object, queues, active}
+             : (Scheduler){0};
 }
 
-static Oop checked_scheduler(Vm *vm) {
-  const Oop scheduler = scheduler_object(vm);
-  if (scheduler == 0) vm_fatal(vm, "Processor is no longer a process scheduler");
+static inline Scheduler checked_scheduler(Vm *vm) {
+  const Scheduler scheduler = find_scheduler(vm);
+  if (scheduler.object == 0) vm_fatal(vm, "Processor is no longer a process scheduler");
   return scheduler;
 }
 
-Oop scheduler_active_process(Vm *vm) {
-  return object_slot_followed(checked_scheduler(vm), SCHEDULER_ACTIVE_PROCESS);
-}
+Oop scheduler_object(const Vm *vm) { return find_scheduler(vm).object; }
 
-static Oop run_queues(Vm *vm) {
-  return object_slot_followed(checked_scheduler(vm), SCHEDULER_PROCESS_LISTS);
-}
+Oop scheduler_active_process(Vm *vm) { return checked_scheduler(vm).active; }
 
 static int64_t priority_of(Oop process) {
   const Oop priority = object_slot(process, PROCESS_PRIORITY);
@@ -40,7 +46,7 @@ static int64_t priority_of(Oop process) {
 
 bool scheduler_is_process(Vm *vm, Oop oop) {
   return has_slot(oop, PROCESS_LIST) && priority_of(oop) >= 1 &&
-         (size_t)priority_of(oop) <= object_slot_count(run_queues(vm));
+         (size_t)priority_of(oop) <= object_slot_count(checked_scheduler(vm).queues);
 }
 
 bool scheduler_is_list(Oop oop) { return has_slot(oop, LIST_LAST_LINK); }
@@ -50,11 +56,11 @@ bool scheduler_is_semaphore(Oop oop) {
          oop_is_small_integer(object_slot(oop, SEMAPHORE_EXCESS_SIGNALS));
 }
 
-static Oop run_queue_of(Vm *vm, Oop process) {
-  const Oop queues = run_queues(vm);
+static inline Oop run_queue_of(Vm *vm, Oop queues, Oop process) {
   const uint64_t index = (uint64_t)priority_of(process) - 1;
   const Oop queue = index < object_slot_count(queues) ? object_slot_followed(queues, index) : 0;
   if (queue == 0 || !scheduler_is_list(queue)) vm_fatal(vm, "a process has an impossible priority");
+  if (index >= vm->busy_queue_bound) vm->busy_queue_bound = index + 1;
   return queue;
 }
 
@@ -117,28 +123,39 @@ bool scheduler_remove(Vm *vm, Oop list, Oop process) {
   return true;
 }
 
-void scheduler_make_runnable(Vm *vm, Oop process, bool at_front) {
-  (at_front ? prepend : scheduler_append)(vm, run_queue_of(vm, process), process);
+static void make_runnable(Vm *vm, Oop queues, Oop process, bool at_front) {
+  (at_front ? prepend : scheduler_append)(vm, run_queue_of(vm, queues, process), process);
 }
 
-Oop scheduler_deactivate(Vm *vm, Oop value) {
-  const Oop process = scheduler_active_process(vm);
+void scheduler_make_runnable(Vm *vm, Oop process, bool at_front) {
+  make_runnable(vm, checked_scheduler(vm).queues, process, at_front);
+}
+
+static inline Oop deactivate(Vm *vm, Oop process, Oop value) {
   heap_store(&vm->heap, process, PROCESS_SUSPENDED_CONTEXT, stack_suspend(vm, value));
   return process;
 }
 
-Oop scheduler_activate(Vm *vm, Oop process) {
+Oop scheduler_deactivate(Vm *vm, Oop value) {
+  return deactivate(vm, scheduler_active_process(vm), value);
+}
+
+static inline Oop activate(Vm *vm, Oop scheduler, Oop process) {
   const Oop context = object_slot_followed(process, PROCESS_SUSPENDED_CONTEXT);
   vm->statistics.process_switches++;
-  heap_store(&vm->heap, checked_scheduler(vm), SCHEDULER_ACTIVE_PROCESS, process);
+  heap_store(&vm->heap, scheduler, SCHEDULER_ACTIVE_PROCESS, process);
   object_init_slot(process, PROCESS_LIST, vm_nil(vm));
   object_init_slot(process, PROCESS_SUSPENDED_CONTEXT, vm_nil(vm));
   return context;
 }
 
-static Oop transfer_to(Vm *vm, Oop process, Oop value) {
-  scheduler_deactivate(vm, value);
-  return stack_resume(vm, scheduler_activate(vm, process));
+Oop scheduler_activate(Vm *vm, Oop process) {
+  return activate(vm, checked_scheduler(vm).object, process);
+}
+
+static Oop transfer_to(Vm *vm, const Scheduler *scheduler, Oop process, Oop value) {
+  deactivate(vm, scheduler->active, value);
+  return stack_resume(vm, activate(vm, scheduler->object, process));
 }
 
 // A process that was ended while it stood in a queue is dropped.
@@ -148,48 +165,55 @@ static bool can_run(const Vm *vm, Oop process) {
          (context_is_married(context) || object_slot(context, CONTEXT_PC) != vm_nil(vm));
 }
 
-static Oop take_best_runnable(Vm *vm) {
-  const Oop queues = run_queues(vm);
+// From the first `count` queues; 0 if there is none.
+static Oop take_best_runnable(Vm *vm, Oop queues, size_t count) {
   const Oop nil = vm_nil(vm);
-  for (size_t index = object_slot_count(queues); index-- > 0;) {
+  for (size_t index = count; index-- > 0;) {
     const Oop queue = object_slot_followed(queues, index);
     if (oop_is_immediate(queue) || object_slot(queue, LIST_FIRST_LINK) == nil ||
         !scheduler_is_list(queue)) {
       continue;
     }
+    vm->busy_queue_bound = index + 1;
     for (Oop process; (process = scheduler_remove_first(vm, queue)) != 0;) {
       if (can_run(vm, process)) return process;
     }
   }
-  vm_fatal(vm, "no process can run: every one is waiting or has ended");
+  return 0;
 }
 
 bool scheduler_has_runnable(Vm *vm) {
-  const Oop queues = run_queues(vm);
-  const int64_t priority = priority_of(scheduler_active_process(vm));
-  for (int64_t index = 0; index < priority && (size_t)index < object_slot_count(queues); index++) {
-    const Oop queue = object_slot_followed(queues, (size_t)index);
+  const Scheduler scheduler = checked_scheduler(vm);
+  const int64_t priority = priority_of(scheduler.active);
+  for (int64_t index = 0; index < priority && (size_t)index < object_slot_count(scheduler.queues);
+       index++) {
+    const Oop queue = object_slot_followed(scheduler.queues, (size_t)index);
     if (scheduler_is_list(queue) && link_at(queue, LIST_FIRST_LINK) != 0) return true;
   }
   return false;
 }
 
 Oop scheduler_wait(Vm *vm, Oop list, Oop value) {
-  const Oop next = take_best_runnable(vm);
-  if (list != 0) scheduler_append(vm, list, scheduler_active_process(vm));
-  return transfer_to(vm, next, value);
+  const Scheduler scheduler = checked_scheduler(vm);
+  const size_t count = object_slot_count(scheduler.queues);
+  Oop next = take_best_runnable(vm, scheduler.queues,
+                                vm->busy_queue_bound < count ? vm->busy_queue_bound : count);
+  if (next == 0) next = take_best_runnable(vm, scheduler.queues, count);
+  if (next == 0) vm_fatal(vm, "no process can run: every one is waiting or has ended");
+  if (list != 0) scheduler_append(vm, list, scheduler.active);
+  return transfer_to(vm, &scheduler, next, value);
 }
 
 Oop scheduler_resume(Vm *vm, Oop process, Oop value) {
-  const Oop active = scheduler_active_process(vm);
-  if (priority_of(process) <= priority_of(active)) {
-    scheduler_make_runnable(vm, process, false);
+  const Scheduler scheduler = checked_scheduler(vm);
+  if (priority_of(process) <= priority_of(scheduler.active)) {
+    make_runnable(vm, scheduler.queues, process, false);
     return value;
   }
   if (!can_run(vm, process)) return value;
-  scheduler_make_runnable(vm, active,
-                          (vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0);
-  return transfer_to(vm, process, value);
+  make_runnable(vm, scheduler.queues, scheduler.active,
+                (vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0);
+  return transfer_to(vm, &scheduler, process, value);
 }
 
 Oop scheduler_signal(Vm *vm, Oop semaphore, Oop value) {
@@ -203,12 +227,12 @@ Oop scheduler_signal(Vm *vm, Oop semaphore, Oop value) {
 }
 
 Oop scheduler_yield(Vm *vm, Oop value) {
-  const Oop active = scheduler_active_process(vm);
-  const Oop queue = run_queue_of(vm, active);
+  const Scheduler scheduler = checked_scheduler(vm);
+  const Oop queue = run_queue_of(vm, scheduler.queues, scheduler.active);
   for (Oop peer; (peer = scheduler_remove_first(vm, queue)) != 0;) {
     if (!can_run(vm, peer)) continue;
-    scheduler_append(vm, queue, active);
-    return transfer_to(vm, peer, value);
+    scheduler_append(vm, queue, scheduler.active);
+    return transfer_to(vm, &scheduler, peer, value);
   }
   return value;
 }

@@ -1,4 +1,4 @@
-// Processes and semaphores. The image's own lists are the only state.
+// Processes and semaphores. The image's own lists are the only state that matters.
 //
 // A function that may switch takes the value that vm->frame is to get, and answers the value for
 // whichever frame is vm->frame afterwards.

@@ -100,8 +100,9 @@ static Oop send_from_index(Vm *vm, SendSite *site, Oop *args, uint32_t start_ind
 // An optimised frame's super send may be an inlined method's.
 static Routine *sending_routine(Vm *vm) {
   if (!frame_is_optimized(vm->frame)) return vm->frame->routine;
-  Activation activations[MAX_INLINING_DEPTH];
-  return activations[vm->optimizer->describe(vm->frame, activations) - 1].routine;
+  ActivationCursor innermost;
+  vm->optimizer->innermost_activation(vm, vm->frame, &innermost);
+  return innermost.routine;
 }
 
 Oop send_through_site(Vm *vm, SendSite *site, Frame *callee) {

@@ -142,7 +142,7 @@ Oop stack_suspend(Vm *vm, Oop value) {
     Walker walker;
     walker_start_at_frame(&walker, vm, vm->frame);
     // Being interrupted in a loop is no reason to stop inlining it.
-    if (walker.level != 0 && !walker_position(&walker).awaits_value) {
+    if (walker.at.level != 0 && walker.at.context == 0 && !walker_position(&walker).awaits_value) {
       walker_start_at_frame(&walker, vm, frame_deoptimize(vm, vm->frame));
     }
     context = walker_context(&walker);
@@ -161,7 +161,7 @@ static Segment *segment_topped_by(Vm *vm, Oop context) {
   if (segment == NULL || frame_marker(segment->top) != marker) return NULL;
   Walker walker;
   walker_start_at_frame(&walker, vm, segment->top);
-  return walker_existing_context(&walker) == context ? segment : NULL;
+  return walker.at.context == context ? segment : NULL;
 }
 
 static void start_segment(Vm *vm, Oop context, const void *resume) {

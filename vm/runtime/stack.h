@@ -85,9 +85,6 @@ static inline void frame_set_position(const Vm *vm, Frame *frame, Instruction *n
 // The first word above the slots in use.
 Oop *frame_free_room(const Vm *vm, Frame *frame);
 
-// The activations of any frame but a sentinel, outermost first; answers how many.
-uint32_t frame_describe(const Vm *vm, const Frame *frame,
-                        Activation activations[MAX_INLINING_DEPTH]);
 // Deoptimises, if need be, because the image wants activation `level`; answers that one's frame.
 Frame *frame_separate(Vm *vm, Frame *frame, uint32_t level);
 

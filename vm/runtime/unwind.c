@@ -6,17 +6,7 @@
 
 enum { MAX_CLOSURE_NESTING = 1 << 16 };
 
-static bool is_at(const Walker *walker, Oop context) {
-  return walker_existing_context(walker) == context;
-}
-
-// Stops at `limit`, at a method with this primitive, or at the end. Answers whether it found one.
-static bool walk_to_marker(Walker *walker, uint32_t primitive, Oop limit) {
-  for (; !walker_at_end(walker) && !is_at(walker, limit); walker_advance(walker)) {
-    if (walker_primitive(walker) == primitive) return true;
-  }
-  return false;
-}
+static bool is_at(const Walker *walker, Oop context) { return walker->at.context == context; }
 
 static bool walk_to(Walker *walker, Oop context) {
   while (!walker_at_end(walker) && !is_at(walker, context)) walker_advance(walker);
@@ -28,15 +18,15 @@ Oop unwind_find_protected(Vm *vm, Oop context, Oop limit) {
   walker_start_at_context(&walker, vm, context);
   if (walker_at_end(&walker)) return vm_nil(vm);
   walker_advance(&walker);
-  return walk_to_marker(&walker, PRIMITIVE_UNWIND_MARKER, limit) ? walker_context(&walker)
-                                                                 : vm_nil(vm);
+  return walker_find_marker(&walker, PRIMITIVE_UNWIND_MARKER, limit) ? walker_context(&walker)
+                                                                     : vm_nil(vm);
 }
 
 Oop unwind_find_handler(Vm *vm, Oop context) {
   Walker walker;
   walker_start_at_context(&walker, vm, context);
-  return walk_to_marker(&walker, PRIMITIVE_HANDLER_MARKER, vm_nil(vm)) ? walker_context(&walker)
-                                                                       : vm_nil(vm);
+  return walker_find_marker(&walker, PRIMITIVE_HANDLER_MARKER, vm_nil(vm)) ? walker_context(&walker)
+                                                                           : vm_nil(vm);
 }
 
 // `end` is on the chain from `context`, and stays alive.
@@ -54,7 +44,7 @@ static bool relink_frame(Vm *vm, Oop context, Oop sender) {
   Walker walker;
   walker_start_at_context(&walker, vm, context);
   if (walker.frame == NULL) return false;
-  Frame *frame = walker.level == 0 ? walker.frame : walker_separate(&walker);
+  Frame *frame = walker.at.level == 0 ? walker.frame : walker_separate(&walker);
   Segment *segment = stack_segment_at(vm, (uintptr_t)frame);
 
   Frame *target = frame->caller;
@@ -73,13 +63,12 @@ static bool relink_frame(Vm *vm, Oop context, Oop sender) {
     segment->sentinel->context = context;
   } else {
     walker_start_at_frame(&walker, vm, target);
-    while (walker.level > 0 && !is_at(&walker, sender)) walker.level--;
+    const uint32_t innermost = walker.at.level;
+    while (walker.at.level > 0 && !is_at(&walker, sender)) walker_advance(&walker);
     if (!is_at(&walker, sender)) return false;
-    if (walker.level + 1 != walker.level_count) {
-      // The activations inlined above the sender end here, so they want frames of their own.
-      walker.level++;
-      target = walker_separate(&walker)->caller;
-    }
+    // The activations inlined above the sender end here, so they want frames of their own.
+    if (walker.at.level != innermost)
+      target = frame_separate(vm, target, walker.at.level + 1)->caller;
   }
   frame->caller = target;
   return true;
@@ -112,13 +101,10 @@ static bool return_within_segment(Vm *vm, Oop home) {
   const Oop marker = object_slot(home, CONTEXT_SENDER);
   Frame *frame = vm->frame->caller;
   for (; !frame_is_sentinel(frame) && frame_marker(frame) != marker; frame = frame->caller) {
-    if (frame_routine(frame)->primitive == PRIMITIVE_UNWIND_MARKER ||
-        (frame_is_optimized(frame) && frame_optimized_header(frame)->inlines_unwind_marker)) {
-      return false;
-    }
+    if (frame_may_be_marked(frame, PRIMITIVE_UNWIND_MARKER)) return false;
   }
   if (frame_is_sentinel(frame) || frame->context != home || frame_is_sentinel(frame->caller) ||
-      (frame_is_optimized(frame) && frame_optimized_header(frame)->inlines_unwind_marker)) {
+      (frame_is_optimized(frame) && frame_may_be_marked(frame, PRIMITIVE_UNWIND_MARKER))) {
     return false;
   }
   vm->frame = frame->caller;
@@ -133,8 +119,8 @@ static Oop send_to_active_context(Vm *vm, SpecialObject selector, uint32_t argum
 
 static bool sender_is_alive(Walker walker) {
   walker_advance(&walker);
-  return walker.frame != NULL ||
-         (walker.context != 0 && oop_is_small_integer(object_slot(walker.context, CONTEXT_PC)));
+  return walker.frame != NULL || (walker.at.context != 0 &&
+                                  oop_is_small_integer(object_slot(walker.at.context, CONTEXT_PC)));
 }
 
 static Oop return_past_segment(Vm *vm, Oop home, Oop value) {
@@ -151,16 +137,16 @@ static Oop return_past_segment(Vm *vm, Oop home, Oop value) {
 
 Oop unwind_return_from_home(Vm *vm, Oop value) {
   if (frame_is_optimized(vm->frame)) {
-    Activation activations[MAX_INLINING_DEPTH];
-    const uint32_t count = frame_describe(vm, vm->frame, activations);
-    if (count > 1) frame_separate(vm, vm->frame, count - 1);
+    ActivationCursor innermost;
+    vm->optimizer->innermost_activation(vm, vm->frame, &innermost);
+    if (innermost.level > 0) frame_separate(vm, vm->frame, innermost.level);
   }
   const Oop home = home_of(vm, *frame_slot(vm->frame, frame_routine(vm->frame), -1));
   if (home != 0 && return_within_segment(vm, home)) return value;
 
   Walker walker;
   walker_start_at_frame(&walker, vm, vm->frame->caller);
-  if (home != 0 && walk_to_marker(&walker, PRIMITIVE_UNWIND_MARKER, home)) {
+  if (home != 0 && walker_find_marker(&walker, PRIMITIVE_UNWIND_MARKER, home)) {
     const Oop protected = walker_context(&walker);
     if (walk_to(&walker, home)) {
       return send_to_active_context(vm, SPECIAL_SELECTOR_ABOUT_TO_RETURN, 2, value, protected);
@@ -173,6 +159,6 @@ Oop unwind_return_from_home(Vm *vm, Oop value) {
       stack_segment_at(vm, (uintptr_t)walker.frame) != vm->stacks->current) {
     return return_past_segment(vm, home, value);
   }
-  vm->frame = (walker.level == 0 ? walker.frame : walker_separate(&walker))->caller;
+  vm->frame = (walker.at.level == 0 ? walker.frame : walker_separate(&walker))->caller;
   return value;
 }

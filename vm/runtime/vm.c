@@ -31,6 +31,7 @@ Vm *vm_create(const VmOptions *options) {
   if (vm == NULL) return NULL;
   vm->options = *options;
   vm->thresholds = thresholds_for(options);
+  vm->busy_queue_bound = SIZE_MAX;
   vm->resume_interpreter_with_value = &resume_marks[0];
   vm->resume_interpreter = &resume_marks[1];
   vm->resume_base_with_value = &resume_marks[2];

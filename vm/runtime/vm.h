@@ -105,6 +105,9 @@ struct Vm {
   struct Events *events;
   struct CallbackScope *callbacks;
   EventSource *event_source;
+  // The VM has put no process in a run queue from this index on. One that the image put there by
+  // hand is found when all others wait, as in the Pharo VM.
+  size_t busy_queue_bound;
   Oop parked_processes;  // A Semaphore that the image cannot see, or 0.
   Oop sample_semaphore;  // The image's profiler waits on it; or 0.
   Oop sampled_process;   // The one that was running when that was last signalled, or 0.

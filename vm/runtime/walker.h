@@ -9,13 +9,11 @@
 typedef struct Walker {
   Vm *vm;
   Frame *frame;  // NULL at a heap context, and at the end.
-  Oop context;   // The heap context; 0 at the end.
-  uint32_t level;
-  uint32_t level_count;
+  // At a heap context only `context` means anything; at the end it is 0.
+  ActivationCursor at;
   // A chain that comes back to `landmark` is cyclic, and ends there.
   Oop landmark;
   uint64_t steps;
-  Activation activations[MAX_INLINING_DEPTH];  // Of an optimised frame.
 } Walker;
 
 // At the innermost activation; at a sentinel's context.
@@ -25,25 +23,18 @@ void walker_start_at_context(Walker *walker, Vm *vm, Oop context);
 void walker_advance(Walker *walker);
 
 static inline bool walker_at_end(const Walker *walker) {
-  return walker->frame == NULL && walker->context == 0;
+  return walker->frame == NULL && walker->at.context == 0;
 }
 
-// 0 if the activation has none yet.
-static inline Oop walker_existing_context(const Walker *walker) {
-  if (walker->frame == NULL) return walker->context;
-  return walker->level == 0 ? walker->frame->context : walker->activations[walker->level].context;
-}
+// Stops at `limit` (a context or nil), at a method with this primitive, or at the end; it may
+// already be at one. Answers whether it found the primitive.
+bool walker_find_marker(Walker *walker, uint32_t primitive, Oop limit);
 
 // Makes one if need be; nil at the end.
 Oop walker_context(Walker *walker);
 // Gives the activation an unoptimised frame of its own, and answers it.
 Frame *walker_separate(Walker *walker);
-
-// These two are for activations in frames.
-const Routine *walker_routine(const Walker *walker);
+// Of an activation in a frame.
 Position walker_position(const Walker *walker);
-
-// The primitive number of the activation's method; 0 for blocks.
-uint32_t walker_primitive(const Walker *walker);
 
 #endif  // VM_RUNTIME_WALKER_H_

@@ -39,8 +39,7 @@ void code_register(Vm *vm, Code *code) {
     object_set_flag(code->pool[code->watched_slots[i].object], HEADER_WATCHED);
   for (uint32_t i = 0; i < code->routine_count; i++) {
     code->routine_filter |= code_routine_bit(code->routines[i]);
-    if (code->routines[i]->primitive == PRIMITIVE_UNWIND_MARKER)
-      code->header.inlines_unwind_marker = true;
+    code->header.markers |= marker_bit(code->routines[i]->primitive);
   }
   code->has_young_objects = optimizer->has_young_objects = true;
   code->next = optimizer->codes;

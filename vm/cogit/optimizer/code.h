@@ -149,7 +149,7 @@ typedef struct OptimizerStatistics {
   uint64_t contexts_demanded, invalidations;
 } OptimizerStatistics;
 
-enum { VARIABLE_BINDING_BITS = 1 << 16 };
+enum { VARIABLE_BINDING_BITS = 1 << 16, SAFEPOINT_HINTS = 512 };
 
 typedef struct Optimizer {
   Arena arena;
@@ -160,6 +160,7 @@ typedef struct Optimizer {
   uint64_t stress_seed;
   OptimizerStatistics statistics;
   uint64_t variable_bindings[VARIABLE_BINDING_BITS / 64];  // By identity hash.
+  uint16_t safepoint_hints[SAFEPOINT_HINTS];  // By return address; each is checked before use.
 } Optimizer;
 
 static inline Optimizer *optimizer_of(const Vm *vm) { return vm->cogit->optimizer; }
@@ -208,6 +209,8 @@ void code_sweep(Vm *vm, HeapVisitor *visitor);
 // ---- deoptimize.c
 
 uint32_t deoptimize_describe(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);
+void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor);
+void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor);
 void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor);
 Frame *deoptimize_frame(Vm *vm, Frame *frame);
 // Makes Optimizer.leave_stub; NULL if the zone is full.

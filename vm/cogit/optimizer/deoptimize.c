@@ -54,10 +54,42 @@ uint32_t deoptimize_describe(const Frame *frame, Activation activations[MAX_INLI
   return count;
 }
 
-void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
-  (void)vm;
+static const Safepoint *hinted_safepoint_of(Vm *vm, const Frame *frame) {
   const Code *code = code_of_frame(frame);
+  uint16_t *hint =
+      &optimizer_of(vm)->safepoint_hints[(uintptr_t)frame->resume / 4 % SAFEPOINT_HINTS];
+  if (*hint < code->safepoint_count &&
+      code->start + code->safepoints[*hint].return_offset == frame->resume)
+    return &code->safepoints[*hint];
   const Safepoint *safepoint = safepoint_of(frame);
+  *hint = (uint16_t)(safepoint - code->safepoints);
+  return safepoint;
+}
+
+static void move_cursor(const Frame *frame, ActivationCursor *cursor, uint32_t scope_index) {
+  const Code *code = code_of_frame(frame);
+  const Safepoint *safepoint = cursor->safepoint;
+  const CodeScope *scope = cursor->scope = &code->scopes[scope_index];
+  const Location context = code->locations[safepoint->first_location + scope->base + SCOPE_CONTEXT];
+  cursor->routine = scope->routine;
+  cursor->level = scope->depth;
+  cursor->context = scope->depth == 0                   ? frame->context
+                    : kind_of(context) == LOCATION_SLOT ? word_at(frame, context)
+                                                        : 0;
+}
+
+void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor) {
+  const Safepoint *safepoint = cursor->safepoint = hinted_safepoint_of(vm, frame);
+  move_cursor(frame, cursor, safepoint->scope);
+}
+
+void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor) {
+  move_cursor(frame, cursor, ((const CodeScope *)cursor->scope)->caller);
+}
+
+void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
+  const Code *code = code_of_frame(frame);
+  const Safepoint *safepoint = hinted_safepoint_of(vm, frame);
   const Location *roots = &code->locations[safepoint->first_root];
   for (uint32_t i = 0; i < safepoint->root_count; i++) heap_visit(visitor, (Oop *)frame + roots[i]);
   if (visitor->pass != HEAP_PASS_MARK ||

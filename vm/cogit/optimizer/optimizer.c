@@ -77,7 +77,7 @@ static Code *compile(Vm *vm, Routine *routine, Frame *frame, const Instruction *
 static bool is_candidate(Routine *routine) {
   const OptimizerNotes *notes = notes_of(routine);
   if (notes != NULL && notes->is_supported && notes->demands < DEMAND_LIMIT &&
-      !routine_is_marker(routine) && notes->refusals < MAX_REFUSALS &&
+      marker_bit(routine->primitive) == 0 && notes->refusals < MAX_REFUSALS &&
       routine->kind != ROUTINE_DISCARDED) {
     return true;
   }
@@ -151,6 +151,8 @@ static const OptimizerInterface interface = {
     .hot_entry = hot_entry,
     .hot_loop = hot_loop,
     .describe = deoptimize_describe,
+    .innermost_activation = deoptimize_innermost_activation,
+    .outer_activation = deoptimize_outer_activation,
     .visit_frame = deoptimize_visit_frame,
     .deoptimize = deoptimize_frame,
     .context_demanded = context_demanded,
