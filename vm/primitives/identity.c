@@ -104,6 +104,7 @@ static PrimitiveError change_class(Vm *vm, Oop object, Oop class_object) {
   }
   if (oop_is_context(object)) stop_being_context(vm, object);
   primitive_note_shape_change(vm, object);
+  frames_deoptimize_holding(vm, &object, 1);
   heap_change_class(&vm->heap, object, index, format);
   return NO_ERROR;
 }

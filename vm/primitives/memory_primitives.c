@@ -9,6 +9,10 @@ static Oop answer_status(HeapStatus status, Oop result) {
 // ---- become ----
 
 static Oop become(Vm *vm, Oop *args, HeapBecome kind) {
+  for (uint32_t side = 0; side <= (kind == HEAP_BECOME_SWAP); side++) {
+    if (oop_is_array(args[side]))
+      frames_deoptimize_holding(vm, object_slots(args[side]), object_slot_count(args[side]));
+  }
   HeapStatus status = heap_become(&vm->heap, args[0], args[1], kind);
   return answer_status(status, args[0]);
 }

@@ -87,6 +87,40 @@ void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader 
   }
 }
 
+typedef struct Search {
+  HeapVisitor visitor;
+  const Oop *objects;
+  size_t count;
+  bool has_found;
+} Search;
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a HeapVisitor's.
+static void compare_slot(HeapVisitor *visitor, Oop *slot) {
+  Search *search = (Search *)visitor;
+  for (size_t i = 0; i < search->count; i++)
+    search->has_found = search->has_found || object_follow(search->objects[i]) == *slot;
+}
+
+static bool holds_any(Vm *vm, Frame *frame, const Oop *objects, size_t count) {
+  enum { MAX_SOUGHT = 16 };
+  if (count > MAX_SOUGHT) return true;
+  Search search = {{.pass = HEAP_PASS_VERIFY, .visit = compare_slot}, objects, count, false};
+  for (Oop *slot = frame_slot(frame, frame_routine(frame), -1); slot < (Oop *)frame; slot++)
+    heap_visit(&search.visitor, slot);
+  vm->optimizer->visit_frame(vm, frame, &search.visitor);
+  return search.has_found;
+}
+
+void frames_deoptimize_holding(Vm *vm, const Oop *objects, size_t count) {
+  for (uint32_t i = 0; vm->optimizer != NULL && i < vm->stacks->segment_count; i++) {
+    for (Frame **link = top_link(vm, &vm->stacks->segments[i]); *link != NULL;
+         link = &(*link)->caller) {
+      if (frame_is_optimized(*link) && holds_any(vm, *link, objects, count))
+        deoptimize_at(vm, link);
+    }
+  }
+}
+
 Frame *frame_separate(Vm *vm, Frame *frame, uint32_t level) {
   if (!frame_is_optimized(frame)) return frame;
   Activation activations[MAX_INLINING_DEPTH];

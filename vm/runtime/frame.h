@@ -111,5 +111,8 @@ void frames_deoptimize_in(Vm *vm, struct Segment *segment,
                           bool (*is_doomed)(const OptimizedHeader *, void *), void *argument);
 void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader *, void *),
                                 void *argument);
+// Optimised code remembers the class and size of what its frame holds. Call this before any of
+// these objects changes its class or identity.
+void frames_deoptimize_holding(Vm *vm, const Oop *objects, size_t count);
 
 #endif  // VM_RUNTIME_FRAME_H_

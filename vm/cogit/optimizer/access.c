@@ -90,14 +90,6 @@ void access_guard_writable(Builder *b, Node *object) {
   state_refine(b->state, object, writable);
 }
 
-Node *access_slot_count(Builder *b, Node *object) {
-  if (node_is_virtual(object)) return value_raw(b, object->field_count);
-  if (node_is_constant(object) && oop_is_pointer((Oop)object->value)) {
-    return value_raw(b, (int64_t)object_slot_count((Oop)object->value));
-  }
-  return value_share(b, value_new(b, NODE_SLOT_COUNT, REP_RAW, object, NULL));
-}
-
 void access_guard_fits(Builder *b, Node *object, const Routine *routine) {
   if (routine->field_count == 0) return;
   const uint32_t class_index = value_known_class(b, object);

@@ -219,7 +219,6 @@ Snapshot *virtual_snapshot(Builder *b, uint32_t next, bool awaits_value);
 Node *access_load(Builder *b, Place place);
 void access_store(Builder *b, Place place, Node *value);
 void access_guard_writable(Builder *b, Node *object);
-Node *access_slot_count(Builder *b, Node *object);
 // Checks that `object` has the slots that `routine` uses, and is no forwarder.
 void access_guard_fits(Builder *b, Node *object, const Routine *routine);
 
@@ -283,7 +282,11 @@ bool numbers_primitive_must_fail(const Builder *b, const Send *send, uint32_t pr
 // integers.c. Takes two SmallIntegers and the number of a primitive from 1 to 17.
 Node *integers_operate(Builder *b, uint32_t primitive, Node *left, Node *right);
 // primitives.c
+// Whether its inline form leaves out cases that are no rarity.
+bool primitives_are_partial(const Routine *target);
 Node *primitives_inline(Builder *b, const Send *send, const Routine *target);
+// leaves.c
+Node *leaves_call(Builder *b, const Send *send, const Routine *target);
 
 enum {
   PRIMITIVE_ADD = 1,

@@ -51,7 +51,10 @@ void code_register(Vm *vm, Code *code) {
 
 void code_free(Vm *vm, Code *code) {
   CodeZone *zone = vm->cogit->zone;
-  if (code->start != NULL) code_zone_free(zone, code->start);
+  // perf knows one name for an address, so while there is room none is used twice.
+  const bool is_named = vm->cogit->perf_map != NULL &&
+                        vm->statistics.machine_code_bytes < vm->statistics.code_zone_bytes / 2;
+  if (code->start != NULL && !is_named) code_zone_free(zone, code->start);
   if (code->pool != NULL) code_zone_free_data(zone, code->pool);
   free(code->tables);
   code_zone_free_data(zone, code);

@@ -86,6 +86,14 @@ static void emit_check_memory(Emitter *e, const Node *node) {
                     node->value, safepoints_failure_label(e));
 }
 
+// At the end of a loop, the check itself is the jump back.
+static void emit_check_stack(Emitter *e) {
+  const LirLabel event = safepoints_failure_label(e);
+  Block *quiet = e->block->successors[0];
+  lir_branch(e->lir, LIR_BELOW, REG_FRAME, VM_FIELD(stack_limit), edges_branch_label(e, quiet));
+  lir_jump(e->lir, event);
+}
+
 // ---- Calls
 
 // Puts the receiver and arguments above all that this frame needs, and answers the word after them.
@@ -225,8 +233,11 @@ static void emit_node(Emitter *e, Node *node) {
     case NODE_CLASS_INDEX:
       objects_emit_class_index(e);
       break;
-    case NODE_SLOT_COUNT:
-      objects_emit_slot_count(e);
+    case NODE_SIZE:
+      objects_emit_size(e);
+      break;
+    case NODE_COMPARE_BYTES:
+      objects_emit_compare_bytes(e);
       break;
     case NODE_LOAD:
       objects_emit_load(e);
@@ -259,7 +270,7 @@ static void emit_node(Emitter *e, Node *node) {
       emit_check_memory(e, node);
       break;
     case NODE_CHECK_STACK:
-      lir_branch(lir, LIR_ABOVE_EQ, REG_FRAME, VM_FIELD(stack_limit), safepoints_failure_label(e));
+      emit_check_stack(e);
       break;
     case NODE_CHECK_STRESS:
       lir_count_down(lir, LIR_I64, lir_absolute(&e->optimizer->data->stress_countdown), 1,
@@ -307,7 +318,8 @@ static void emit_block(Emitter *e, Block *block) {
       describe_position(e, node->snapshot);
     emit_node(e, node);
   }
-  if (block->successor_count == 2) lir_jump(e->lir, edges_branch_label(e, block->successors[0]));
+  if (block->successor_count == 2 && block->last->operation != NODE_CHECK_STACK)
+    lir_jump(e->lir, edges_branch_label(e, block->successors[0]));
 }
 
 static void emit_prologue(Emitter *e) {

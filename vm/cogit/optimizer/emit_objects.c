@@ -96,15 +96,20 @@ void objects_emit_allocate_filled(Emitter *e) {
 
 // ---- Floats
 
+// Turned right by this much, an immediate float has a double's sign and fraction in their places,
+// and its tag on top of its exponent.
+enum { SMALL_FLOAT_ROTATION = TAG_BITS + 1 };
+#define ROTATED_SMALL_FLOAT_EXCESS \
+  (((uint64_t)TAG_SMALL_FLOAT << (64 - SMALL_FLOAT_ROTATION)) - (SMALL_FLOAT_EXPONENT_OFFSET >> 1))
+
 void objects_emit_box_float(Emitter *e) {
   Lir *lir = e->lir;
   const LirReg value = registers_use(e, e->node->inputs[0]);
   const LirReg result = registers_define(e, false);
   const LirLabel unusual = lir_new_label(lir);
   lir_float_to_bits(lir, result, value);
-  lir_ror(lir, result, result, lir_imm(63));
-  lir_sub(lir, result, result, lir_imm((int64_t)SMALL_FLOAT_EXPONENT_OFFSET));
-  lir_ror(lir, result, result, lir_imm(64 - TAG_BITS));
+  lir_sub(lir, result, result, lir_imm((int64_t)(SMALL_FLOAT_EXPONENT_OFFSET >> 1)));
+  lir_ror(lir, result, result, lir_imm(64 - SMALL_FLOAT_ROTATION));
   lir_branch(lir, LIR_TEST_NONZERO, result, lir_imm(TAG_MASK), unusual);
   lir_branch(lir, LIR_BELOW_EQ, result, lir_imm(1 << TAG_BITS), unusual);
   const LirLabel tag = lir_here(lir);
@@ -158,13 +163,19 @@ void objects_emit_unbox_float(Emitter *e) {
     lir_branch(lir, LIR_TEST_ZERO, object, lir_imm(TAG_SMALL_FLOAT), other);
   }
   const LirLabel is_zero = lir_new_label(lir);
-  lir_shr(lir, e->scratch, object, lir_imm(TAG_BITS));
-  lir_branch(lir, LIR_BELOW_EQ, e->scratch, lir_imm(1), is_zero);
-  lir_add(lir, e->scratch, e->scratch, lir_imm((int64_t)SMALL_FLOAT_EXPONENT_OFFSET));
-  lir_bind(lir, is_zero);
-  lir_ror(lir, e->scratch, e->scratch, lir_imm(1));
+  lir_branch(lir, LIR_BELOW, object, lir_imm(1 << SMALL_FLOAT_ROTATION), is_zero);
+  lir_ror(lir, e->scratch, object, lir_imm(SMALL_FLOAT_ROTATION));
+  lir_sub(lir, e->scratch, e->scratch, lir_imm((int64_t)ROTATED_SMALL_FLOAT_EXCESS));
+  const LirLabel has_bits = lir_here(lir);
   lir_bits_to_float(lir, result, e->scratch);
   lir_bind(lir, done);
+
+  lir_begin_cold(lir);
+  lir_bind(lir, is_zero);
+  lir_shr(lir, e->scratch, object, lir_imm(TAG_BITS));
+  lir_shl(lir, e->scratch, e->scratch, lir_imm(63));
+  lir_jump(lir, has_bits);
+  lir_end_cold(lir);
 }
 
 // ---- Classes and forwarders
@@ -254,16 +265,70 @@ void objects_emit_follow(Emitter *e) {
 
 // ---- Slots
 
-void objects_emit_slot_count(Emitter *e) {
+void objects_emit_size(Emitter *e) {
   Lir *lir = e->lir;
-  const LirReg object = registers_use(e, e->node->inputs[0]);
+  const Node *node = e->node;
+  const LirReg object = registers_use(e, node->inputs[0]);
   const LirReg result = registers_define(e, false);
-  const LirLabel done = lir_new_label(lir);
+  const LirLabel large = lir_new_label(lir);
   lir_load(lir, LIR_U8, result, lir_mem(object, HEADER_SLOT_COUNT_SHIFT / 8));
-  lir_branch(lir, LIR_NE, result, lir_imm(HEADER_SLOT_COUNT_OVERFLOW), done);
+  lir_branch(lir, LIR_EQ, result, lir_imm(HEADER_SLOT_COUNT_OVERFLOW), large);
+  const LirLabel counted = lir_here(lir);
+  if (node->shift != 0) {
+    lir_load(lir, LIR_U8, e->scratch, lir_mem(object, HEADER_FORMAT_SHIFT / 8));
+    lir_and(lir, e->scratch, e->scratch, lir_imm((1 << node->shift) - 1));
+    lir_shl(lir, result, result, lir_imm(node->shift));
+    lir_sub(lir, result, result, lir_reg(e->scratch));
+  }
+  lir_shl(lir, result, result, lir_imm(TAG_BITS));
+  lir_add(lir, result, result, lir_imm(TAG_SMALL_INTEGER - node->value * OBJECT_SLOT_BYTES));
+
+  lir_begin_cold(lir);
+  lir_bind(lir, large);
   lir_load(lir, LIR_I64, result, lir_mem(object, -OBJECT_HEADER_BYTES));
   lir_extract(lir, result, result, 0, HEADER_SLOT_COUNT_SHIFT);
+  lir_jump(lir, counted);
+  lir_end_cold(lir);
+}
+
+// Skips equal words, then equal bytes. A last word may differ only in its padding.
+void objects_emit_compare_bytes(Emitter *e) {
+  Lir *lir = e->lir;
+  Node *const *inputs = e->node->inputs;
+  const LirReg left = registers_use(e, inputs[0]);
+  const LirReg right = registers_use(e, inputs[1]);
+  const LirReg left_size = registers_use(e, inputs[2]);
+  const LirReg right_size = registers_use(e, inputs[3]);
+  const LirReg index = registers_temporary(e);
+  const LirReg common = registers_temporary(e);
+  const LirReg result = registers_define(e, false);
+  const LirOperand left_bytes = lir_indexed(left, index, 0, OBJECT_HEADER_BYTES);
+  const LirOperand right_bytes = lir_indexed(right, index, 0, OBJECT_HEADER_BYTES);
+  const LirLabel by_bytes = lir_new_label(lir);
+  const LirLabel by_sizes = lir_new_label(lir);
+  const LirLabel done = lir_new_label(lir);
+  lir_select(lir, LIR_LT, common, left_size, lir_reg(right_size), left_size, right_size);
+  lir_shr(lir, common, common, lir_imm(TAG_BITS));
+  lir_move(lir, index, lir_imm(0));
+  lir_branch(lir, LIR_EQ, common, lir_imm(0), by_sizes);
+  const LirLabel by_words = lir_here(lir);
+  lir_load(lir, LIR_I64, result, left_bytes);
+  lir_branch(lir, LIR_NE, result, right_bytes, by_bytes);
+  lir_add(lir, index, index, lir_imm(sizeof(uint64_t)));
+  lir_branch(lir, LIR_LT, index, lir_reg(common), by_words);
+  lir_jump(lir, by_sizes);
+  lir_bind(lir, by_bytes);
+  lir_load(lir, LIR_U8, result, left_bytes);
+  lir_load(lir, LIR_U8, e->scratch, right_bytes);
+  lir_sub(lir, result, result, lir_reg(e->scratch));
+  lir_shl(lir, result, result, lir_imm(TAG_BITS));
+  lir_branch(lir, LIR_NE, result, lir_imm(0), done);
+  lir_add(lir, index, index, lir_imm(1));
+  lir_branch(lir, LIR_LT, index, lir_reg(common), by_bytes);
+  lir_bind(lir, by_sizes);
+  lir_sub(lir, result, left_size, lir_reg(right_size));
   lir_bind(lir, done);
+  lir_add(lir, result, result, lir_imm(TAG_SMALL_INTEGER));
 }
 
 static LirOperand address_of(Emitter *e, Node *index) {

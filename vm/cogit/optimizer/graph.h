@@ -28,9 +28,10 @@
   X(TAG, false)     /* value: the tag */                                                        \
   X(BOOLEAN, false) /* variant: LirCondition */                                                 \
   X(BOX_FLOAT, false)                                                                           \
-  X(UNBOX_FLOAT, false) /* variant: the kinds to accept. Fails on others. */                    \
-  X(CLASS_INDEX, false) /* variant: the kinds it may be */                                      \
-  X(SLOT_COUNT, false)                                                                          \
+  X(UNBOX_FLOAT, false)     /* variant: the kinds to accept. Fails on others. */                \
+  X(CLASS_INDEX, false)     /* variant: the kinds it may be */                                  \
+  X(SIZE, false)            /* value: the fixed slots; shift: log2 of the elements in a slot */ \
+  X(COMPARE_BYTES, false)   /* two objects, then their sizes; answers as primitive 158 */       \
   X(LOAD, false)            /* base [index]; width, shift, value: the offset */                 \
   X(ALLOCATE, false)        /* the leading slots; value: the header */                          \
   X(ALLOCATE_FILLED, false) /* header, words after it, filler */                                \
@@ -137,6 +138,7 @@ struct Node {
   union {
     const void *target;
     ClosureOrigin *origin;  // VIRTUAL and ALLOCATE
+    Node *size;             // ALLOCATE_FILLED
   };
   Oop sample;  // What it was in the frame that asked for this compilation, or 0.
 

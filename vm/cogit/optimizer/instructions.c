@@ -143,6 +143,28 @@ static bool leaves_loop(const Scope *scope, uint32_t target) {
   return false;
 }
 
+// A Boolean that has been tested need not be made for what still holds it.
+static void settle_boolean(Builder *b, Node *condition, Node *value) {
+  if (condition->operation == NODE_BOOLEAN) state_replace(b, condition, value);
+}
+
+// Leaves the code unless the condition is `expected`.
+static void guard_condition(Builder *b, Node *condition, Node *expected) {
+  if (condition->operation != NODE_BOOLEAN) {
+    guard_that(b, LIR_EQ, condition, expected, REASON_UNREACHED);
+    return;
+  }
+  State *passed = b->state;
+  builder_resume(b, state_copy(b, passed));
+  state_replace(b, condition,
+                value_constant(b, vm_boolean(b->vm, expected->type.kinds != KIND_TRUE)));
+  b->snapshot = virtual_snapshot(b, b->scope->index, false);
+  state_free(b, b->state);
+  b->state = passed;
+  guard_that(b, LIR_EQ, condition, expected, REASON_UNREACHED);
+  state_replace(b, condition, expected);
+}
+
 static void jump_if(Builder *b, const Instruction *instruction, bool wanted) {
   Node *condition = value_tagged(b, builder_peek(b, 0));
   Node *jumps_on = value_constant(b, vm_boolean(b->vm, wanted));
@@ -156,7 +178,7 @@ static void jump_if(Builder *b, const Instruction *instruction, bool wanted) {
   const bool never_jumps = instruction->taken == 0 && !is_exit;
   if (trusts_counts && never_jumps != (instruction->not_taken == 0) &&
       state_decide(b->state, (Comparison){LIR_EQ, condition, jumps_on}) < 0) {
-    guard_that(b, LIR_EQ, condition, never_jumps ? stays_on : jumps_on, REASON_UNREACHED);
+    guard_condition(b, condition, never_jumps ? stays_on : jumps_on);
     b->state->top--;
     go_to(b, never_jumps ? next : instruction->index);
     return;
@@ -167,6 +189,7 @@ static void jump_if(Builder *b, const Instruction *instruction, bool wanted) {
   State *other = branch_on(b, (Comparison){LIR_EQ, condition, expects_jump ? jumps_on : stays_on},
                            expects_jump ? 1 - jumps : jumps);
   if (b->state != NULL) {
+    settle_boolean(b, condition, expects_jump ? jumps_on : stays_on);
     b->state->top--;
     go_to(b, expects_jump ? instruction->index : next);
   }
@@ -175,6 +198,7 @@ static void jump_if(Builder *b, const Instruction *instruction, bool wanted) {
   if (!type_is(builder_type(b, condition), KIND_BOOLEAN)) {
     guard_that(b, LIR_EQ, condition, expects_jump ? stays_on : jumps_on, REASON_NOT_BOOLEAN);
   }
+  settle_boolean(b, condition, expects_jump ? stays_on : jumps_on);
   b->state->top--;
   go_to(b, expects_jump ? next : instruction->index);
 }
@@ -321,13 +345,30 @@ static void interpret_path(Builder *b, const Instruction *instruction) {
   interpret(b, instruction);
 }
 
+// Whether some paths send to a closure that joining them would have to allocate.
+static bool sends_to_closure(const State *paths, const Instruction *send) {
+  enum { MAX_COPIES = 3 };
+  const uint32_t receiver = paths->top - 1 - send->count;
+  uint32_t count = 0;
+  bool has_closure = false;
+  bool differs = false;
+  for (const State *path = paths; path != NULL; path = path->next, count++) {
+    const Node *value = path->values[receiver];
+    has_closure = has_closure || (node_is_virtual(value) && value->origin != NULL);
+    differs = differs || value != paths->values[receiver];
+  }
+  return has_closure && differs && count <= MAX_COPIES;
+}
+
 // Taking these on each path, before the paths join, lets a Boolean that one path knows steer it.
 static bool is_taken_apart(const Scope *scope, const Instruction *instruction) {
-  return !instruction->is_loop_header &&
-         (operation_is_jump(instruction->operation) || instruction->operation == OP_RETURN) &&
-         (scope->caller != NULL || instruction->operation != OP_RETURN ||
-          scope->pending[scope->index]->next == NULL ||
-          scope->pending[scope->index]->next->next == NULL);
+  const State *paths = scope->pending[scope->index];
+  if (instruction->is_loop_header || paths->next == NULL) return false;
+  if (instruction->operation == OP_RETURN)
+    return scope->caller != NULL || paths->next->next == NULL;
+  if (instruction->operation == OP_SEND || instruction->operation == OP_SEND_SPECIAL)
+    return sends_to_closure(paths, instruction);
+  return operation_is_jump(instruction->operation);
 }
 
 static void enter_loop(Builder *b, uint32_t header, uint32_t limit) {

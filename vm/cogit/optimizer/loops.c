@@ -1,7 +1,7 @@
 // Loops. A header assumes the best: that values do not change, keep their types, stay unboxed or
 // virtual. What the back edge contradicts becomes a hint, and the loop is built again.
 //
-// Other processes may run at a back edge, so nothing about the heap is known at a header. A loop
+// Other processes may run at a back edge, so no slot's value is known at a header. A loop
 // without calls therefore gets a second copy of its body, which inherits the first's checks and
 // loads and has no safepoint: to serve an event it leaves, and comes back through the first.
 #include "vm/cogit/optimizer/builder.h"
@@ -134,12 +134,13 @@ static bool allocate_escaping(Header *h, Node *const *values, uint32_t count, ui
 }
 
 // Keeps only the lower bounds that spare checks of indices, so that types settle quickly.
-static Type widen(const Header *h, Type type) {
+static Type widen(Type type) {
   type.min = type.min >= 1 ? 1 : type.min == 0 ? 0 : SMALL_INTEGER_MIN;
   type.max = SMALL_INTEGER_MAX;
   type.traits &= TRAIT_FOLLOWED;
-  const bool is_plain = type.kinds == KIND_INTEGER || type.kinds == KIND_CHARACTER ||
-                        (h->is_inner && type.kinds == KIND_OBJECT);
+  if (type_is(type, KIND_BOOLEAN)) return type_of_kinds(KIND_BOOLEAN);
+  const bool is_plain =
+      type.kinds == KIND_INTEGER || type.kinds == KIND_CHARACTER || type.kinds == KIND_OBJECT;
   return is_plain ? type : type_of_kinds(KIND_ANY);
 }
 
@@ -161,7 +162,7 @@ static Node *open_value(Header *h, Node *value, uint64_t key, bool is_assigned) 
   }
   phi->inputs[0] = value->representation == REP_FLOAT ? value_box(b, value) : value;
   Type type = builder_type(b, value);
-  type = widen(h, hint != NULL ? type_join(type, hint->type) : type);
+  type = widen(hint != NULL ? type_join(type, hint->type) : type);
   phi->type = type_after_call(type);
   state_refine(h->assumed, phi, type);
   return phi;

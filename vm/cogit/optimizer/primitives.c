@@ -15,11 +15,13 @@ enum {
   PRIMITIVE_IDENTICAL = 110,
   PRIMITIVE_CLASS,
   PRIMITIVE_SHALLOW_COPY = 148,
-  PRIMITIVE_HASH_MULTIPLY = 159,
+  PRIMITIVE_COMPARE_BYTES = 158,
+  PRIMITIVE_HASH_MULTIPLY,
   PRIMITIVE_NOT_IDENTICAL = 169,
   PRIMITIVE_AS_CHARACTER,
   PRIMITIVE_IMMEDIATE_VALUE,
   PRIMITIVE_SLOT_AT = 173,
+  PRIMITIVE_CLASS_HASH = 175,
 };
 
 enum {
@@ -69,16 +71,18 @@ static Node *load_bits(Builder *b, Node *object, Node *index, LirType width, int
 // ---- Indexing
 
 static Node *size_of(Builder *b, Node *object, Shape shape) {
-  Node *count = raw(b, LIR_SUB, access_slot_count(b, object), shape.fixed);
-  const uint32_t shift = format_is_bits(shape.format) ? 3 - format_element_shift(shape.format) : 0;
-  if (shift != 0 && node_is_constant(object))
-    return value_integer(b, (int64_t)object_element_count((Oop)object->value));
-  if (shift != 0) {
-    Node *format = value_share(b, load_bits(b, object, NULL, LIR_U8, HEADER_FORMAT_SHIFT / 8));
-    count = value_binary(b, LIR_SUB, REP_RAW, raw(b, LIR_SHL, count, shift),
-                         raw(b, LIR_AND, format, (1 << shift) - 1));
-  }
-  return value_tag(b, count, TAG_SMALL_INTEGER, 0, MAX_ELEMENTS);
+  if (node_is_virtual(object)) return value_integer(b, object->field_count - shape.fixed);
+  if (node_is_constant(object))
+    return value_integer(b, (int64_t)object_element_count((Oop)object->value) - shape.fixed);
+  if (object->operation == NODE_ALLOCATE)
+    return value_integer(b, object->input_count - shape.fixed);
+  if (object->operation == NODE_ALLOCATE_FILLED) return object->size;
+  Node *size = value_new(b, NODE_SIZE, REP_TAGGED, object, NULL);
+  size->value = shape.fixed;
+  size->shift =
+      (uint8_t)(format_is_bits(shape.format) ? 3 - format_element_shift(shape.format) : 0);
+  size->type = type_of_range(0, MAX_ELEMENTS);
+  return value_share(b, size);
 }
 
 static Node *checked_index(Builder *b, const Send *send, Shape shape) {
@@ -180,6 +184,22 @@ static Node *size(Builder *b, Node *object) {
                                                                      : NULL;
 }
 
+// Strings are mostly compared with others of their class.
+static Node *compare_bytes(Builder *b, Node *left, Node *right) {
+  const Shape shape = shape_of(b, left);
+  const bool is_known = value_known_class(b, right) != 0;
+  if (shape.format != FORMAT_BYTES || (is_known && shape_of(b, right).format != FORMAT_BYTES))
+    return NULL;
+  if (!is_known) right = guard_class(b, right, shape.class_index, REASON_CLASS);
+  Node *difference = graph_new_node(b->graph, NODE_COMPARE_BYTES, REP_TAGGED, 4);
+  difference->inputs[0] = left;
+  difference->inputs[1] = right;
+  difference->inputs[2] = size_of(b, left, shape);
+  difference->inputs[3] = size_of(b, right, shape);
+  difference->type = type_of_range(-MAX_ELEMENTS, MAX_ELEMENTS);
+  return value_append(b, difference);
+}
+
 static Node *field_at(Builder *b, const Send *send) {
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   const Node *index = send_operand(b, send, 1);
@@ -236,7 +256,8 @@ static Node *new_filled(Builder *b, Shape shape, Node *size) {
                                                   raw(b, LIR_SHR, raw(b, LIR_SUB, slots, 1), 63))
                                    : slots;
   object->inputs[2] = has_bits ? value_raw(b, 0) : b->nil;
-  object->type = type_of_instance(0, 0);
+  object->type = type_of_instance(shape.class_index, 0);
+  object->size = size;
   value_append(b, object);
   state_refine(b->state, object, type_of_instance(shape.class_index, TRAIT_ALL));
   return object;
@@ -256,7 +277,12 @@ static Node *instantiate(Builder *b, const Send *send) {
       !type_may_be(size, KIND_INTEGER) || size.min >= HEADER_SLOT_COUNT_OVERFLOW || size.max < 0) {
     return NULL;
   }
+  // A metaclass with a second instance is not worth a path of its own.
+  Fallback *fallback = b->fallback;
+  b->fallback = NULL;
   guard_that(b, LIR_EQ, send_operand(b, send, 0), value_constant(b, class_object), REASON_GUESS);
+  state_replace(b, send_operand(b, send, 0), value_constant(b, class_object));
+  b->fallback = fallback;
   if (shape.format <= FORMAT_FIXED_AND_INDEXABLE && shape.fixed <= MAX_VIRTUAL_FIELDS &&
       size.kinds == KIND_INTEGER && size.min == size.max && size.max <= MAX_VIRTUAL_ELEMENTS) {
     return new_virtual(b, shape, shape.fixed + (uint32_t)size.max);
@@ -272,7 +298,8 @@ static Node *shallow_copy(Builder *b, Node *object) {
   if (shape.class_index == 0 || shape.format != FORMAT_FIXED ||
       shape.fixed > MAX_VIRTUAL_FIELDS / 2)
     return NULL;
-  guard_that(b, LIR_EQ, access_slot_count(b, object), value_raw(b, shape.fixed), REASON_PRIMITIVE);
+  if (!node_is_virtual(object))
+    guard_header(b, object, LIR_EQ, HEADER_SLOT_COUNT_SHIFT / 8, shape.fixed, REASON_PRIMITIVE);
   Node *copy = new_virtual(b, shape, shape.fixed);
   for (uint32_t i = 0; i < shape.fixed; i++)
     virtual_store(b, copy, i, access_load(b, place_of_slot(object, i, false)));
@@ -306,6 +333,7 @@ static Node *without_arguments(Builder *b, const Send *send, uint32_t primitive)
     case PRIMITIVE_NEW:
       return instantiate(b, send);
     case PRIMITIVE_IDENTITY_HASH:
+    case PRIMITIVE_CLASS_HASH:
       return identity_hash(b, receiver);
     case PRIMITIVE_CLASS:
       return value_class(b, receiver);
@@ -332,6 +360,8 @@ static Node *with_one_argument(Builder *b, const Send *send, uint32_t primitive)
     case PRIMITIVE_AT:
     case PRIMITIVE_CHARACTER_AT:
       return at(b, send, primitive == PRIMITIVE_CHARACTER_AT);
+    case PRIMITIVE_COMPARE_BYTES:
+      return compare_bytes(b, send_operand(b, send, 0), send_operand(b, send, 1));
     case PRIMITIVE_NEW_SIZED:
       return instantiate(b, send);
     case PRIMITIVE_FIELD_AT:
@@ -346,6 +376,11 @@ static Node *with_one_argument(Builder *b, const Send *send, uint32_t primitive)
     default:
       return numbers_primitive(b, send, primitive);
   }
+}
+
+bool primitives_are_partial(const Routine *target) {
+  return target->primitive == PRIMITIVE_NEW_SIZED || target->primitive == PRIMITIVE_IDENTITY_HASH ||
+         target->primitive == PRIMITIVE_COMPARE_BYTES;
 }
 
 Node *primitives_inline(Builder *b, const Send *send, const Routine *target) {

@@ -48,16 +48,27 @@ Routine *send_known_target(Builder *b, const Send *send) {
   return target == look_up(b, send, CLASS_INDEX_BOXED_FLOAT) ? target : NULL;
 }
 
-// Runs the target's primitive inline. Answers false if a path is left on which it may fail.
-static bool inline_primitive(Builder *b, const Send *send, const Routine *target) {
-  Fallback failures = {NULL, 0.1F};
-  b->fallback = builder_distrusts(b) ? &failures : NULL;
-  Node *result = primitives_inline(b, send, target);
+typedef Node *(*PrimitiveForm)(Builder *b, const Send *send, const Routine *target);
+
+// Answers false if a path is left on which it may fail.
+static bool try_primitive(Builder *b, const Send *send, const Routine *target, PrimitiveForm form,
+                          bool may_fail) {
+  Fallback failures = {NULL, builder_distrusts(b) ? 0.1F : 0.01F};
+  b->fallback = may_fail ? &failures : NULL;
+  Node *result = form(b, send, target);
   b->fallback = NULL;
   if (result == NULL) return false;
   send_answer(b, send, result);
   merge_paths(b, failures.paths);
   return b->state == NULL;
+}
+
+// Runs the target's primitive in line, or else as a plain C function.
+static bool inline_primitive(Builder *b, const Send *send, const Routine *target) {
+  const bool distrusts = builder_distrusts(b);
+  return try_primitive(b, send, target, primitives_inline,
+                       distrusts || primitives_are_partial(target)) ||
+         try_primitive(b, send, target, leaves_call, distrusts);
 }
 
 static bool inline_perform(Builder *b, const Send *send) {

@@ -299,14 +299,23 @@ void state_forget_slots(State *state, SlotSet slots) {
   state->slot_fact_count = kept;
 }
 
+static bool tells_shape(const Node *node) {
+  return node->operation == NODE_SIZE ||
+         (node->operation == NODE_CHECK_MEMORY && node->reason != REASON_STORE_CHECK);
+}
+
 void state_forget_heap(State *state) {
   for (uint32_t i = 0; i < state->type_count; i++)
     state->types[i].type = type_after_call(state->types[i].type);
   state->slot_fact_count = 0;
-  // Those that stay true are cheaper to compute again than to keep in the frame.
-  state->expression_count = 0;
-  // A become can make two objects one.
+  // Most others that stay true are cheaper to compute again than to keep in the frame.
   uint32_t kept = 0;
+  for (uint32_t i = 0; i < state->expression_count; i++) {
+    if (tells_shape(state->expressions[i])) state->expressions[kept++] = state->expressions[i];
+  }
+  state->expression_count = kept;
+  // A become can make two objects one.
+  kept = 0;
   for (uint32_t i = 0; i < state->comparison_count; i++) {
     if (state->comparisons[i].condition != LIR_NE)
       state->comparisons[kept++] = state->comparisons[i];

@@ -105,10 +105,10 @@ static inline bool type_includes(Type wide, Type narrow) {
           (wide.class_index == 0 || wide.class_index == narrow.class_index));
 }
 
-// What still holds after other code has run, which may change any object's class or identity.
+// What still holds after other code has run. That may change an object's class or identity, but
+// then deoptimises the frames that hold it (frames_deoptimize_holding).
 static inline Type type_after_call(Type type) {
   type.traits &= TRAIT_FOLLOWED;
-  type.class_index = 0;
   return type;
 }
 

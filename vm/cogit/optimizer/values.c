@@ -40,6 +40,13 @@ Node *value_binary(Builder *b, LirOpcode opcode, Representation representation, 
        opcode == LIR_SAR)) {
     return left;
   }
+  if (representation == REP_RAW && opcode == LIR_SUB && node_is_constant(right) &&
+      left->operation == NODE_BINARY && left->representation == REP_TAGGED &&
+      (left->variant == LIR_ADD || left->variant == LIR_SUB) && node_is_constant(left->inputs[1])) {
+    const uint64_t inner = (uint64_t)left->inputs[1]->value;
+    const uint64_t total = (uint64_t)right->value + (left->variant == LIR_SUB ? inner : -inner);
+    return value_binary(b, LIR_SUB, REP_RAW, left->inputs[0], value_raw(b, (int64_t)total));
+  }
   Node *node = value_new(b, NODE_BINARY, representation, left, right);
   node->variant = (uint8_t)opcode;
   return value_share(b, node);
@@ -324,6 +331,7 @@ void guard_header(Builder *b, Node *object, LirCondition condition, uint32_t byt
   check->width = LIR_U8;
   check->shift = (uint8_t)byte;
   check->value = value;
+  check->reason = (uint8_t)reason;
   if (state_find_expression(b->state, check) != NULL) return;
   guard_node(b, check, reason);
   state_add_expression(b->state, check);
