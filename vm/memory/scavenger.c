@@ -4,7 +4,6 @@
 #include "vm/memory/state.h"
 
 enum {
-
   LARGEST_BUFFERED_BYTES = SMALLEST_HOLE_BYTES / 2,
   BY_CARDS = 1,  // Added to an entry of weak_objects.
 };

@@ -97,6 +97,10 @@ static PrimitiveError change_class(Vm *vm, Oop object, Oop class_object) {
   if (index == 0) return ERROR_LIMIT_EXCEEDED;
   if (index == object_class_index(object) && format == object_format(object)) return NO_ERROR;
   if (!support_class_index_allows(index, format)) return ERROR_INAPPROPRIATE;
+  // As become does: no image outlives it, and compiled code takes these three for constants.
+  if (object == vm_nil(vm) || object == vm_boolean(vm, true) || object == vm_boolean(vm, false)) {
+    return ERROR_INAPPROPRIATE;
+  }
   // An integer as sender would tie the new context to a frame.
   if (index == CLASS_INDEX_CONTEXT && (object_slot_count(object) < CONTEXT_FIXED_SLOTS ||
                                        oop_is_small_integer(object_slot(object, CONTEXT_SENDER)))) {

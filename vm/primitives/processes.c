@@ -8,6 +8,10 @@ enum { MILLISECOND_CLOCK_MASK = (1 << 29) - 1 };
 
 PRIMITIVE(signal_semaphore) {
   if (!scheduler_is_semaphore(args[0])) return primitive_fail(ERROR_BAD_RECEIVER);
+  const Oop waiter = object_slot_followed(args[0], LIST_FIRST_LINK);
+  if (waiter != vm_nil(vm) && !scheduler_is_process(vm, waiter)) {
+    return primitive_fail(ERROR_BAD_RECEIVER);
+  }
   return scheduler_signal(vm, args[0], args[0]);
 }
 

@@ -52,7 +52,7 @@ bool scheduler_is_process(Vm *vm, Oop oop) {
 bool scheduler_is_list(Oop oop) { return has_slot(oop, LIST_LAST_LINK); }
 
 bool scheduler_is_semaphore(Oop oop) {
-  return has_slot(oop, SEMAPHORE_EXCESS_SIGNALS) &&
+  return has_slot(oop, SEMAPHORE_EXCESS_SIGNALS) && !object_has_flag(oop, HEADER_STORE_CHECK) &&
          oop_is_small_integer(object_slot(oop, SEMAPHORE_EXCESS_SIGNALS));
 }
 

@@ -207,9 +207,27 @@ ForgedObjectTest >> testResumeOfAProcessWithAWildPriority [
 ]
 
 { #category : 'tests' }
+ForgedObjectTest >> testSignalOfASemaphoreWhoseWaiterIsNoProcess [
+
+	{ 3. #( 1 2 0 4 ) copy. Process basicNew } do: [ :waiter |
+		| semaphore |
+		semaphore := Semaphore new instVarAt: 1 put: waiter; instVarAt: 2 put: waiter; yourself.
+		self assertFailed: (self primitive: 85 on: semaphore).
+		self assert: (semaphore instVarAt: 1) identicalTo: waiter ]
+]
+
+{ #category : 'tests' }
+ForgedObjectTest >> testNilTrueAndFalseKeepTheirClasses [
+
+	#( nil true false ) do: [ :each |
+		self assertFailed: (self primitive: 115 on: each with: Object new).
+		self assertFailed: (self primitive: 160 on: Object with: each) ]
+]
+
+{ #category : 'tests' }
 ForgedObjectTest >> testSemaphorePrimitivesOnOtherObjects [
 
-	#( nil 3 #( ) 'thirty-two bytes or more of text.' ) do: [ :each |
+	#( nil 3 #( ) #( nil nil 1 ) 'thirty-two bytes or more of text.' ) do: [ :each |
 		self assertFailed: (self primitive: 85 on: each).
 		self assertFailed: (self primitive: 86 on: each) ]
 ]
