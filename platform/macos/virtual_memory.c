@@ -14,9 +14,10 @@ void platform_memory_discard(void *address, size_t size) {
   }
 }
 
-// The page size of a mapping cannot change on macOS, so the nearest hint is that it will be used.
+// macOS has no such hint: madvise cannot change the page size of a mapping.
 void platform_memory_prefer_large_pages(void *address, size_t size) {
-  madvise(address, size, MADV_NORMAL);
+  (void)address;
+  (void)size;
 }
 
 void platform_memory_prefault(void *address, size_t size) { madvise(address, size, MADV_WILLNEED); }
