@@ -3,7 +3,6 @@ load("//tools:rules.bzl", "fresnel_library")
 # Always linked, because the assembler that it depends on calls back into it.
 fresnel_library(
     name = "arm64",
-    alwayslink = True,
     visibility = [
         "//backends:__pkg__",
         "//tests:__subpackages__",
@@ -13,4 +12,5 @@ fresnel_library(
         "//vm/cogit/lir",
         "@system//:capstone_headers",
     ],
+    alwayslink = True,
 )

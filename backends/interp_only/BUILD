@@ -3,7 +3,6 @@ load("//tools:rules.bzl", "fresnel_library")
 # Always linked, because the assembler that it depends on calls back into it.
 fresnel_library(
     name = "interp_only",
-    alwayslink = True,
     visibility = [
         "//backends:__pkg__",
         "//tests:__subpackages__",
@@ -11,4 +10,5 @@ fresnel_library(
     deps = [
         "//vm/cogit/lir",
     ],
+    alwayslink = True,
 )

@@ -56,12 +56,12 @@ TEST(every_base_and_index) {
     const char *text;
   } offsets[] = {{0, ""},         {127, "+0x7F"},  {128, "+0x80"},
                  {-128, "-0x80"}, {-129, "-0x81"}, {INT32_MIN, "-0x80000000"}};
-  for (LirReg base = RBX; base <= R15; base++) {
+  for (int base = RBX; base <= R15; base++) {
     const char *name = backend_register_name(base);
     for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
       EXPECT(lir_load(lir, LIR_I64, base, lir_mem(base, offsets[i].value)),
              formatted("mov %s, [%s%s]", name, name, offsets[i].text));
-      for (LirReg index = RBX; index <= R15; index++) {
+      for (int index = RBX; index <= R15; index++) {
         EXPECT(lir_store(lir, LIR_I64, RAX, lir_indexed(base, index, index % 4, offsets[i].value)),
                formatted("mov [%s+%s*%d%s], rax", name, backend_register_name(index),
                          1 << index % 4, offsets[i].text));

@@ -61,7 +61,7 @@ static bool is_used_in(const Node *value, const Loop *loop) {
 
 static void choose_for_merge(Choice *c, Block *target, uint32_t index) {
   Emitter *e = c->e;
-  for (LirReg reg = 0; reg < LIR_REGISTER_LIMIT; reg++) {
+  for (int reg = 0; reg < LIR_REGISTER_LIMIT; reg++) {
     Node *holder = e->now->holders[reg];
     if (node_is_variable(holder) && set_has(target->live_in, holder->id))
       place(c, holder, holder, false, 0);
