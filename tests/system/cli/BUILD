@@ -11,6 +11,11 @@ system_test(
 
 system_test(name = "surroundings_test")
 
+system_test(
+    name = "machine_code_test",
+    tags = ["jit"],
+)
+
 # The sanitisers take over faults, and must be the first library loaded.
 system_test(
     name = "crash_test",
