@@ -2,6 +2,8 @@ load("//tools:rules.bzl", "fresnel_library")
 
 fresnel_library(
     name = "interpreter",
+    # A switch by table is one more indirect jump.
+    copts = ["-fno-jump-tables"],
     visibility = [
         "//tests:__subpackages__",
         "//vm/cli:__pkg__",

@@ -1,11 +1,22 @@
 #include "vm/interpreter/handlers.h"
 
+#include "vm/runtime/frame.h"
+
+// In the order of INTERPRETER_RUNS.
+typedef enum Push { PUSH_SLOT, PUSH_CONSTANT, PUSH_FIELD, PUSH_NOTHING, PUSH_KINDS } Push;
+
+enum {
+  HANDLER_ANY = OP_NOP,
+  HANDLER_SEND = OP_SEND,
+  HANDLER_RETURN = OP_RETURN,
+  HANDLER_STORE_FIELD = OP_STORE_FIELD,
+
+};
+_Static_assert(HANDLER_FIRST_RUN + PUSH_NOTHING * PUSH_KINDS * ENDING_COUNT <= UINT8_MAX + 1,
+               "a handler is a byte");
+
 static bool is_conditional_jump(const Instruction *instruction) {
   return instruction->operation == OP_JUMP_IF_TRUE || instruction->operation == OP_JUMP_IF_FALSE;
-}
-
-static bool is_special(const Instruction *instruction, SpecialSelector selector) {
-  return instruction->operation == OP_SEND_SPECIAL && instruction->index == selector;
 }
 
 static uint8_t special_send_handler(const Instruction *send) {
@@ -14,31 +25,18 @@ static uint8_t special_send_handler(const Instruction *send) {
       is_conditional_jump(send + 1)) {
     return (uint8_t)(HANDLER_LESS_JUMP + selector - SELECTOR_LESS);
   }
-  return selector <= SELECTOR_AT_PUT ? (uint8_t)(HANDLER_ADD + selector) : OP_SEND;
+  return selector <= SELECTOR_SIZE ? (uint8_t)(HANDLER_ADD + selector) : OP_SEND;
 }
 
 // An instruction that falls through always has a successor.
-static uint8_t handler_for(const Instruction *instruction, uint32_t position) {
-  const Instruction *next = instruction + 1;
+static uint8_t single_handler(const Instruction *instruction, uint32_t position) {
   switch (instruction->operation) {
     case OP_SEND_SPECIAL:
       return special_send_handler(instruction);
+    case OP_SEND_SUPER:
+      return OP_SEND;
     case OP_IDENTICAL:
-      return is_conditional_jump(next) ? HANDLER_IDENTICAL_JUMP : OP_IDENTICAL;
-    case OP_PUSH_SELF:
-      if (next->operation == OP_RETURN) return HANDLER_RETURN_SELF;
-      return next->operation == OP_SEND ? HANDLER_PUSH_SELF_SEND : OP_PUSH_SELF;
-    case OP_PUSH_TEMP:
-      if (next->operation == OP_PUSH_TEMP) return HANDLER_PUSH_TEMP_TEMP;
-      if (next->operation == OP_PUSH_CONSTANT &&
-          handler_for(next, position + 1) == OP_PUSH_CONSTANT) {
-        return HANDLER_PUSH_TEMP_CONSTANT;
-      }
-      return next->operation == OP_SEND ? HANDLER_PUSH_TEMP_SEND : OP_PUSH_TEMP;
-    case OP_PUSH_CONSTANT:
-      if (!oop_is_small_integer(instruction->literal)) return OP_PUSH_CONSTANT;
-      if (is_special(next, SELECTOR_ADD)) return HANDLER_ADD_CONSTANT;
-      return is_special(next, SELECTOR_SUBTRACT) ? HANDLER_SUBTRACT_CONSTANT : OP_PUSH_CONSTANT;
+      return is_conditional_jump(instruction + 1) ? HANDLER_IDENTICAL_JUMP : OP_IDENTICAL;
     case OP_STORE_TEMP:
       return instruction->pops ? HANDLER_POP_INTO_TEMP : OP_STORE_TEMP;
     case OP_JUMP:
@@ -48,8 +46,56 @@ static uint8_t handler_for(const Instruction *instruction, uint32_t position) {
   }
 }
 
+static Push push_kind(const Instruction *instruction) {
+  switch (instruction->operation) {
+    case OP_PUSH_SELF:
+    case OP_PUSH_TEMP:
+      return PUSH_SLOT;
+    case OP_PUSH_CONSTANT:
+      return PUSH_CONSTANT;
+    case OP_PUSH_FIELD:
+      return PUSH_FIELD;
+    default:
+      return PUSH_NOTHING;
+  }
+}
+
+static uint32_t ending_for(uint8_t handler) {
+  switch (handler) {
+#define X(first, second, ending) \
+  case HANDLER_##ending:         \
+    return ENDING_##ending;
+    RUN_ENDINGS(X, , )
+#undef X
+    default:
+      return ENDING_ANY;
+  }
+}
+
+// The end of a to:do: loop.
+static bool is_step_and_loop(const Instruction *run, uint32_t position) {
+  return run[0].operation == OP_PUSH_TEMP && run[1].operation == OP_PUSH_CONSTANT &&
+         oop_is_small_integer(run[1].literal) &&
+         single_handler(run + 2, position + 2) == HANDLER_ADD &&
+         single_handler(run + 3, position + 3) == HANDLER_POP_INTO_TEMP &&
+         single_handler(run + 4, position + 4) == HANDLER_LOOP;
+}
+
+static uint8_t handler_for(const Instruction *instruction, uint32_t position) {
+  const Push first = push_kind(instruction);
+  if (first == PUSH_NOTHING) return single_handler(instruction, position);
+  if (is_step_and_loop(instruction, position)) return HANDLER_STEP_AND_LOOP;
+  const Push second = push_kind(instruction + 1);
+  const uint32_t length = second == PUSH_NOTHING ? 1 : 2;
+  return (uint8_t)(HANDLER_FIRST_RUN + (first * PUSH_KINDS + second) * ENDING_COUNT +
+                   ending_for(single_handler(instruction + length, position + length)));
+}
+
 void handlers_choose(Routine *routine) {
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
-    routine->instructions[i].handler = handler_for(&routine->instructions[i], i);
+    Instruction *instruction = &routine->instructions[i];
+    if (instruction->operation == OP_PUSH_SELF)
+      instruction->frame_offset = offsetof(Frame, self) / sizeof(Oop);
+    instruction->handler = handler_for(instruction, i);
   }
 }

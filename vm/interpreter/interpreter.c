@@ -16,7 +16,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-enum { PRIMITIVE_AT = 60, PRIMITIVE_AT_PUT = 61, PRIMITIVE_VALUE = 207 };
+enum { PRIMITIVE_AT = 60, PRIMITIVE_AT_PUT, PRIMITIVE_SIZE, PRIMITIVE_VALUE = 207 };
 
 static inline bool both_integers(Oop left, Oop right) { return oop_is_small_integer(left & right); }
 
@@ -37,10 +37,14 @@ static inline bool vector_has(Oop vector, uint32_t index) {
   return oop_is_array(vector) && index < object_header(vector) >> HEADER_SLOT_COUNT_SHIFT;
 }
 
-// Whether the site would run `primitive` on an Array that has this index.
-static inline bool indexes_array(const SendSite *site, uint32_t primitive, Oop array, Oop index) {
+// Whether the site would run `primitive` on an Array.
+static inline bool runs_on_array(const SendSite *site, uint32_t primitive, Oop array) {
   return site->key == CLASS_INDEX_ARRAY && oop_class_index(array) == CLASS_INDEX_ARRAY &&
-         site->target->primitive == primitive && oop_is_small_integer(index) &&
+         site->target->primitive == primitive;
+}
+
+static inline bool indexes_array(const SendSite *site, uint32_t primitive, Oop array, Oop index) {
+  return runs_on_array(site, primitive, array) && oop_is_small_integer(index) &&
          (uint64_t)small_integer_value(index) - 1 < object_slot_count(array);
 }
 
@@ -59,6 +63,18 @@ static inline Routine *ready_block(const Vm *vm, Oop closure, uint32_t argument_
              : NULL;
 }
 
+static inline Routine *cached_target(const Vm *vm, const SendSite *site, uint32_t class_index) {
+  if (LIKELY(site->key == class_index)) return site->target;
+  if (!site->is_megamorphic || site->operation == OP_SEND_SUPER)
+    return send_site_find(site, class_index);
+  const MethodCacheEntry *entry =
+      &vm->method_cache[lookup_cache_index(class_index, site->selector)];
+  return entry->selector == site->selector && entry->class_index == class_index &&
+                 entry->argument_count == site->argument_count
+             ? entry->routine
+             : NULL;
+}
+
 static void compile_hot_routine(Vm *vm, Routine *routine) {
   if (vm->baseline != NULL) {
     vm->baseline->compile(vm, routine);
@@ -67,7 +83,13 @@ static void compile_hot_routine(Vm *vm, Routine *routine) {
   }
 }
 
-#define DISPATCH() goto *handlers[ip->handler]
+// Each copy differs, or the compiler would merge them into jumps that predict worse.
+#define DISPATCH()                                           \
+  do {                                                       \
+    const void *handler = handlers[ip->handler];             \
+    __asm__ volatile("" : "+r"(handler) : "i"(__COUNTER__)); \
+    goto *handler;                                           \
+  } while (0)
 #define NEXT(count) \
   do {              \
     ip += (count);  \
@@ -95,15 +117,15 @@ static void compile_hot_routine(Vm *vm, Routine *routine) {
   }                                                            \
   goto general_arithmetic
 
-#define CONSTANT_OPERATION(name, function)                                                  \
-  handle_##name : value = oop_is_small_integer(sp[-1]) ? function(sp[-1], ip->literal) : 0; \
-  if (LIKELY(value != 0)) {                                                                 \
-    ip[1].site->saw_integers = true;                                                        \
-    sp[-1] = value;                                                                         \
-    NEXT(2);                                                                                \
-  }                                                                                         \
-  *sp++ = ip->literal;                                                                      \
-  NEXT(1)
+#define PUSH_SLOT() (*sp++ = TEMP(ip), ip++)
+#define PUSH_CONSTANT() (*sp++ = ip->literal, ip++)
+#define PUSH_FIELD() (*sp++ = object_slot(fp->self, ip->index), ip++)
+#define PUSH_NOTHING() (void)0
+#define RUN(first, second, ending)                       \
+  handle_##first##_##second##_##ending : PUSH_##first(); \
+  PUSH_##second();                                       \
+  if (ENDING_##ending == ENDING_ANY) DISPATCH();         \
+  goto handle_##ending;
 
 #define BRANCH(is_taken)                          \
   do {                                            \
@@ -136,6 +158,9 @@ static void interpret(Vm *vm, Oop value) {
 #define X(name) &&handle_##name,
           INTERPRETER_HANDLERS(X)
 #undef X
+#define X(first, second, ending) &&handle_##first##_##second##_##ending,
+              INTERPRETER_RUNS(X)
+#undef X
   };
   Instruction *ip = NULL;
   Oop *sp = NULL;
@@ -156,6 +181,9 @@ return_to_frame:
     ip = fp->next;
     sp = fp->slots + (ip->depth - fp->routine->argument_count);
     sp[-1] = value;
+    if (ip->handler == OP_POP) goto handle_POP;
+    if (ip->handler == OP_JUMP_IF_FALSE) goto handle_JUMP_IF_FALSE;
+    if (ip->handler == OP_RETURN) goto handle_RETURN;
     DISPATCH();
   }
   if (fp->resume == vm->resume_interpreter) {
@@ -168,18 +196,11 @@ return_to_frame:
 
   // ---- Sends. From `call` on, fp is the waiting sender and sp is where the callee's frame goes.
 
-handle_PUSH_SELF_SEND:
-  *sp++ = fp->self;
-  ip++;
-  goto handle_SEND;
-handle_PUSH_TEMP_SEND:
-  *sp++ = TEMP(ip);
-  ip++;
 handle_SEND:
 handle_SEND_SPECIAL:
 handle_SEND_SUPER:
   AWAIT_VALUE();
-  routine = send_site_find(ip->site, oop_class_index(sp[-1 - ip->count]));
+  routine = cached_target(vm, ip->site, oop_class_index(sp[-1 - ip->count]));
   if (UNLIKELY(routine == NULL)) DELIVER(send_through_site(vm, ip->site, (Frame *)sp));
 call:
   if (routine->kind != ROUTINE_PLAIN) {
@@ -255,10 +276,6 @@ handle_SEND_DIRECTED_SUPER:
 
   // ---- Returns
 
-handle_RETURN_SELF:
-  value = fp->self;
-  fp = fp->caller;
-  goto return_to_frame;
 handle_RETURN:
   value = sp[-1];
   fp = fp->caller;
@@ -282,23 +299,16 @@ handle_CALL_PRIMITIVE:
 
 handle_NOP:
   NEXT(1);
+  INTERPRETER_RUNS(RUN)
+handle_ANY:
+  DISPATCH();
 handle_PUSH_SELF:
-  *sp++ = fp->self;
-  NEXT(1);
-handle_PUSH_CONSTANT:
-  *sp++ = ip->literal;
-  NEXT(1);
 handle_PUSH_TEMP:
-  *sp++ = TEMP(ip);
-  NEXT(1);
-handle_PUSH_TEMP_TEMP:
-  *sp++ = TEMP(ip);
-  *sp++ = TEMP(ip + 1);
-  NEXT(2);
-handle_PUSH_TEMP_CONSTANT:
-  *sp++ = TEMP(ip);
-  *sp++ = ip[1].literal;
-  NEXT(2);
+  PUSH_SLOT();
+  DISPATCH();
+handle_PUSH_CONSTANT:
+  PUSH_CONSTANT();
+  DISPATCH();
 handle_PUSH_CONTEXT_FIELD:
   if (oop_is_context(fp->self) || fp->routine->checks_fields) goto general_fetch;
 handle_PUSH_FIELD:
@@ -375,6 +385,12 @@ general_store:
 handle_JUMP:
   ip = fp->routine->instructions + ip->index;
   DISPATCH();
+handle_STEP_AND_LOOP:
+  value = oop_is_small_integer(TEMP(ip)) ? arithmetic_add(TEMP(ip), ip[1].literal) : 0;
+  if (UNLIKELY(value == 0)) goto handle_PUSH_TEMP;
+  ip[2].site->saw_integers = true;
+  TEMP(ip + 3) = value;
+  ip += 4;
 handle_LOOP:
   routine = fp->routine;
   ip = routine->instructions + ip->index;
@@ -428,8 +444,6 @@ handle_CLASS:
   INTEGER_OPERATION(BIT_SHIFT, arithmetic_shift);
   INTEGER_OPERATION(BIT_AND, arithmetic_and);
   INTEGER_OPERATION(BIT_OR, arithmetic_or);
-  CONSTANT_OPERATION(ADD_CONSTANT, arithmetic_add);
-  CONSTANT_OPERATION(SUBTRACT_CONSTANT, arithmetic_subtract);
   COMPARISON(LESS, <);
   COMPARISON(GREATER, >);
   COMPARISON(LESS_OR_EQUAL, <=);
@@ -450,6 +464,10 @@ handle_AT:
   if (!indexes_array(ip->site, PRIMITIVE_AT, sp[-2], sp[-1])) goto handle_SEND;
   sp--;
   sp[-1] = object_slot(sp[-1], (size_t)small_integer_value(sp[0]) - 1);
+  NEXT(1);
+handle_SIZE:
+  if (!runs_on_array(ip->site, PRIMITIVE_SIZE, sp[-1])) goto handle_SEND;
+  sp[-1] = small_integer_from((int64_t)object_slot_count(sp[-1]));
   NEXT(1);
 handle_AT_PUT:
   if (!indexes_array(ip->site, PRIMITIVE_AT_PUT, sp[-3], sp[-2]) || !is_plain_store(sp[-3])) {
