@@ -82,19 +82,21 @@ def first_difference(expected: Run, actual: Run) -> int | None:
     return None
 
 
-def report(runner: Runner, program: Program, mode: str, should_shrink: bool) -> None:
-    if runner.first_failing([program], mode) is None:
+def report(runner: Runner, batch: Sequence[Program], mode: str, should_shrink: bool) -> None:
+    """The last program of the batch differed."""
+    programs = batch[-1:]
+    if runner.first_failing(programs, mode) is None:
         print("It differs only after the programs before it in its batch.")
-        return
-    if should_shrink:
-        program = shrink(program, lambda programs: runner.first_failing(programs, mode))
-        runner.write([program])
+        programs = batch
+    elif should_shrink:
+        programs = [shrink(batch[-1], lambda candidates: runner.first_failing(candidates, mode))]
         for owner in SUPERCLASSES:
-            source = program.class_source("P0", owner)
+            source = programs[0].class_source("P0", owner)
             print(re.sub(r"(?m)^(Class )?\{ #.*\n|^\n", "", source), end="")
+    runner.write(programs)
     for each in (REFERENCE, mode):
         run = runner.run(each)
-        print(f"{each}: {run.answers[0] if run.answers else run.ending}")
+        print(f"{each}: {run.answers[-1] if len(run.answers) == len(programs) else run.ending}")
     kept = Path(tempfile.mkdtemp(prefix="program-"))
     shutil.copytree(runner.folder, kept, dirs_exist_ok=True)
     print(f"To repeat: {shlex.join(runner.vm)} {mode} test {kept}", flush=True)
@@ -118,7 +120,9 @@ def compare(runner: Runner, options: argparse.Namespace) -> int:
             events[mode] += actual.events
             if (index := first_difference(expected, actual)) is not None:
                 print(f"Seed {seed + index} (batch from {seed}) differs under {mode}", flush=True)
-                report(runner, programs[index], mode, not options.no_shrink)
+                if index == len(actual.answers):
+                    print(f"It ended by {actual.ending}")
+                report(runner, programs[:index + 1], mode, not options.no_shrink)
                 count, failures = index + 1, failures + 1
                 break
         seed += count
