@@ -107,6 +107,8 @@ void graph_build(Graph *graph, Frame *frame, FILE *trace) {
     graph->first_spill_slot = (uint32_t)frame_slot_offset(graph->routine, graph->loop_entry->depth);
     build_from_loop(b, frame);
   }
+  if (graph->loop_entry == NULL)
+    graph->routine->optimizer->compiled_size = b->progress.instructions;
   graph->inlined_count = b->progress.inlined;
   for (uint32_t i = 0; i < b->progress.trace_lines; i++) fputs(b->trace.items[i], trace);
 }

@@ -2,7 +2,8 @@
 // removal of checks and loads, unboxing and escape analysis all happen on the way.
 //
 // A State is one path through the code so far. An instruction leaves its operands on the stack
-// until its last check has passed, so that a failure can run the instruction again.
+// until its last check has passed, so that a failure can run the instruction again. A failure may
+// also go back further, over instructions that changed nothing outside the frame.
 #ifndef VM_COGIT_OPTIMIZER_BUILDER_H_
 #define VM_COGIT_OPTIMIZER_BUILDER_H_
 
@@ -37,6 +38,7 @@ enum { MAX_TYPE_FACTS = 48, MAX_EXPRESSIONS = 48, MAX_COMPARISONS = 16, MAX_SLOT
 typedef struct State {
   struct State *next;  // In a list of paths.
   Block *block;        // Still open.
+  Snapshot *snapshot;  // Where a failed check goes on. NULL if the heap has been written since.
   float frequency;     // Per run of the compiled routine.
   uint32_t top, object_count, type_count, expression_count, comparison_count, slot_fact_count;
   Node *values[MAX_SCOPE_VALUES];  // Of every scope, outermost first.
@@ -63,7 +65,6 @@ typedef struct Builder {
   Scope *scope;
   State *state;  // NULL where no path leads.
   Fallback *fallback;
-  Snapshot *snapshot;  // Of the state before the current instruction, once needed.
   State *spare_states;
   Node *nil, *frame_address, *root_context;
   bool is_cautious;  // This routine's code has been dropped many times.
@@ -119,10 +120,7 @@ static inline void builder_push(Builder *b, Node *value) {
   if (b->state->top == MAX_SCOPE_VALUES) arena_refuse(b->arena, "too many temporaries");
   b->state->values[b->state->top++] = value;
 }
-static inline void builder_resume(Builder *b, State *state) {
-  b->state = state;
-  b->snapshot = NULL;
-}
+static inline void builder_resume(Builder *b, State *state) { b->state = state; }
 // Ends the current path by adding it to a list.
 static inline void builder_suspend(Builder *b, State **paths) {
   b->state->next = *paths;
@@ -134,7 +132,8 @@ static inline Failure builder_failure(const Builder *b) {
 }
 // Whether checks have failed here before, so that they should lead to general code.
 static inline bool builder_distrusts(const Builder *b) {
-  return builder_failure(b).weight >= DISTRUST;
+  return builder_failure(b).weight >= DISTRUST ||
+         notes_failure_at(b->scope->routine, builder_instruction(b)).weight >= DISTRUST;
 }
 
 // ---- values.c: nodes, checks and branches

@@ -63,8 +63,12 @@ typedef struct Safepoint {
   // Index in Code.locations of: the slots; for each virtual object its header, its number of fields
   // and those; the frame's words that hold references (calls only).
   uint32_t first_location;
-  uint32_t first_root;
+  union {
+    uint32_t first_root;
+    uint32_t culprit;  // A check's instruction; `next` may be an earlier one.
+  };
   uint32_t next;
+  uint16_t culprit_scope;
   uint16_t scope;
   uint16_t slot_count;
   uint16_t root_count;
@@ -122,6 +126,7 @@ typedef struct OptimizerNotes {
   Code *codes;
   Failure *failures;
   uint32_t failure_count;
+  uint32_t compiled_size;  // The instructions in its last compilation, inlined ones included.
   uint8_t invalidations;
   uint8_t refusals;
   uint8_t demands;  // For the stack of its own activation.

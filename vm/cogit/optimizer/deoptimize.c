@@ -229,7 +229,7 @@ Frame *deoptimize_frame(Vm *vm, Frame *frame) {
 static void trace_failure(Vm *vm, const Routine *routine, const Safepoint *safepoint) {
   char name[160];
   routine_print_name(vm, routine, name, sizeof name);
-  fprintf(stderr, "deoptimized in %s at pc %u: %s\n", name, routine->pcs[safepoint->next],
+  fprintf(stderr, "deoptimized in %s at pc %u: %s\n", name, routine->pcs[safepoint->culprit],
           reason_text((Reason)safepoint->reason));
 }
 
@@ -240,7 +240,7 @@ static Oop leave_after_failure(Vm *vm, uint64_t first, uint64_t second) {
   Code *code = code_of_frame(vm->frame);
   const Safepoint *safepoint = safepoint_of(vm->frame);
   const Reason reason = (Reason)safepoint->reason;
-  const Routine *routine = code->scopes[safepoint->scope].routine;
+  Routine *routine = code->scopes[safepoint->culprit_scope].routine;
   optimizer->statistics.deoptimizations[reason]++;
   if ((vm->options.trace & TRACE_DEOPTIMIZATION) != 0) trace_failure(vm, routine, safepoint);
   vm->frame = frame_deoptimize(vm, vm->frame);
@@ -250,7 +250,12 @@ static Oop leave_after_failure(Vm *vm, uint64_t first, uint64_t second) {
     optimizer->data->stress_countdown =
         (int64_t)((optimizer->stress_seed >> 33) % MAX_STRESS_INTERVAL);
   } else {
-    notes_record_failure(code->header.routine, &routine->instructions[safepoint->next], reason);
+    const Instruction *culprit = &routine->instructions[safepoint->culprit];
+    notes_record_failure(code->header.routine, culprit, reason);
+    // What no feedback records would otherwise surprise each routine that inlines this one.
+    if (routine != code->header.routine &&
+        (reason == REASON_OVERFLOW || reason == REASON_PRIMITIVE))
+      notes_record_failure(routine, culprit, reason);
     code_invalidate(vm, code, reason_text(reason));
   }
   return vm_nil(vm);

@@ -297,11 +297,15 @@ static void emit_node(Emitter *e, Node *node) {
   }
 }
 
-static void describe_position(Emitter *e, const Snapshot *snapshot) {
+static void describe_position(Emitter *e, const Node *node) {
+  const Snapshot *snapshot = node->snapshot;
+  const bool is_call = node->culprit_scope == NULL;
+  const Routine *routine = (is_call ? snapshot->scope : node->culprit_scope)->routine;
+  const uint32_t index = is_call ? snapshot->next - snapshot->awaits_value : node->culprit;
+  if (e->described == &routine->instructions[index]) return;
+  e->described = &routine->instructions[index];
   char name[120];
-  const Routine *routine = snapshot->scope->routine;
   routine_print_name(e->graph->vm, routine, name, sizeof name);
-  const uint32_t index = snapshot->next - snapshot->awaits_value;
   lir_comment(e->lir, "%s, pc %u: %s", name, routine->pcs[index],
               operation_name(routine->instructions[index].operation));
 }
@@ -314,8 +318,7 @@ static void emit_block(Emitter *e, Block *block) {
     e->node = node;
     e->position = node == block->first ? block->first_position : e->position + 1;
     e->locked = 0;
-    if (e->lir->listing && node->snapshot != NULL && node->snapshot != e->last_snapshot)
-      describe_position(e, node->snapshot);
+    if (e->lir->listing && node->snapshot != NULL) describe_position(e, node);
     emit_node(e, node);
   }
   if (block->successor_count == 2 && block->last->operation != NODE_CHECK_STACK)

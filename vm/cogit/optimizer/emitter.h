@@ -27,6 +27,7 @@ typedef struct Emitter {
   Node *node;
   uint32_t position;
   LirLabel entry;
+  const Instruction *described;  // By the listing's last comment.
 
   Allocation *now;
   uint64_t generals, floats;  // That can be allocated.

@@ -133,6 +133,8 @@ struct Node {
   int64_t value;
   Type type;  // What holds everywhere; of a raw word, only the range means anything.
   Snapshot *snapshot;
+  Scope *culprit_scope;  // The instruction that a failure is blamed on.
+  uint32_t culprit;
   Node *next;
   Node *replacement;
   union {

@@ -7,6 +7,10 @@ enum {
   SMALL_SIZE = 40,
   ORDINARY_SIZE = 130,
   CLOSURE_SIZE = 320,  // For a block, or a method that is given one: that saves its allocation.
+  // What has code of its own is compiled again only if, with all that it inlined, it was this
+  // small.
+  COMPILED_SIZE = 80,
+  COMPILED_LOOP_SIZE = 300,  // When called from a loop.
   ORDINARY_TOTAL = 700,
   CLOSURE_TOTAL = 1200,
   TINY_TOTAL = 1800,
@@ -53,6 +57,9 @@ static const char *size_refusal(const Builder *b, const Send *send, const Routin
     return "recursive";
   const uint32_t total = b->progress.instructions + size;
   const float frequency = b->state->frequency;
+  if (!has_closure && !has_unboxed && copies == 0 &&
+      routine->optimizer->compiled_size > (frequency > 1.5F ? COMPILED_LOOP_SIZE : COMPILED_SIZE))
+    return "its own code is large";
   if (size <= TINY_SIZE && copies == 0 && frequency >= 0.005F)
     return total <= TINY_TOTAL ? NULL : "out of budget";
   if (has_closure) {

@@ -150,18 +150,20 @@ static void settle_boolean(Builder *b, Node *condition, Node *value) {
 
 // Leaves the code unless the condition is `expected`.
 static void guard_condition(Builder *b, Node *condition, Node *expected) {
-  if (condition->operation != NODE_BOOLEAN) {
+  if (condition->operation != NODE_BOOLEAN || b->state->snapshot != NULL) {
     guard_that(b, LIR_EQ, condition, expected, REASON_UNREACHED);
+    settle_boolean(b, condition, expected);
     return;
   }
   State *passed = b->state;
   builder_resume(b, state_copy(b, passed));
   state_replace(b, condition,
                 value_constant(b, vm_boolean(b->vm, expected->type.kinds != KIND_TRUE)));
-  b->snapshot = virtual_snapshot(b, b->scope->index, false);
+  passed->snapshot = virtual_snapshot(b, b->scope->index, false);
   state_free(b, b->state);
   b->state = passed;
   guard_that(b, LIR_EQ, condition, expected, REASON_UNREACHED);
+  passed->snapshot = NULL;
   state_replace(b, condition, expected);
 }
 
@@ -215,6 +217,9 @@ static void return_from(Builder *b, const Scope *scope) {
     end_path(b);
     return;
   }
+  // A snapshot is not worth keeping dead values alive for.
+  if (b->state->snapshot != NULL && b->state->snapshot->scope->depth >= scope->depth)
+    b->state->snapshot = NULL;
   replace_top(b, b->state->top - scope->base, result);
   builder_suspend(b, &scope->caller->pending[scope->return_index]);
 }
@@ -237,6 +242,7 @@ static void store(Builder *b, const Instruction *instruction) {
   const uint32_t base = b->scope->base;
   switch (instruction->operation) {
     case OP_STORE_TEMP:
+      if (!node_is_constant(*temporary(b, instruction->index))) b->state->snapshot = NULL;
       *temporary(b, instruction->index) = builder_peek(b, 0);
       break;
     case OP_STORE_FIELD:
@@ -336,7 +342,6 @@ static void interpret(Builder *b, const Instruction *instruction) {
 }
 
 static void interpret_path(Builder *b, const Instruction *instruction) {
-  b->snapshot = NULL;
   if (b->state->object_count > MAX_VIRTUAL_OBJECTS * 3 / 4) virtual_collect(b);
   if ((b->vm->options.stress & STRESS_DEOPTIMIZE) != 0 && instruction->operation != OP_POP &&
       instruction->operation > OP_PUSH_TEMP) {
@@ -446,5 +451,4 @@ void instructions_activate(Builder *b) {
   if (scope->caller != NULL && scope->routine->optimizer->makes_closures) {
     *builder_scope_value(b, SCOPE_CONTEXT) = virtual_new_context(b);
   }
-  b->snapshot = NULL;
 }

@@ -150,6 +150,7 @@ static bool has_comparison(const State *state, Comparison c) {
 
 // Keeps in `facts` only what holds in `other` too.
 static void intersect_facts(State *facts, const State *other) {
+  if (facts->snapshot != other->snapshot) facts->snapshot = NULL;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < facts->type_count; i++) {
     TypeFact fact = facts->types[i];

@@ -175,6 +175,7 @@ static Node *at_put(Builder *b, const Send *send, bool is_character) {
   store->shift = (uint8_t)format_element_shift(shape.format);
   store->value = element_offset(shape);
   value_append(b, store);
+  b->state->snapshot = NULL;
   return value;
 }
 

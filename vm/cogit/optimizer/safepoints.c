@@ -92,7 +92,9 @@ LirLabel safepoints_failure_label(Emitter *e) {
   lir_begin_cold(e->lir);
   const LirLabel label = lir_here(e->lir);
   lir_call(e->lir, lir_pointer(e->optimizer->leave_stub));
-  add_safepoint(e);
+  Safepoint *safepoint = add_safepoint(e);
+  safepoint->culprit_scope = scope_index(e, e->node->culprit_scope);
+  safepoint->culprit = e->node->culprit;
   lir_end_cold(e->lir);
   return label;
 }

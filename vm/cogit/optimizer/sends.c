@@ -4,6 +4,8 @@
 
 enum { MAX_SEEN_CLASSES = SITE_EXTRA_ENTRIES + 1, MAX_OPERANDS = 33, PRIMITIVE_PERFORM = 83 };
 
+enum { OPEN_ENDED_CLASSES = 3 };
+
 // The classes that a site has seen, and what each finds.
 typedef struct Cases {
   uint32_t count;
@@ -164,6 +166,8 @@ static Cases seen_cases(Builder *b, const Send *send) {
   add_case(b, send, &cases, site->key);
   for (const CacheEntry *entry = site->extra; entry != NULL && entry->key != 0; entry++)
     add_case(b, send, &cases, (uint32_t)entry->key);
+  // Where that many classes have come, others will.
+  if (cases.count >= OPEN_ENDED_CLASSES) cases.is_complete = false;
   return cases;
 }
 

@@ -278,6 +278,7 @@ static bool may_overlap(const State *state, Place a, Place b) {
 }
 
 void state_note_store(State *state, Place place) {
+  state->snapshot = NULL;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < state->slot_fact_count; i++) {
     if (!may_overlap(state, state->slot_facts[i].place, place))
@@ -291,6 +292,7 @@ SlotSet place_as_set(Place place) {
 }
 
 void state_forget_slots(State *state, SlotSet slots) {
+  state->snapshot = NULL;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < state->slot_fact_count; i++) {
     if ((place_as_set(state->slot_facts[i].place) & slots) == 0)
@@ -305,6 +307,7 @@ static bool tells_shape(const Node *node) {
 }
 
 void state_forget_heap(State *state) {
+  state->snapshot = NULL;
   for (uint32_t i = 0; i < state->type_count; i++)
     state->types[i].type = type_after_call(state->types[i].type);
   state->slot_fact_count = 0;

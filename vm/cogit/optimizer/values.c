@@ -250,9 +250,14 @@ Node *value_class(Builder *b, Node *node) {
 
 // ---- Checks
 
-static Snapshot *snapshot_before_instruction(Builder *b) {
-  if (b->snapshot == NULL) b->snapshot = virtual_snapshot(b, b->scope->index, false);
-  return b->snapshot;
+static Node *append_with_exit(Builder *b, Node *node, Reason reason) {
+  State *state = b->state;
+  if (state->snapshot == NULL) state->snapshot = virtual_snapshot(b, b->scope->index, false);
+  node->snapshot = state->snapshot;
+  node->reason = (uint8_t)reason;
+  node->culprit_scope = b->scope;
+  node->culprit = b->scope->index;
+  return value_append(b, node);
 }
 
 Node *guard_node(Builder *b, Node *node, Reason reason) {
@@ -262,9 +267,7 @@ Node *guard_node(Builder *b, Node *node, Reason reason) {
     b->fallback->paths = failed;
     return node;
   }
-  node->reason = (uint8_t)reason;
-  node->snapshot = snapshot_before_instruction(b);
-  return value_append(b, node);
+  return append_with_exit(b, node, reason);
 }
 
 void guard_that(Builder *b, LirCondition condition, Node *left, Node *right, Reason reason) {
@@ -338,10 +341,7 @@ void guard_header(Builder *b, Node *object, LirCondition condition, uint32_t byt
 }
 
 void guard_never(Builder *b, Reason reason) {
-  Node *node = value_new(b, NODE_DEOPTIMIZE, REP_NONE, NULL, NULL);
-  node->reason = (uint8_t)reason;
-  node->snapshot = snapshot_before_instruction(b);
-  value_append(b, node);
+  append_with_exit(b, value_new(b, NODE_DEOPTIMIZE, REP_NONE, NULL, NULL), reason);
   state_free(b, b->state);
   b->state = NULL;
 }
@@ -395,7 +395,6 @@ Node *value_call(Builder *b, CallKind kind, const void *target, Node **inputs, u
   call->snapshot = virtual_snapshot(b, next, awaits_value);
   value_append(b, call);
   state_forget_heap(b->state);
-  b->snapshot = NULL;
   if (kind != CALL_RETURN_FROM_HOME) b->progress.calls++;
   return call;
 }
