@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 
 from generate import generate
 from shrink import shrink
@@ -42,6 +43,7 @@ class Run:
 class Runner:
     vm: list[str]
     rounds: int
+    phases: int
     timeout: float
     folder: Path
 
@@ -56,7 +58,8 @@ class Runner:
         (package / "BatchTest.class.st").write_text(
             "Class { #name : 'BatchTest', #superclass : 'TestCase', #category : 'Generated' }\n\n"
             "{ #category : 'tests' }\nBatchTest >> testPrograms [\n"
-            f"\tGeneratedProgram runFirst: {len(programs)} rounds: {self.rounds}\n]\n")
+            f"\tGeneratedProgram runFirst: {len(programs)} rounds: {self.rounds} "
+            f"phases: {self.phases}\n]\n")
 
     def run(self, mode: str) -> Run:
         command = [*self.vm, *shlex.split(mode), "test", str(self.folder)]
@@ -107,6 +110,7 @@ def compare(runner: Runner, options: argparse.Namespace) -> int:
     trace = " --trace=optimizer,deoptimization" if options.count_events else ""
     events: dict[str, Counter[str]] = {mode: Counter() for mode in modes}
     seed, end, failures = options.seed, options.seed + options.count, 0
+    start = time.monotonic()
     while seed < end and failures < options.max_failures:
         count = min(options.batch, end - seed)
         programs = [generate(each, options.methods) for each in range(seed, seed + count)]
@@ -126,6 +130,8 @@ def compare(runner: Runner, options: argparse.Namespace) -> int:
                 count, failures = index + 1, failures + 1
                 break
         seed += count
+        if options.minutes and time.monotonic() - start > options.minutes * 60:
+            break
     print(f"{seed - options.seed} programs from seed {options.seed}, {failures} differed")
     for mode, counts in events.items():
         if counts:
@@ -138,10 +144,13 @@ def main() -> int:
     parser.add_argument("--vm", default="fresnel", help="the command that runs the VM")
     parser.add_argument("--seed", type=int, default=1, help="the seed of the first program")
     parser.add_argument("--count", type=int, default=1000, help="how many programs")
+    parser.add_argument("--minutes", type=float, help="start no batch after that long")
     parser.add_argument("--methods", type=int, default=5,
                         help="the most methods in each, besides its entry and overrides")
     parser.add_argument("--rounds", type=int, default=60,
                         help="warm-up calls of each; 3000 reaches the optimiser without stress")
+    parser.add_argument("--phases", type=int, default=3,
+                        help="how often each is warmed and then given odd inputs")
     parser.add_argument("--mode", action="append", help=f"VM flags to try; by default {MODES}")
     parser.add_argument("--batch", type=int, default=200, help="programs to a process")
     parser.add_argument("--timeout", type=float, default=300, help="seconds for a process")
@@ -151,8 +160,9 @@ def main() -> int:
                         help="count the programs that were optimised, inlined and deoptimised")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        vm = shlex.split(options.vm)
-        return compare(Runner(vm, options.rounds, options.timeout, Path(folder, "batch")), options)
+        runner = Runner(shlex.split(options.vm), options.rounds, options.phases, options.timeout,
+                        Path(folder, "batch"))
+        return compare(runner, options)
 
 
 if __name__ == "__main__":

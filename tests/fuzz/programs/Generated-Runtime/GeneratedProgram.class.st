@@ -24,12 +24,12 @@ Class {
 }
 
 { #category : 'running' }
-GeneratedProgram class >> runFirst: programs rounds: rounds [
+GeneratedProgram class >> runFirst: programs rounds: rounds phases: phases [
 
 	0 to: programs - 1 do: [ :index |
 		| name |
 		name := 'P' , index printString.
-		(Smalltalk at: (name , 'A') asSymbol) runRounds: rounds.
+		(Smalltalk at: (name , 'A') asSymbol) runRounds: rounds phases: phases.
 		Stdio stdout
 			nextPutAll: 'answer ' , name , ' ' , Digest printString , ' errors ' , Errors printString;
 			lf;
@@ -37,16 +37,18 @@ GeneratedProgram class >> runFirst: programs rounds: rounds [
 ]
 
 { #category : 'running' }
-GeneratedProgram class >> runRounds: rounds [
+GeneratedProgram class >> runRounds: rounds phases: phases [
+	"There are three sets of odd inputs. The digest so far chooses the first, for when not all are used."
 
-	| number |
+	| number phase |
 	Digest := Errors := Setting := 0.
 	Kept := nil.
 	self useLeaf: #leaf.
 	Rare := false.
 	number := self new usualNumber.
-	1 to: 3 do: [ :phase |
-		1 to: rounds // phase do: [ :round | self runOn: round \\ 61 - 9 and: round \\ 7 + number ].
+	1 to: phases do: [ :turn |
+		1 to: rounds // turn do: [ :round | self runOn: round \\ 61 - 9 and: round \\ 7 + number ].
+		phase := (phase ifNil: [ Digest ]) \\ 3 + 1.
 		phase to: self oddIntegers size by: 3 do: [ :index |
 			Rare := phase odd.
 			self runOn: index and: number.
