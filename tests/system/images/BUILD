@@ -10,3 +10,9 @@ system_test(
     size = "large",
     tags = ["native"],
 )
+
+system_test(
+    name = "damage_test",
+    size = "large",
+    data = ["damage.py"],
+)
