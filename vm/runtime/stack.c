@@ -49,26 +49,32 @@ static Segment *add_segment(Stacks *stacks) {
   return &stacks->segments[index];
 }
 
+static void release_segment(Stacks *stacks, Segment *segment) {
+  segment->top = NULL;
+  segment->next_free = stacks->first_free;
+  stacks->first_free = segment;
+}
+
+// No segment is current. When all are taken they are flushed in turn, which costs a busy process
+// one flush in many and needs no search.
 static Segment *free_segment(Vm *vm) {
   Stacks *stacks = vm->stacks;
-  Segment *oldest = NULL;
-  for (uint32_t i = 0; i < stacks->segment_count; i++) {
-    Segment *segment = &stacks->segments[i];
-    if (segment->top == NULL) return segment;
-    if (oldest == NULL || segment->last_use < oldest->last_use) oldest = segment;
+  if (stacks->first_free == NULL) {
+    Segment *added = add_segment(stacks);
+    if (added != NULL) return added;
+    if (stacks->segment_count == 0) vm_fatal(vm, "out of memory for the stack");
+    stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
+    stack_flush(vm, &stacks->segments[stacks->last_victim]);
   }
-  Segment *added = add_segment(stacks);
-  if (added != NULL) return added;
-  if (oldest == NULL) vm_fatal(vm, "out of memory for the stack");
-  stack_flush(vm, oldest);
-  return oldest;
+  Segment *segment = stacks->first_free;
+  stacks->first_free = segment->next_free;
+  return segment;
 }
 
 static void make_current(Vm *vm, Segment *segment) {
   Stacks *stacks = vm->stacks;
   stacks->current = segment;
   stacks->limit = (uintptr_t)segment->sentinel + stacks->usable_bytes;
-  segment->last_use = ++stacks->clock;
   vm->frame = segment->top;
   events_reset_stack_limit(vm);
 }
@@ -108,7 +114,7 @@ void stack_flush(Vm *vm, Segment *segment) {
     vm->frame->resume = awaits_value ? vm->resume_base_with_value : vm->resume_base;
   } else {
     if (awaits_value) context_push(vm, top_context, segment->pending_value);
-    segment->top = NULL;
+    release_segment(vm->stacks, segment);
   }
 }
 
@@ -137,7 +143,7 @@ Oop stack_suspend(Vm *vm, Oop value) {
       context_make_plain(vm, context);
       context_push(vm, context, value);
     }
-    segment->top = NULL;
+    release_segment(vm->stacks, segment);
   } else {
     Walker walker;
     walker_start_at_frame(&walker, vm, vm->frame);

@@ -16,7 +16,7 @@ typedef struct Segment {
   Frame *sentinel;
   Frame *top;         // NULL if the segment is free, and stale while it is the current one.
   Oop pending_value;  // What `top` gets when it is resumed.
-  uint64_t last_use;
+  struct Segment *next_free;
 } Segment;
 
 typedef struct Stacks {
@@ -26,7 +26,8 @@ typedef struct Stacks {
   uint32_t usable_bytes;
   uint32_t segment_limit;
   uint32_t segment_count;  // Those whose memory has been committed.
-  uint64_t clock;
+  uint32_t last_victim;
+  Segment *first_free;
   Routine *sentinel_routine;
   Segment segments[SEGMENT_COUNT];
 } Stacks;
