@@ -36,6 +36,7 @@ uint32_t heap_enter_class(Heap *heap, Oop class_object) {
       table->next_free++;
     if (table->next_free == CLASS_INDEX_LIMIT) return 0;
     class_index = table->next_free;
+    if (class_index == HEAP_FEW_CLASSES) collection_request(heap);
   }
   object_set_hash(class_object, class_index);
   class_table_put(heap, class_index, class_object);

@@ -271,6 +271,8 @@ uint32_t heap_special_class_index(Heap *heap, SpecialObject index);
 void heap_set_class_at(Heap *heap, uint32_t class_index, Oop class_object);
 // No index in use reaches this.
 uint32_t heap_class_index_end(const Heap *heap);
+// Giving out this index requests a collection, which thus comes before any index needs 17 bits.
+enum { HEAP_FEW_CLASSES = 60000 };
 // The only way to change an object's class. The caller has checked the shapes.
 void heap_change_class(Heap *heap, Oop object, uint32_t class_index, uint32_t format);
 

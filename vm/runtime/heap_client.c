@@ -67,6 +67,10 @@ static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
 
 static void before_collection(Heap *heap, HeapCollection kind) {
   Vm *vm = vm_of(heap);
+  if (vm->compares_short_class_indices && heap_class_index_end(heap) > HEAP_FEW_CLASSES) {
+    vm->compares_short_class_indices = false;
+    vm->optimizer->release_all(vm);
+  }
   // Frames are roots, and would keep abandoned processes alive.
   if (kind == HEAP_FULL_COLLECTION) stack_flush_suspended(vm);
 }

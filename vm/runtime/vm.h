@@ -112,7 +112,8 @@ struct Vm {
   Oop sample_semaphore;  // The image's profiler waits on it; or 0.
   Oop sampled_process;   // The one that was running when that was last signalled, or 0.
 
-  bool handles_interrupts;  // The image has set its interrupt semaphore in this run.
+  bool compares_short_class_indices;  // Some optimised code looks at only 16 bits of them.
+  bool handles_interrupts;            // The image has set its interrupt semaphore in this run.
 
   VmOptions options;
   SnapshotSettings settings;

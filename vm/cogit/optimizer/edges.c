@@ -63,7 +63,8 @@ static void choose_for_merge(Choice *c, Block *target, uint32_t index) {
   Emitter *e = c->e;
   for (int reg = 0; reg < LIR_REGISTER_LIMIT; reg++) {
     Node *holder = e->now->holders[reg];
-    if (node_is_variable(holder) && set_has(target->live_in, holder->id))
+    if (node_is_variable(holder) ? set_has(target->live_in, holder->id)
+                                 : holder != NULL && registers_loop_keeps(target->loop, holder))
       place(c, holder, holder, false, 0);
   }
   for (uint32_t word = 0; word < e->graph->set_words; word++)
@@ -75,6 +76,23 @@ static void choose_for_merge(Choice *c, Block *target, uint32_t index) {
   for (Node *phi = target->phis; phi != NULL; phi = phi->next) {
     if (phi->variant == 0 && (phi->use_count == 0 || !place(c, phi, phi->inputs[index], true, 0)))
       set_add(c->allocation->in_slot, phi->id);
+  }
+}
+
+// Those that no instruction can hold get the registers that are left over.
+static void place_constants(Choice *c, const Loop *loop) {
+  for (uint32_t position = loop->header->first_position; position <= loop->last_position;
+       position++) {
+    const Node *node = c->e->graph->nodes[position];
+    for (uint32_t i = 0; i < node->input_count; i++) {
+      Node *input = node->inputs[i];
+      if (node_is_constant(input) &&
+          (input->representation == REP_FLOAT ||
+           type_is(input->type, KIND_BOOLEAN | KIND_OBJECT)) &&
+          !has_register(c->allocation, input)) {
+        place(c, input, input, true, 3 * LOOP_SPARE_REGISTERS);
+      }
+    }
   }
 }
 
@@ -111,6 +129,7 @@ static void choose_for_loop(Choice *c, Block *header) {
     if (!is_roomy || set_has(e->now->in_slot, id) || !has_register(c->allocation, value))
       set_add(c->allocation->in_slot, id);
   }
+  if (!loop->has_calls && !loop->has_inner_loops) place_constants(c, loop);
 }
 
 static Allocation *choose(Emitter *e, Block *target, uint32_t index) {
@@ -130,6 +149,7 @@ static void add_move(Emitter *e, Moves *moves, Home to, Node *value) {
   if (is_variable && value->slot != 0 && to == FIRST_WORD_HOME + value->slot &&
       set_has(e->now->in_slot, value->id))
     return;
+  if (is_register(to) && value->reg == to) return;
   const Home from = !is_variable               ? NO_HOME
                     : value->reg != LIR_NO_REG ? value->reg
                                                : FIRST_WORD_HOME + value->slot;

@@ -20,7 +20,7 @@ static void emit_checked(Emitter *e, const Node *node) {
   const LirOperand right = registers_use_operand(e, node->inputs[1]);
   LirLabel overflow;
   LirReg result;
-  if (opcode != LIR_MUL_OVERFLOW && node->snapshot != NULL &&
+  if (opcode != LIR_MUL_OVERFLOW && node->snapshot != NULL && node->inputs[0] != node->inputs[1] &&
       !registers_is_live_after(e, node->inputs[0]) && left != REG_NIL) {
     // The result takes the place of the operand, which the way out restores.
     const LirLabel leave = safepoints_failure_label(e);

@@ -5,9 +5,15 @@ static LirOperand spare_word(const Emitter *e, uint32_t index) {
   return lir_absolute(&e->optimizer->data->spare[index]);
 }
 
-static void load_class_index(Lir *lir, LirReg result, LirReg object) {
-  lir_load(lir, LIR_U32, result, lir_mem(object, 0));
-  lir_and(lir, result, result, lir_imm(HEADER_CLASS_INDEX_MASK));
+static void load_class_index(Emitter *e, LirReg result, LirReg object) {
+  Vm *vm = e->graph->vm;
+  if (heap_class_index_end(&vm->heap) <= HEAP_FEW_CLASSES) {
+    vm->compares_short_class_indices = true;
+    lir_load(e->lir, LIR_U16, result, lir_mem(object, 0));
+  } else {
+    lir_load(e->lir, LIR_U32, result, lir_mem(object, 0));
+    lir_and(e->lir, result, result, lir_imm(HEADER_CLASS_INDEX_MASK));
+  }
 }
 
 // Replaces a forwarder by its target, in its register and in the frame.
@@ -143,7 +149,7 @@ static void unbox_other(Emitter *e, LirReg result, LirReg object, LirLabel failu
     lir_bind(lir, not_integer);
   }
   lir_branch(lir, LIR_TEST_NONZERO, object, lir_imm(TAG_MASK), failure);
-  load_class_index(lir, e->scratch, object);
+  load_class_index(e, e->scratch, object);
   lir_branch(lir, LIR_NE, e->scratch, lir_imm(CLASS_INDEX_BOXED_FLOAT), failure);
   lir_load(lir, LIR_F64, result, slot_operand(object, 0));
   lir_jump(lir, done);
@@ -192,7 +198,7 @@ void objects_emit_class_index(Emitter *e) {
     lir_branch(lir, LIR_NE, result, lir_imm(0), done);
   }
   const LirLabel again = lir_here(lir);
-  load_class_index(lir, result, object);
+  load_class_index(e, result, object);
   if (!type_has_trait(value->type, TRAIT_FOLLOWED)) {
     lir_branch(lir, LIR_EQ, result, lir_imm(CLASS_INDEX_FORWARDER), forwarded);
     lir_begin_cold(lir);
@@ -219,7 +225,7 @@ void objects_emit_check_class(Emitter *e) {
     lir_jump(lir, again);
     lir_end_cold(lir);
   }
-  load_class_index(lir, e->scratch, object);
+  load_class_index(e, e->scratch, object);
   lir_branch(lir, LIR_NE, e->scratch, lir_imm(e->node->value), mismatch);
 }
 
@@ -348,20 +354,39 @@ void objects_emit_load(Emitter *e) {
   lir_load(e->lir, (LirType)node->width, registers_define(e, true), memory);
 }
 
-static void emit_barrier(Emitter *e, LirOperand memory, LirReg value) {
+// Otherwise it goes on, or to `done`.
+static void branch_if_needs_remembering(Emitter *e, LirReg object, LirReg value, LirLabel remember,
+                                        LirLabel done) {
   Lir *lir = e->lir;
-  const LirReg object = memory.reg;
-  const LirLabel done = lir_new_label(lir);
-  const LirLabel remember = lir_new_label(lir);
   lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U32, lir_mem(object, 0), HEADER_REMEMBERED, done);
   if ((e->node->variant & KIND_IMMEDIATE) != 0)
     lir_branch(lir, LIR_TEST_NONZERO, value, lir_imm(TAG_MASK), done);
   lir_sub(lir, e->scratch, value, VM_FIELD(heap.young_start));
   lir_branch(lir, LIR_BELOW, e->scratch, VM_FIELD(heap.young_size), remember);
+}
+
+static void emit_barrier(Emitter *e, LirOperand memory, LirReg value) {
+  Lir *lir = e->lir;
+  const LirReg object = memory.reg;
+  const LirLabel done = lir_new_label(lir);
+  const LirLabel remember = lir_new_label(lir);
+  // Few floats are boxed, so for them one test in line is enough.
+  const bool is_float = e->node->variant == (KIND_SMALL_FLOAT | KIND_OBJECT);
+  if (is_float) {
+    lir_branch(lir, LIR_TEST_ZERO, value, lir_imm(TAG_SMALL_FLOAT), remember);
+  } else {
+    branch_if_needs_remembering(e, object, value, remember, done);
+  }
   lir_bind(lir, done);
 
   lir_begin_cold(lir);
   lir_bind(lir, remember);
+  if (is_float) {
+    const LirLabel is_needed = lir_new_label(lir);
+    branch_if_needs_remembering(e, object, value, is_needed, done);
+    lir_jump(lir, done);
+    lir_bind(lir, is_needed);
+  }
   lir_address(lir, e->scratch, memory);
   if (memory.index != LIR_NO_REG) {
     const LirLabel has_no_cards = lir_new_label(lir);

@@ -55,6 +55,8 @@ static inline LirType storage_type(const Node *node) {
 Allocation *registers_new_allocation(Emitter *e);
 void registers_start(Emitter *e);
 void registers_enter_block(Emitter *e, Block *block);
+// Whether a constant is in the register that the loop has set aside for it.
+bool registers_loop_keeps(const Loop *loop, const Node *constant);
 // Whether anything after the current node needs the value.
 bool registers_is_live_after(const Emitter *e, const Node *value);
 // How far off the value's next use is, seen from `position` in `loop`.

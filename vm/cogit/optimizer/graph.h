@@ -159,6 +159,7 @@ typedef struct Loop {
   Block *header;
   uint32_t last_position;  // Of the blocks as warm as its header.
   bool has_calls;          // Likewise.
+  bool has_inner_loops;
 } Loop;
 
 struct Block {

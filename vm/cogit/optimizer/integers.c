@@ -3,12 +3,16 @@
 
 enum { MAX_SHIFT = 59 };
 
+// Whether it only adds the tag to its first input.
+static bool is_tagged_product(const Node *tagged) {
+  return tagged->operation == NODE_BINARY && tagged->variant == LIR_ADD &&
+         tagged->inputs[0]->representation == REP_RAW && node_is_constant(tagged->inputs[1]) &&
+         tagged->inputs[1]->value == TAG_SMALL_INTEGER;
+}
+
 // The value times eight.
 static Node *scaled(Builder *b, Node *tagged) {
-  if (tagged->operation == NODE_BINARY && tagged->variant == LIR_ADD &&
-      tagged->inputs[0]->representation == REP_RAW) {
-    return tagged->inputs[0];
-  }
+  if (is_tagged_product(tagged)) return tagged->inputs[0];
   return value_binary(b, LIR_SUB, REP_RAW, tagged, value_raw(b, TAG_SMALL_INTEGER));
 }
 
@@ -42,6 +46,15 @@ static Node *add(Builder *b, bool subtracts, Node *left, Node *right) {
   const Type r = builder_type(b, right);
   const int64_t min = subtracts ? l.min - r.max : l.min + r.min;
   const int64_t max = subtracts ? l.max - r.min : l.max + r.max;
+  if (node_is_constant(right) && r.kinds == KIND_INTEGER && small_integer_fits(-r.min) &&
+      is_tagged_product(left)) {
+    // Both constants are added at once.
+    Node *addend = value_raw(b, (subtracts ? -r.min : r.min) * 8 + TAG_SMALL_INTEGER);
+    if (!range_fits(min, max))
+      return checked(b, LIR_ADD_OVERFLOW, REP_TAGGED, left->inputs[0], addend,
+                     type_of_range(min, max));
+    return with_range(b, value_binary(b, LIR_ADD, REP_TAGGED, left->inputs[0], addend), min, max);
+  }
   if (range_fits(min, max)) {
     return with_range(
         b, value_binary(b, subtracts ? LIR_SUB : LIR_ADD, REP_TAGGED, left, scaled(b, right)), min,
@@ -67,7 +80,9 @@ static Node *multiply(Builder *b, Node *left, Node *factor, Type r) {
   const int64_t max =
       larger_of(larger_of(corners[0], corners[1]), larger_of(corners[2], corners[3]));
   Node *product = scaled(b, left);
-  if (!range_fits(min, max)) {
+  if (!range_fits(min, max) && r.min == 2 && r.max == 2) {
+    product = checked(b, LIR_ADD_OVERFLOW, REP_RAW, product, product, type_of_kinds(KIND_ANY));
+  } else if (!range_fits(min, max)) {
     product = checked(b, LIR_MUL_OVERFLOW, REP_RAW, product, factor, type_of_kinds(KIND_ANY));
   } else if (r.min == r.max && r.min > 0 && (r.min & (r.min - 1)) == 0) {
     product =
@@ -92,10 +107,16 @@ static bool is_power_of_two(Type type) {
   return type.min == type.max && type.min > 0 && (type.min & (type.min - 1)) == 0;
 }
 
-// Of raw words: the dividend is not negative, and the divisor is positive.
-static Node *divide_naturals(Builder *b, Node *dividend, Node *divisor) {
+// Of raw words: the dividend is from 0 to `largest`, and the divisor is positive.
+static Node *divide_naturals(Builder *b, Node *dividend, int64_t largest, Node *divisor) {
   if (!node_is_constant(divisor) || divisor->value < 2) return raw(b, LIR_DIV, dividend, divisor);
   const int bits = 64 - __builtin_clzll((uint64_t)divisor->value - 1);
+  const int width = 64 - __builtin_clzll((uint64_t)largest | 1);
+  if (width < 32 && bits < 32) {
+    const int64_t factor = (INT64_C(1) << (width + bits)) / divisor->value + 1;
+    return raw(b, LIR_SHR, raw(b, LIR_MUL, dividend, value_raw(b, factor)),
+               value_raw(b, width + bits));
+  }
   const uint64_t reciprocal =
       (uint64_t)(((unsigned __int128)1 << (63 + bits)) / (uint64_t)divisor->value) + 1;
   return raw(b, LIR_SHR, raw(b, LIR_MUL_HIGH_UNSIGNED, dividend, value_raw(b, (int64_t)reciprocal)),
@@ -106,9 +127,12 @@ static Node *divide_naturals(Builder *b, Node *dividend, Node *divisor) {
 static Node *floor_quotient(Builder *b, Node *left, Node *right) {
   Node *dividend = value_untag(b, left);
   Node *divisor = value_untag(b, right);
-  if (builder_type(b, left).min >= 0) return divide_naturals(b, dividend, divisor);
+  const Type l = builder_type(b, left);
+  if (l.min >= 0) return divide_naturals(b, dividend, l.max, divisor);
   Node *sign = sign_mask(b, left);
-  return raw(b, LIR_XOR, divide_naturals(b, raw(b, LIR_XOR, dividend, sign), divisor), sign);
+  return raw(b, LIR_XOR,
+             divide_naturals(b, raw(b, LIR_XOR, dividend, sign), larger_of(l.max, ~l.min), divisor),
+             sign);
 }
 
 static Node *shift_right(Builder *b, Node *left, int64_t count) {
@@ -123,7 +147,9 @@ static Node *bitwise(Builder *b, uint32_t primitive, Node *left, Node *right) {
   const Type l = builder_type(b, left);
   const Type r = builder_type(b, right);
   if (primitive == PRIMITIVE_BIT_AND) {
-    Node *result = value_binary(b, LIR_AND, REP_TAGGED, left, right);
+    // With the whole tag in it, a mask of low bits is one run of ones, which ARM64 can encode.
+    Node *mask = node_is_constant(right) ? value_raw(b, right->value | TAG_MASK) : right;
+    Node *result = value_binary(b, LIR_AND, REP_TAGGED, left, mask);
     if (l.min < 0 && r.min < 0) return with_range(b, result, SMALL_INTEGER_MIN, SMALL_INTEGER_MAX);
     return with_range(b, result, 0,
                       l.min < 0   ? r.max
@@ -152,7 +178,10 @@ static Node *divide(Builder *b, uint32_t primitive, Node *left, Node *right) {
     Node *magnitude = raw(b, LIR_SUB, raw(b, LIR_XOR, value_untag(b, left), sign), sign);
     return tag(
         b,
-        raw(b, LIR_SUB, raw(b, LIR_XOR, divide_naturals(b, magnitude, value_untag(b, right)), sign),
+        raw(b, LIR_SUB,
+            raw(b, LIR_XOR,
+                divide_naturals(b, magnitude, larger_of(l.max, -l.min), value_untag(b, right)),
+                sign),
             sign),
         min, max);
   }

@@ -17,6 +17,7 @@ static void find_loops(Graph *graph, Block **stack) {
     if (!header->is_loop_header) continue;
     Loop *loop = ARENA_NEW(graph->arena, Loop, 1);
     loop->outer = header->loop;
+    if (loop->outer != NULL) loop->outer->has_inner_loops = true;
     loop->header = header;
     header->loop = loop;
     uint32_t depth = 0;

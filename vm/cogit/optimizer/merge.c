@@ -170,10 +170,18 @@ static void intersect_facts(State *facts, const State *other) {
       facts->comparisons[kept++] = facts->comparisons[i];
   }
   facts->comparison_count = kept;
-  kept = 0;
-  for (uint32_t i = 0; i < facts->slot_fact_count; i++) {
-    const SlotFact fact = facts->slot_facts[i];
-    if (state_find_slot(other, fact.place) == fact.value) facts->slot_facts[kept++] = fact;
+}
+
+// A slot whose value every path knows stays known, through a phi if they differ.
+static void merge_slot_facts(Merge *m, Node **row) {
+  State *facts = m->result;
+  uint32_t kept = 0;
+  for (uint32_t known = 0; known < facts->slot_fact_count; known++) {
+    const SlotFact fact = facts->slot_facts[known];
+    row[0] = fact.value;
+    uint32_t i = 1;
+    while (i < m->count && (row[i] = state_find_slot(m->paths[i], fact.place)) != NULL) i++;
+    if (i == m->count) facts->slot_facts[kept++] = (SlotFact){fact.place, merge_values(m, row)};
   }
   facts->slot_fact_count = kept;
 }
@@ -202,6 +210,7 @@ void merge_paths(Builder *b, State *paths) {
     for (uint32_t i = 0; i < m.count; i++) row[i] = m.paths[i]->values[index];
     m.result->values[index] = merge_values(&m, row);
   }
+  merge_slot_facts(&m, row);
   for (uint32_t i = 0; i < m.count; i++) {
     branch_to(b, m.paths[i], m.result->block);
     state_free(b, m.paths[i]);

@@ -59,9 +59,15 @@ void registers_enter_block(Emitter *e, Block *block) {
   }
 }
 
+bool registers_loop_keeps(const Loop *loop, const Node *constant) {
+  return loop != NULL && constant->reg != LIR_NO_REG && loop->header->allocation != NULL &&
+         loop->header->allocation->holders[constant->reg] == constant;
+}
+
 bool registers_is_live_after(const Emitter *e, const Node *value) {
   return value->last_use > e->position ||
-         (node_is_variable(value) && set_has(e->block->live_out, value->id));
+         (node_is_variable(value) ? set_has(e->block->live_out, value->id)
+                                  : registers_loop_keeps(e->block->loop, value));
 }
 
 static bool is_live_now(const Emitter *e, const Node *value) {
