@@ -40,6 +40,10 @@ void platform_memory_prefault(void *address, size_t size);
 // the limits of its control groups.
 size_t platform_memory_limit(void);
 
+// How much more all processes together may use before the system must kill one, or
+// PLATFORM_NO_LIMIT if that is unknown.
+size_t platform_memory_available(void);
+
 // What may still be reserved under `ulimit -v`, or PLATFORM_NO_LIMIT.
 size_t platform_address_space_left(void);
 

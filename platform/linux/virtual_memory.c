@@ -27,6 +27,21 @@ size_t platform_memory_limit(void) {
   return group < physical ? group : physical;
 }
 
+static size_t bytes_after(const char *text, const char *label, size_t if_absent) {
+  const char *found = strstr(text, label);
+  return found ? strtoull(found + strlen(label), NULL, 10) << 10 : if_absent;
+}
+
+size_t platform_memory_available(void) {
+  FILE *file = fopen("/proc/meminfo", "re");
+  if (!file) return PLATFORM_NO_LIMIT;
+  char text[1024];
+  text[fread(text, 1, sizeof text - 1, file)] = '\0';
+  fclose(file);
+  size_t memory = bytes_after(text, "MemAvailable:", PLATFORM_NO_LIMIT);
+  return memory == PLATFORM_NO_LIMIT ? memory : memory + bytes_after(text, "SwapFree:", 0);
+}
+
 typedef enum { MAPPED, RESIDENT } Usage;
 
 static size_t bytes_used(Usage usage) {

@@ -1,7 +1,9 @@
 // How far old space may grow: when the next full collection is due, and what happens at the limit.
+#include "platform/virtual_memory.h"
 #include "vm/memory/state.h"
 
 #define LEAST_GROWTH (32 * MEGABYTE)
+#define MODEST_HEAP (512 * MEGABYTE)
 
 // An image that retries without ever collecting still gets to run its handler.
 enum { MOST_REFUSALS = 8 };
@@ -29,7 +31,7 @@ void heap_set_low_space_threshold(Heap *heap, size_t bytes) {
 
 void heap_set_max_old_space(Heap *heap, size_t bytes) {
   Budget *budget = &heap->state->budget;
-  budget->limit = bytes == 0 ? budget->largest_limit : size_min(bytes, budget->largest_limit);
+  budget->chosen_limit = bytes;
   budget->shortage = SHORTAGE_NONE;
   budget_plan(heap, SIZE_MAX);
   allocation_update_limit(heap);
@@ -88,9 +90,20 @@ bool heap_grow(Heap *heap, size_t bytes) {
   return true;
 }
 
+// Other processes may hold what the machine seemed to offer. A modest heap is not to blame for
+// that, and is not held to it.
+static size_t present_limit(const Budget *budget, size_t used) {
+  if (budget->chosen_limit != 0) return size_min(budget->chosen_limit, budget->largest_limit);
+  size_t available = size_min(platform_memory_available(), SIZE_MAX / 2);
+  size_t affordable = size_beyond(used + available - available / 16, budget->reserve);
+  size_t modest = size_min(budget->largest_limit / 4, MODEST_HEAP);
+  return size_min(size_max(affordable, modest), budget->largest_limit);
+}
+
 void budget_plan(Heap *heap, size_t reclaimed_bytes) {
   Budget *budget = &heap->state->budget;
   size_t used = old_space_used(&heap->state->old);
+  budget->limit = present_limit(budget, used);
   // Growth in proportion keeps the time spent collecting in proportion too. A heap that gave up
   // next to nothing is being built, and may double.
   size_t growth = size_max(reclaimed_bytes < used / 8 ? used : used / 2, LEAST_GROWTH);

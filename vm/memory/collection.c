@@ -152,10 +152,11 @@ static void collect_fully(Heap *heap, bool is_thorough) {
   state->statistics.compact_nanoseconds +=
       (uint64_t)(platform_high_resolution_nanoseconds() - compact_start);
 
-  budget_plan(heap, size_beyond(used, old_space_used(&state->old)));
-  budget_check_shortage(heap);
+  // First, so that the plan sees the machine with these pages given back.
   old_space_trim(&state->old, SPARE_OLD_BYTES);
   trim_nursery(heap);
+  budget_plan(heap, size_beyond(used, old_space_used(&state->old)));
+  budget_check_shortage(heap);
   end(heap, HEAP_FULL_COLLECTION, start);
 }
 

@@ -128,7 +128,8 @@ bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, si
   heap->false_object = heap->nil_object + OBJECT_MINIMUM_BYTES;
   heap->true_object = heap->false_object + OBJECT_MINIMUM_BYTES;
   heap->special_objects = heap->nil_object;
-  state->budget.limit = state->budget.largest_limit = layout.limit;
+  state->budget.largest_limit = layout.limit;
+  state->budget.chosen_limit = options->max_old_space_bytes;
   state->budget.reserve = layout.reserve;
   state->classes.end = state->classes.next_free = CLASS_INDEX_FIRST_FREE;
   state->instances.end = state->old.start;

@@ -127,6 +127,7 @@ typedef enum Shortage {
 
 typedef struct Budget {
   size_t limit;          // For the bytes in use in old space.
+  size_t chosen_limit;   // By the user; if 0, `limit` follows what the machine has left.
   size_t largest_limit;  // What the address range allows.
   size_t reserve;        // The range holds this much more.
   size_t next_full_collection;

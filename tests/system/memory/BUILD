@@ -10,7 +10,7 @@ system_test(
     name = "system_limits_test",
     data = [
         "fill.sh",
-        ":pretend_control_group.so",
+        ":pretend_limits.so",
     ],
     tags = [
         "linux",
@@ -30,9 +30,9 @@ system_test(
 )
 
 fresnel_binary(
-    name = "pretend_control_group.so",
+    name = "pretend_limits.so",
     testonly = True,
-    srcs = ["pretend_control_group.c"],
+    srcs = ["pretend_limits.c"],
     linkopts = ["-ldl"],
     linkshared = True,
 )

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The heap fits itself to ulimit -v and to a control group, and gives memory back.
+# The heap fits itself to ulimit -v, a control group and a crowded machine, and gives memory back.
 source tests/system/lib.sh
 source "$ROOT/tests/system/memory/fill.sh"
 
@@ -11,12 +11,19 @@ source "$ROOT/tests/system/memory/fill.sh"
 # kilobytes FIELD: of the VM's /proc/PID/status.
 kilobytes() { awk -v field="$1:" '$1 == field { print $2 }' "/proc/$vm/status"; }
 
-limit=$((128 * 1024))
-PRETENDED_MEMORY_LIMIT=$((limit * 1024)) LD_PRELOAD=$ROOT/tests/system/memory/pretend_control_group.so \
-  fresnel eval --no-quit "$(fill_memory 1)" >answer &
-vm=$!
-wait_until test -s answer
-expect_equal 5 "$(cat answer)"
-peak=$(kilobytes VmHWM)
-((peak < limit && peak > limit / 2)) || fail "the peak was $peak KB under a limit of $limit KB"
-(($(kilobytes VmRSS) < peak / 3)) || fail "$(kilobytes VmRSS) KB of $peak KB are still in use"
+# fill_within KILOBYTES SETTING...: the VM recovers, and comes near that much memory but not past it.
+fill_within() {
+  rm -f answer
+  env "${@:2}" LD_PRELOAD="$ROOT/tests/system/memory/pretend_limits.so" \
+    fresnel eval --no-quit "$(fill_memory 1)" >answer &
+  vm=$!
+  wait_until test -s answer
+  expect_equal 5 "$(cat answer)"
+  peak=$(kilobytes VmHWM)
+  ((peak < $1 && peak > $1 / 2)) || fail "the peak was $peak KB under a limit of $1 KB"
+  (($(kilobytes VmRSS) < peak / 3)) || fail "$(kilobytes VmRSS) KB of $peak KB are still in use"
+  kill "$vm"
+}
+
+fill_within $((128 << 10)) PRETENDED_MEMORY_LIMIT=$((128 << 20))
+fill_within $((192 << 10)) PRETENDED_MEMORY_LIMIT=$((512 << 20)) PRETENDED_FREE_MEMORY=$((192 << 20))
