@@ -12,6 +12,11 @@ system_test(
 system_test(name = "surroundings_test")
 
 system_test(
+    name = "many_classes_test",
+    tags = ["jit"],
+)
+
+system_test(
     name = "machine_code_test",
     tags = ["jit"],
 )
