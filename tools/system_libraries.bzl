@@ -26,6 +26,24 @@ def _header_set(ctx, name, folders):
     rule = 'cc_library(name = "%s", hdrs = glob(["%s/**/*.h"], allow_empty = True), includes = %r)\n'
     return rule % (name, name, includes)
 
+_MACOS_STUB = """--- !tapi-tbd
+tbd-version: 4
+targets: [ x86_64-macos, arm64-macos ]
+install-name: '/usr/local/lib/lib%s.dylib'
+exports:
+  - targets: [ x86_64-macos, arm64-macos ]
+    symbols: [ %s ]
+...
+"""
+
+def _macos_stubs(ctx):
+    """Describes the two libraries that the VM links, so that any other missing symbol is an error."""
+    for name in ["ffi", "gmp"] if ctx.os.name == "linux" else []:
+        listing = ctx.execute(["sh", "-c", 'nm -D --defined-only "$(cc -print-file-name=lib%s.so)"' % name])
+        symbols = ["_" + line.split(" ")[-1].split("@")[0] for line in listing.stdout.splitlines()]
+        ctx.file("macos/lib%s.tbd" % name, _MACOS_STUB % (name, ", ".join(symbols)))
+    return "-L%s" % ctx.path("macos")
+
 def _homebrew_prefixes(ctx):
     brew = ctx.which("brew")
     if not brew or not ctx.os.name.startswith("mac"):
@@ -42,7 +60,8 @@ def _impl(ctx):
     build += _header_set(ctx, "host", [prefix + "/include" for prefix in prefixes])
     headers = {"//conditions:default": [":host"]}
 
-    # The macOS check borrows Debian's headers for the same CPU and leaves their symbols unbound.
+    # The macOS check borrows Debian's headers for the same CPU, and the names in its libraries.
+    stubs = _macos_stubs(ctx)
     for triple, cpu in MACOS.items():
         root = "%s/sysroots/%s-linux-gnu" % (cache_folder(ctx), cpu)
         include = (root if ctx.path(root).exists else "") + "/usr/include"
@@ -50,7 +69,7 @@ def _impl(ctx):
         headers[constraint(triple)] = [":" + triple]
 
     for name, (flags, _) in _LIBRARIES.items():
-        link = {constraint(triple): ["-Wl,-undefined,dynamic_lookup"] for triple in MACOS}
+        link = {constraint(triple): [stubs] + flags for triple in MACOS}
         link["//conditions:default"] = ["-L%s/lib" % prefix for prefix in prefixes] + flags
         build += 'cc_library(name = "%s_headers", deps = select(%r))\n' % (name, headers)
         build += 'cc_library(name = "{0}", deps = [":{0}_headers"], linkopts = select({1}))\n'.format(name, link)

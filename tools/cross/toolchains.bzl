@@ -61,8 +61,16 @@ case $(head -c 2 "$1") in
 esac
 """
 
-_ZIG = """#!/bin/sh
+# zig knows an archive only by its suffix, and Bazel names those that are linked whole *.lo.
+_ZIG = """#!/bin/bash
 export ZIG_GLOBAL_CACHE_DIR='{cache}/zig' ZIG_LOCAL_CACHE_DIR='{cache}/zig'
+if [ '{command}' != ar ] && [[ $1 == @* ]]; then
+  mapfile -t words <"${{1#@}}"
+  for i in "${{!words[@]}}"; do
+    if [[ ${{words[i]}} == *.lo ]]; then ln -f "${{words[i]}}" "${{words[i]}}.a" && words[i]+=.a; fi
+  done
+  set -- "${{words[@]}}"
+fi
 exec '{zig}' {command} "$@"
 """
 

@@ -40,7 +40,8 @@ def compile_for_macos() -> list[Outcome]:
             outcomes.append(skipped(row, "", row, "zig"))
             continue
         good, output = bazel.run("build", f"--config=macos_{cpu}", "--copt=-O0", "--copt=-g0",
-                                 "--copt=-fno-sanitize=undefined", "//:fresnel")
+                                 "--copt=-fno-sanitize=undefined", "--noshow_progress",
+                                 "//:fresnel")
         outcomes.append(verdict(row, "", row, good, output))
     return outcomes
 
