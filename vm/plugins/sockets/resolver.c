@@ -3,12 +3,16 @@
 // The image has one look-up going at a time. Each runs on a thread of its own, since the system's
 // resolver can be neither polled nor cancelled: an aborted one is left to finish and be thrown
 // away. A primitive that wants a result before it is there parks its process.
+//
+// Numbers and "localhost" are answered at once. Pharo looks up the latter for its loopback address,
+// and servers count on listening before the process that started them goes on.
 #include <errno.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "platform/signals.h"
@@ -70,11 +74,13 @@ static int find_local_address(Lookup *lookup) {
   return 0;
 }
 
-static int find_addresses(Lookup *lookup) {
-  if (lookup->hints.ai_family == AF_UNIX) return find_local_address(lookup);
+static const char *unless_empty(const char *text) { return text[0] != 0 ? text : NULL; }
+
+static int find_addresses(Lookup *lookup, const char *host, const char *service, int flags) {
+  struct addrinfo hints = lookup->hints;
+  hints.ai_flags = flags;
   struct addrinfo *list = NULL;
-  int error = getaddrinfo(lookup->host[0] != 0 ? lookup->host : NULL,
-                          lookup->service[0] != 0 ? lookup->service : NULL, &lookup->hints, &list);
+  int error = getaddrinfo(unless_empty(host), unless_empty(service), &hints, &list);
   if (error != 0) return error;
   for (struct addrinfo *each = list; each != NULL && lookup->count < MOST_RESULTS;
        each = each->ai_next) {
@@ -92,9 +98,28 @@ static int find_names(Lookup *lookup) {
                      lookup->service, sizeof lookup->service, lookup->hints.ai_flags);
 }
 
+// False if the answer needs the system's resolver.
+static bool finish_at_once(Lookup *lookup) {
+  enum { ONLY_NUMBERS = AI_NUMERICHOST | AI_NUMERICSERV };
+  const int flags = lookup->hints.ai_flags;
+  if (lookup->is_reverse) return false;
+  if (lookup->hints.ai_family == AF_UNIX) {
+    lookup->error = find_local_address(lookup);
+    return true;
+  }
+  if (strcasecmp(lookup->host, "localhost") == 0 && (flags & AI_NUMERICHOST) == 0) {
+    // With no host, getaddrinfo answers the loopback addresses, but then needs a service.
+    const char *service = lookup->service[0] != 0 ? lookup->service : "0";
+    return find_addresses(lookup, "", service, ONLY_NUMBERS) == 0;
+  }
+  return find_addresses(lookup, lookup->host, lookup->service, flags | ONLY_NUMBERS) == 0;
+}
+
 static void *run(void *argument) {
   Lookup *lookup = argument;
-  lookup->error = lookup->is_reverse ? find_names(lookup) : find_addresses(lookup);
+  lookup->error = lookup->is_reverse ? find_names(lookup)
+                                     : find_addresses(lookup, lookup->host, lookup->service,
+                                                      lookup->hints.ai_flags);
   lookup->is_done = true;
   if (lookup->owners > 1) {
     events_signal_external(lookup->vm, lookup->semaphore);
@@ -117,13 +142,17 @@ static Oop start(Vm *vm, Oop receiver, const Lookup *request) {
   memcpy(lookup, request, sizeof *lookup);
   lookup->vm = vm;
   lookup->semaphore = resolver.semaphore;
-  lookup->owners = 2;
+  lookup->is_done = finish_at_once(lookup);
+  lookup->owners = lookup->is_done ? 1 : 2;
   pthread_t thread;
-  if (!platform_thread_start(&thread, 0, run, lookup)) {
+  if (lookup->is_done) {
+    events_signal_external(vm, lookup->semaphore);
+  } else if (platform_thread_start(&thread, 0, run, lookup)) {
+    pthread_detach(thread);
+  } else {
     free(lookup);
     return primitive_fail(ERROR_LIMIT_EXCEEDED);
   }
-  pthread_detach(thread);
   abandon_lookup(vm);
   resolver.lookup = lookup;
   return receiver;

@@ -236,3 +236,16 @@ SocketPluginTest >> testAServerThatHasRepliedLetsItsPeersRun [
 	self assert: server receiveData equals: 'ab'.
 	self assert: turns equals: 2
 ]
+
+{ #category : 'tests' }
+SocketPluginTest >> testLocalhostIsFoundWithoutLettingOthersRun [
+	| hasRun other |
+	hasRun := false.
+	other := [ hasRun := true ] forkAt: Processor activePriority - 1.
+	self call: 'InitializeNetwork' with: #( 0 ).
+	#( 'localhost' 'LocalHost' '127.0.0.1' ) do: [ :name |
+		self call: 'ResolverStartNameLookup' with: { name }.
+		self assert: (self call: 'ResolverNameLookupResult') equals: self loopback ].
+	self deny: hasRun.
+	other terminate
+]
