@@ -49,8 +49,9 @@ static PrimitiveFunction named_function(const Routine *routine) {
                            has_module ? object_byte_count(module) : 0,
                            (const char *)object_bytes(name), object_byte_count(name));
   if (found == NULL) return fail_as_not_found;
+  // The Pharo VM's plugins give no error code for a wrong count, and Pharo's tests expect none.
   const uint8_t count = routine->argument_count;
-  return count < found->min_arguments || count > found->max_arguments ? fail_on_argument_count
+  return count < found->min_arguments || count > found->max_arguments ? fail_as_unknown
                                                                       : found->function;
 }
 

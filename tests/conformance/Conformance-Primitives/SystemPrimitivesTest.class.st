@@ -23,6 +23,13 @@ SystemPrimitivesTest >> missingModule [
 ]
 
 { #category : 'primitives' }
+SystemPrimitivesTest >> lookUpIn: aFolder [
+
+	<primitive: 'primitiveDirectoryLookup' module: 'FilePlugin' error: code>
+	^ code
+]
+
+{ #category : 'primitives' }
 SystemPrimitivesTest >> hash: aString from: initial [
 
 	<primitive: 'primitiveStringHash' module: 'MiscPrimitivePlugin'>
@@ -87,6 +94,12 @@ SystemPrimitivesTest >> testMissingNamedPrimitive [
 	self atMost: 20.
 	self assert: (#( nil #'not found' ) includes: self missingFunction).
 	self assert: (#( nil #'not found' ) includes: self missingModule)
+]
+
+{ #category : 'tests' }
+SystemPrimitivesTest >> testNamedPrimitiveWithTooFewArgumentsHasNoErrorCode [
+
+	self assert: (self lookUpIn: 1) equals: nil
 ]
 
 { #category : 'tests' }

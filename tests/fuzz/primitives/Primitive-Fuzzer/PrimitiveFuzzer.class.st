@@ -126,9 +126,10 @@ PrimitiveFuzzer >> argumentCountFor: primitive [
 { #category : 'primitives under test' }
 PrimitiveFuzzer >> takes: count primitive: primitive [
 
-	| method |
+	| method refusal |
 	method := self assemble: primitive arguments: count failure: { 229. count. 92 }.
-	^ ([ self run: method on: ((0 to: count) collect: [ :each | self text ]) ] on: Error do: [ :error | nil ]) ~~ #'bad number of arguments'
+	refusal := primitive isInteger ifTrue: [ #'bad number of arguments' ].
+	^ ([ self run: method on: ((0 to: count) collect: [ :each | self text ]) ] on: Error do: [ :error | error ]) ~~ refusal
 ]
 
 { #category : 'primitives under test' }
