@@ -34,7 +34,8 @@ static Oop sole_instance_of(Vm *vm, Oop metaclass) {
 void diagnostics_class_name(Vm *vm, Oop class_object, char *buffer, size_t size) {
   snprintf(buffer, size, "?");
   if (class_object == 0 || !oop_has_class_shape(class_object)) return;
-  const Oop instance = sole_instance_of(vm, class_object);
+  // A metaclass has no name. A class too may hold an instance of itself, as a singleton does.
+  const Oop instance = name_of(class_object) == 0 ? sole_instance_of(vm, class_object) : 0;
   const Oop name = name_of(instance != 0 ? instance : class_object);
   if (name != 0) copy_text(name, buffer, size);
   if (instance != 0) snprintf(buffer + strlen(buffer), size - strlen(buffer), " class");

@@ -20,3 +20,8 @@ ends_with "the image cannot go on" 'Smalltalk specialObjectsArray atAllPut: nil.
 ends_with "the image cannot go on" 'Processor instVarAt: 1 put: nil. Semaphore new wait'
 ends_with "become failed" 'nil becomeForward: 3'
 ends_with "become failed" 'true become: false'
+
+# A class that holds an instance of itself, with a class's shape, is still named as a class.
+ends_with "a Lonely understands neither" "c := Object subclass: #Lonely instanceVariableNames: 'a b c'
+  classVariableNames: '' package: 'Test'. o := c new. 1 to: 3 do: [ :i | o instVarAt: i put: 1 ].
+  c instVarAt: c class instSize put: o. c basicSuperclass: nil. o foo"
