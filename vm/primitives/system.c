@@ -110,6 +110,13 @@ PRIMITIVE(environment_variable) {
   return value != NULL ? support_answer_string(vm, value) : vm_nil(vm);
 }
 
+PRIMITIVE(set_collection_semaphore) {
+  int64_t index = 0;
+  if (!support_to_range(args[1], 0, UINT32_MAX, &index)) return primitive_fail(ERROR_BAD_ARGUMENT);
+  vm->collection_semaphore = (uint32_t)index;
+  return args[0];
+}
+
 // ---- Modules ----
 // All are built in, so there is never one to load, unbind or unload.
 
@@ -148,4 +155,5 @@ NAMED_PRIMITIVES("", {"primitiveDisableModuleLoading", answer_receiver, 0, 0},
                  {"primitiveImageFormatVersion", image_format, 0, 0},
                  {"primitiveInterpreterSourceVersion", source_version, 0, 0},
                  {"primitivePlatformSourceVersion", source_version, 0, 0},
+                 {"primitiveSetGCSemaphore", set_collection_semaphore, 1, 1},
                  {"primitiveVMVersion", version_label, 0, 0})

@@ -78,6 +78,7 @@ static void before_collection(Heap *heap, HeapCollection kind) {
 static void after_collection(Heap *heap, HeapCollection kind) {
   Vm *vm = vm_of(heap);
   if (kind == HEAP_FULL_COLLECTION || vm->lookups->cache_has_young_selector) lookup_clear_cache(vm);
+  events_signal_external(vm, vm->collection_semaphore);
 }
 
 static void before_become(Heap *heap, Oop object) {

@@ -112,6 +112,8 @@ struct Vm {
   Oop sample_semaphore;  // The image's profiler waits on it; or 0.
   Oop sampled_process;   // The one that was running when that was last signalled, or 0.
 
+  uint32_t collection_semaphore;  // The external index signalled after each collection, or 0.
+
   bool compares_short_class_indices;  // Some optimised code looks at only 16 bits of them.
   bool handles_interrupts;            // The image has set its interrupt semaphore in this run.
 

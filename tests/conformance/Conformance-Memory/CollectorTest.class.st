@@ -211,3 +211,24 @@ CollectorTest >> testInstanceKeepsItsClassAlive [
 	self scavenge; collect.
 	self assert: object role equals: #child
 ]
+
+{ #category : 'primitives' }
+CollectorTest >> signalCollectionsTo: index [
+
+	<primitive: 'primitiveSetGCSemaphore'>
+	^ self primitiveFailed
+]
+
+{ #category : 'tests' }
+CollectorTest >> testACollectionSignalsItsSemaphore [
+
+	| collected |
+	self atMost: 3.
+	collected := Semaphore new.
+	self signalCollectionsTo: (Smalltalk registerExternalObject: collected).
+	[
+	self scavenge.
+	self deny: (collected waitTimeoutSeconds: 10) ] ensure: [
+		self signalCollectionsTo: 0.
+		Smalltalk unregisterExternalObject: collected ]
+]
