@@ -56,7 +56,9 @@ typedef struct Stubs {
   const void *send;
   // The same, when REG_CLASS_INDEX has the receiver's class index.
   const void *send_with_class;
-  // The same, for special selectors 0-15: also records the operands' tags.
+  // The same, when the first place in the global cache has been tried in vain. Not for super.
+  const void *send_displaced;
+  // The same as `send`, for special selectors 0-15: also records the operands' tags.
   const void *send_arithmetic;
   // The same, with the class above which lookup starts in REG_CLASS_INDEX, as an object.
   const void *send_directed;

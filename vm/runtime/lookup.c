@@ -84,7 +84,10 @@ static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
 
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
   MethodCacheEntry *entry = &vm->method_cache[lookup_cache_index(class_index, selector)];
+  MethodCacheEntry *second = &vm->method_cache[lookup_cache_index(class_index, selector) ^ 1];
   if (entry->selector == selector && entry->class_index == class_index) return entry->routine;
+  if (second->selector == selector && second->class_index == class_index) return second->routine;
+  if (entry->selector != 0) *second = *entry;
   return lookup_and_cache(vm, class_index, selector, entry);
 }
 

@@ -49,6 +49,7 @@ void lookup_flush_class(Vm *vm, Oop class_object);
 void lookup_flush_selector(Vm *vm, Oop selector);
 void lookup_flush_all(Vm *vm);
 
+// An entry that has been displaced is at this index with its lowest bit flipped.
 static inline uint32_t lookup_cache_index(uint32_t class_index, Oop selector) {
   return (uint32_t)(class_index ^ (selector >> 3)) & (METHOD_CACHE_ENTRIES - 1);
 }

@@ -224,3 +224,38 @@ KnownFactsTest >> testProductPlusAConstantOverflows [
 		equals: { largest. largest + 1. -2 - largest }.
 	self assert: (block value: largest) first - largest equals: largest + 1
 ]
+
+{ #category : 'tests - primitives' }
+KnownFactsTest >> testSignedWordsAtTheirLimits [
+
+	| words block |
+	words := ProbeWords new: 3.
+	block := [ :value | { words int32At: 3 put: value. words int32At: 3 } ].
+	self assert: (self heat: block on: 5 thenOn: -2147483648) equals: #( -2147483648 -2147483648 ).
+	self assert: (block value: 2147483647) equals: #( 2147483647 2147483647 ).
+	self assertFailed: (block value: 2147483648) first.
+	self assertFailed: (self heat: [ :index | words int32At: index ] on: 3 thenOn: 4)
+]
+
+{ #category : 'tests - primitives' }
+KnownFactsTest >> testValuesAmongBytesStayInsideThem [
+
+	| bytes block |
+	bytes := ProbeBytes new: 13.
+	block := [ :offset | bytes doubleAt: offset put: offset - 0.25; doubleAt: offset ].
+	self assert: (self heat: block on: 0 thenOn: 5) equals: 4.75.
+	self assert: (self heat: [ bytes signedShortAt: 11 ]) equals: 16r4013.
+	self assertFailed: (block value: 6).
+	self assertFailed: (self heat: [ :offset | bytes doubleAt: offset ] on: 1 thenOn: -1)
+]
+
+{ #category : 'tests - calls' }
+KnownFactsTest >> testManyClassesInheritOneMethodAndOneDoesNot [
+
+	| objects block |
+	objects := { Object new. #a. 'a'. #( ). #[ ]. 1 -> 2. nil. $a. Set new }.
+	block := [ :last | (objects copyWith: last) count: [ :each | each isNumber ] ].
+	self assert: (self heat: block on: true thenOn: 3) equals: 1.
+	objects first becomeForward: 1 / 3.
+	self assert: (block value: true) equals: 1
+]

@@ -155,3 +155,24 @@ Probe >> pinned: aBoolean [
 	<primitive: 184 error: code>
 	^ code ifNil: [ #failed ]
 ]
+
+{ #category : 'primitives' }
+Probe >> signedShortAt: offset [
+
+	<primitive: 604 error: code>
+	^ code ifNil: [ #failed ]
+]
+
+{ #category : 'primitives' }
+Probe >> doubleAt: offset [
+
+	<primitive: 614 error: code>
+	^ code ifNil: [ #failed ]
+]
+
+{ #category : 'primitives' }
+Probe >> doubleAt: offset put: value [
+
+	<primitive: 629 error: code>
+	^ code ifNil: [ #failed ]
+]

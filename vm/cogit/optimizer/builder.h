@@ -285,6 +285,7 @@ Node *integers_operate(Builder *b, uint32_t primitive, Node *left, Node *right);
 bool primitives_are_partial(const Routine *target);
 Node *primitives_inline(Builder *b, const Send *send, const Routine *target);
 // leaves.c
+bool leaves_is_named(const Routine *target, const char *module, const char *name);
 Node *leaves_call(Builder *b, const Send *send, const Routine *target);
 
 enum {
@@ -306,6 +307,7 @@ enum {
   PRIMITIVE_BIT_XOR,
   PRIMITIVE_BIT_SHIFT,
   PRIMITIVE_MAKE_POINT,
+  PRIMITIVE_CLASS = 111,
 
   // Added to the first ten for BoxedFloat64; and to those for SmallFloat64.
   BOXED_FLOAT_PRIMITIVES = 40,

@@ -129,7 +129,8 @@ typedef struct OptimizerNotes {
   uint32_t compiled_size;  // The instructions in its last compilation, inlined ones included.
   uint8_t invalidations;
   uint8_t refusals;
-  uint8_t demands;  // For the stack of its own activation.
+  uint8_t demands;            // For the stack of its own activation.
+  bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
   // From its instructions.
   bool is_supported;
   bool makes_closures;

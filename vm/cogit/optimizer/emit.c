@@ -112,6 +112,62 @@ static uint32_t pass_operands(Emitter *e, const Node *node, uint32_t count) {
   return first + count;
 }
 
+// Leaves the global cache's routine in `result`, which may be the selector's register.
+static void probe_cache(Emitter *e, LirReg result, LirReg class_index, LirReg selector,
+                        int64_t argument_count, LirLabel miss) {
+#define ENTRY_FIELD(field) \
+  lir_mem(e->scratch, offsetof(Vm, method_cache) + offsetof(MethodCacheEntry, field))
+  Lir *lir = e->lir;
+  // As lookup_cache_index.
+  lir_xor(lir, e->scratch, class_index, lir_shifted(selector, LIR_RIGHT_LOGICAL, TAG_BITS));
+  lir_and(lir, e->scratch, e->scratch, lir_imm(METHOD_CACHE_ENTRIES - 1));
+  lir_add(lir, e->scratch, REG_VM,
+          lir_shifted(e->scratch, LIR_LEFT, __builtin_ctz(sizeof(MethodCacheEntry))));
+  lir_branch(lir, LIR_NE, selector, ENTRY_FIELD(selector), miss);
+  // The class index and the argument count share a word.
+  lir_add(lir, result, class_index, lir_imm(argument_count << 32));
+  lir_branch(lir, LIR_NE, result, ENTRY_FIELD(class_index), miss);
+  lir_load(lir, LIR_I64, result, ENTRY_FIELD(routine));
+#undef ENTRY_FIELD
+}
+
+static void emit_cached_routine(Emitter *e, const Node *node) {
+  Lir *lir = e->lir;
+  const LirReg class_index = registers_use(e, node->inputs[0]);
+  const LirReg selector = registers_use(e, node->inputs[1]);
+  const LirReg result = registers_define(e, false);
+  const LirLabel miss = lir_new_label(lir);
+  probe_cache(e, result, class_index, selector, node->value, miss);
+  const LirLabel done = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, miss);
+  lir_move(lir, result, lir_imm(0));
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
+
+// With a call instruction of its own, each site has its own history in the CPU's predictor.
+static void emit_cached_send(Emitter *e, const Node *node) {
+  Lir *lir = e->lir;
+  const uint32_t operand_count = node->input_count - 1U;
+  const uint32_t callee = pass_operands(e, node, operand_count);
+  const LirLabel miss = lir_new_label(lir);
+  registers_clobber(e, e->generals);
+  registers_load(e, REG_ROUTINE, node->inputs[operand_count]);
+  lir_address(lir, REG_CALLEE, frame_word(callee));
+  objects_load_any_class_index(e, REG_CLASS_INDEX, REG_RECEIVER);
+  probe_cache(e, REG_ROUTINE, REG_CLASS_INDEX, REG_ROUTINE, operand_count - 1, miss);
+  lir_load(lir, LIR_I64, e->scratch, ROUTINE_FIELD(REG_ROUTINE, entry));
+  const LirLabel call = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, miss);
+  lir_move(lir, REG_SITE, lir_pointer(node->target));
+  lir_address(lir, e->scratch, lir_absolute(e->stubs->send_displaced));
+  lir_jump(lir, call);
+  lir_end_cold(lir);
+  lir_call(lir, lir_reg(e->scratch));
+}
+
 static void emit_send(Emitter *e, const Node *node) {
   Lir *lir = e->lir;
   const bool is_directed = node->variant == CALL_DIRECTED;
@@ -149,6 +205,9 @@ static void emit_call(Emitter *e, const Node *node) {
       lir_move(lir, LIR_R(2), lir_reg(e->scratch));
       lir_move(lir, LIR_R(3), lir_pointer(node->target));
       lir_call(lir, lir_pointer(e->stubs->call_runtime));
+      break;
+    case CALL_CACHED:
+      emit_cached_send(e, node);
       break;
     default:
       emit_send(e, node);
@@ -238,6 +297,9 @@ static void emit_node(Emitter *e, Node *node) {
       break;
     case NODE_COMPARE_BYTES:
       objects_emit_compare_bytes(e);
+      break;
+    case NODE_CACHED_ROUTINE:
+      emit_cached_routine(e, node);
       break;
     case NODE_LOAD:
       objects_emit_load(e);

@@ -186,6 +186,19 @@ void objects_emit_unbox_float(Emitter *e) {
 
 // ---- Classes and forwarders
 
+void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value) {
+  Lir *lir = e->lir;
+  const LirLabel immediate = lir_new_label(lir);
+  lir_branch(lir, LIR_TEST_NONZERO, value, lir_imm(TAG_MASK), immediate);
+  load_class_index(e, result, value);
+  const LirLabel done = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, immediate);
+  lir_and(lir, result, value, lir_imm(TAG_MASK));
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
+
 void objects_emit_class_index(Emitter *e) {
   Lir *lir = e->lir;
   const Node *value = e->node->inputs[0];

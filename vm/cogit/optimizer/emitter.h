@@ -102,6 +102,8 @@ bool safepoints_finish(Emitter *e);
 
 // ---- emit_objects.c
 
+// Of any value, which may be a forwarder. The registers differ.
+void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value);
 void objects_emit_box_float(Emitter *e);
 void objects_emit_unbox_float(Emitter *e);
 void objects_emit_class_index(Emitter *e);

@@ -32,6 +32,7 @@
   X(CLASS_INDEX, false)     /* variant: the kinds it may be */                                  \
   X(SIZE, false)            /* value: the fixed slots; shift: log2 of the elements in a slot */ \
   X(COMPARE_BYTES, false)   /* two objects, then their sizes; answers as primitive 158 */       \
+  X(CACHED_ROUTINE, false)  /* class index, selector; value: the argument count. Or 0. */       \
   X(LOAD, false)            /* base [index]; width, shift, value: the offset */                 \
   X(ALLOCATE, false)        /* the leading slots; value: the header */                          \
   X(ALLOCATE_FILLED, false) /* header, words after it, filler */                                \
@@ -63,6 +64,7 @@ typedef enum CallKind {
   CALL_ROUTINE,     // receiver, arguments; target: the Routine
   CALL_SITE,        // The same; target: the SendSite
   CALL_ARITHMETIC,  // The same
+  CALL_CACHED,      // The same, then the selector: straight through the global cache
   CALL_DIRECTED,    // The same, then the class
   CALL_EVENTS,
   CALL_RUNTIME,  // two values; target: the RuntimeFunction

@@ -57,7 +57,9 @@ static const char *size_refusal(const Builder *b, const Send *send, const Routin
     return "recursive";
   const uint32_t total = b->progress.instructions + size;
   const float frequency = b->state->frequency;
-  if (!has_closure && !has_unboxed && copies == 0 &&
+  const bool is_specialized = routine->optimizer->wants_receiver_class &&
+                              value_known_class(b, send_operand(b, send, 0)) != 0;
+  if (!has_closure && !has_unboxed && !is_specialized && copies == 0 &&
       routine->optimizer->compiled_size > (frequency > 1.5F ? COMPILED_LOOP_SIZE : COMPILED_SIZE))
     return "its own code is large";
   if (size <= TINY_SIZE && copies == 0 && frequency >= 0.005F)

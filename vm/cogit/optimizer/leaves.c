@@ -20,6 +20,7 @@ typedef struct Leaf {
 
 // No other argument count is taken, since the mirror forms have their subject elsewhere.
 static const Leaf numbered[] = {
+    {11, 13, 1, ANSWER_ANY},  // Division by a negative number
     {20, 22, 1, ANSWER_ANY},  // Large integers
     {23, 28, 1, ANSWER_BOOLEAN},
     {29, 33, 1, ANSWER_ANY},
@@ -45,6 +46,8 @@ static const Leaf numbered[] = {
     {158, 158, 2, ANSWER_INTEGER},
     {163, 163, 0, ANSWER_BOOLEAN},  // isReadOnlyObject
     {165, 165, 1, ANSWER_ANY},      // Signed words
+    {600, 614, 1, ANSWER_ANY},      // C values, in an object or at an address
+    {630, 644, 1, ANSWER_ANY},
 };
 
 static const struct {
@@ -67,13 +70,18 @@ static const struct {
     {"LargeIntegers", "primDigitBitShiftMagnitude", ANSWER_ANY},
 };
 
+bool leaves_is_named(const Routine *target, const char *module, const char *name) {
+  if (target->primitive != PRIMITIVE_NAMED) return false;
+  const NamedPrimitive *primitive =
+      primitive_find_named(module, strlen(module), name, strlen(name));
+  return primitive != NULL && primitive->function == target->function;
+}
+
 static bool find_leaf(const Routine *target, Answer *answer) {
   for (size_t i = 0; target->primitive == PRIMITIVE_NAMED && i < sizeof named / sizeof *named;
        i++) {
-    const NamedPrimitive *primitive = primitive_find_named(named[i].module, strlen(named[i].module),
-                                                           named[i].name, strlen(named[i].name));
     *answer = (Answer)named[i].answer;
-    if (primitive != NULL && primitive->function == target->function) return true;
+    if (leaves_is_named(target, named[i].module, named[i].name)) return true;
   }
   for (const Leaf *leaf = numbered; leaf < numbered + sizeof numbered / sizeof *numbered; leaf++) {
     *answer = (Answer)leaf->answer;

@@ -137,7 +137,10 @@ static Expectation expect(const Builder *b, const Send *send, uint32_t primitive
   const bool are_integers = left_type.kinds == KIND_INTEGER && right_type.kinds == KIND_INTEGER;
   Expectation e = {0};
   e.integers = type_may_be(left_type, KIND_INTEGER) && type_may_be(right_type, KIND_INTEGER) &&
-               (site->saw_integers || (are_integers && site->key == 0));
+               (site->saw_integers || (are_integers && site->key == 0) ||
+                // Optimised code sends to integers too, and then the site does not say so.
+                (is_comparison(primitive) &&
+                 (site->is_megamorphic || site_saw_class(site, CLASS_INDEX_SMALL_INTEGER))));
   const bool has_run = site->receiver_tags != 0;
   // Pointers are taken for boxed floats where nothing speaks against that.
   if (type_may_be(type_of_kinds(left), KIND_POINTER) && may_be_float(left_type) &&
@@ -153,10 +156,12 @@ static Expectation expect(const Builder *b, const Send *send, uint32_t primitive
   e.floats = primitive <= PRIMITIVE_DIVIDE && e.left != 0 && e.right != 0 &&
              ((e.left | e.right) & KIND_SMALL_FLOAT) != 0;
   // Two integers that needed a real send: an overflow, or a division that was not exact.
-  const bool integers_failed = site_saw_class(site, CLASS_INDEX_SMALL_INTEGER) &&
+  const bool integers_failed = !is_comparison(primitive) &&
+                               site_saw_class(site, CLASS_INDEX_SMALL_INTEGER) &&
                                site->argument_tags == SAW_INTEGER && left == KIND_INTEGER;
-  e.others = builder_distrusts(b) || (has_run && left != 0 && right != 0 &&
-                                      (left != e.left || right != e.right || integers_failed));
+  e.others = builder_distrusts(b) || site->is_megamorphic ||
+             (has_run && left != 0 && right != 0 &&
+              (left != e.left || right != e.right || integers_failed));
   return e;
 }
 

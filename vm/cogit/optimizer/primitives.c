@@ -11,9 +11,9 @@ enum {
   PRIMITIVE_NEW = 70,
   PRIMITIVE_NEW_SIZED,
   PRIMITIVE_FIELD_AT = 73,
+  PRIMITIVE_FIELD_AT_PUT,
   PRIMITIVE_IDENTITY_HASH = 75,
   PRIMITIVE_IDENTICAL = 110,
-  PRIMITIVE_CLASS,
   PRIMITIVE_SHALLOW_COPY = 148,
   PRIMITIVE_COMPARE_BYTES = 158,
   PRIMITIVE_HASH_MULTIPLY,
@@ -21,6 +21,7 @@ enum {
   PRIMITIVE_AS_CHARACTER,
   PRIMITIVE_IMMEDIATE_VALUE,
   PRIMITIVE_SLOT_AT = 173,
+  PRIMITIVE_SLOT_AT_PUT,
   PRIMITIVE_CLASS_HASH = 175,
 };
 
@@ -66,6 +67,19 @@ static Node *load_bits(Builder *b, Node *object, Node *index, LirType width, int
   load->shift = index == NULL ? 0 : (uint8_t)lir_type_log_size(width);
   load->value = offset;
   return load;
+}
+
+static Node *store_bits(Builder *b, Node *object, Node *index, Node *bits, LirType width,
+                        int64_t offset) {
+  Node *store = graph_new_node(b->graph, NODE_STORE, REP_NONE, 3);
+  store->inputs[0] = object;
+  store->inputs[1] = bits;
+  store->inputs[2] = index;
+  store->width = (uint8_t)width;
+  store->shift = (uint8_t)lir_type_log_size(width);
+  store->value = offset;
+  b->state->snapshot = NULL;
+  return value_append(b, store);
 }
 
 // ---- Indexing
@@ -167,17 +181,88 @@ static Node *at_put(Builder *b, const Send *send, bool is_character) {
   } else {
     guard_range(b, value, 0, largest_element(shape, false), REASON_PRIMITIVE);
   }
-  Node *store = graph_new_node(b->graph, NODE_STORE, REP_NONE, 3);
-  store->inputs[0] = object;
-  store->inputs[1] = value_untag(b, value);
-  store->inputs[2] = value_untag(b, index);
-  store->width = (uint8_t)element_type(shape);
-  store->shift = (uint8_t)format_element_shift(shape.format);
-  store->value = element_offset(shape);
-  value_append(b, store);
-  b->state->snapshot = NULL;
+  store_bits(b, object, value_untag(b, index), value_untag(b, value), element_type(shape),
+             element_offset(shape));
   return value;
 }
+
+// ---- Signed words, floats and C values among an object's bytes
+
+enum {
+  PRIMITIVE_SIGNED_AT = 165,
+  PRIMITIVE_SIGNED_AT_PUT,
+  FIRST_C_LOAD = 600,
+  C_TYPE_COUNT = 15,
+  NO_TYPE = 0xFF
+};
+
+// Of primitives 600 to 614, and 615 to 629.
+static const uint8_t c_types[C_TYPE_COUNT] = {NO_TYPE, LIR_U8,  LIR_S8,  LIR_U16, LIR_S16,
+                                              LIR_U32, LIR_S32, NO_TYPE, NO_TYPE, NO_TYPE,
+                                              NO_TYPE, NO_TYPE, NO_TYPE, LIR_F32, LIR_F64};
+
+// Loads or stores, by the send's argument count, at `start` + (`position` << `shift`).
+static Node *access_scalar(Builder *b, const Send *send, LirType type, Node *position,
+                           uint32_t shift, int64_t start) {
+  const bool is_float = type == LIR_F32 || type == LIR_F64;
+  const int64_t count = is_float ? 0 : INT64_C(1) << (8 << lir_type_log_size(type));
+  const int64_t min = lir_type_is_signed(type) ? -count / 2 : 0;
+  Node *object = send_operand(b, send, 0);
+  if (send->argument_count == 1) {
+    Node *load = value_append(b, load_bits(b, object, position, type, start));
+    load->shift = (uint8_t)shift;
+    if (!is_float) return value_tag(b, load, TAG_SMALL_INTEGER, min, min + count - 1);
+    load->representation = REP_FLOAT;
+    load->type = type_of_floats();
+    return load;
+  }
+  access_guard_writable(b, object);
+  Node *value = send_operand(b, send, 2);
+  if (is_float) {
+    value = value_unbox(b, value, 0);
+  } else {
+    value = guard_kinds(b, value, KIND_INTEGER, REASON_PRIMITIVE);
+    guard_range(b, value, min, min + count - 1, REASON_PRIMITIVE);
+    value = value_untag(b, value);
+  }
+  store_bits(b, object, position, value, type, start)->shift = (uint8_t)shift;
+  return send_operand(b, send, 2);
+}
+
+static Node *word_as(Builder *b, const Send *send, LirType type) {
+  const Shape shape = shape_of(b, send_operand(b, send, 0));
+  if (shape.format != FORMAT_WORDS_32 || !is_indexed_by(b, send, shape, false)) return NULL;
+  return access_scalar(b, send, type, value_untag(b, checked_index(b, send, shape)),
+                       lir_type_log_size(type), element_offset(shape));
+}
+
+static Node *c_value(Builder *b, const Send *send, LirType type) {
+  const Shape shape = shape_of(b, send_operand(b, send, 0));
+  if (!format_is_bits(shape.format) || !is_indexed_by(b, send, shape, false)) return NULL;
+  Node *offset = guard_kinds(b, send_operand(b, send, 1), KIND_INTEGER, REASON_PRIMITIVE);
+  Node *bytes = raw(b, LIR_SHL, value_untag(b, size_of(b, send_operand(b, send, 0), shape)),
+                    format_element_shift(shape.format));
+  guard_that(b, LIR_GE, offset, value_integer(b, 0), REASON_BOUNDS);
+  offset = value_untag(b, offset);
+  guard_that(b, LIR_LE, offset, raw(b, LIR_SUB, bytes, 1 << lir_type_log_size(type)),
+             REASON_BOUNDS);
+  return access_scalar(b, send, type, offset, 0, OBJECT_HEADER_BYTES);
+}
+
+// For sends of one or two arguments.
+static Node *scalar(Builder *b, const Send *send, const Routine *target) {
+  const bool stores = send->argument_count == 2;
+  const uint32_t c_type = target->primitive - FIRST_C_LOAD - (stores ? C_TYPE_COUNT : 0U);
+  if (c_type < C_TYPE_COUNT && c_types[c_type] != NO_TYPE)
+    return c_value(b, send, (LirType)c_types[c_type]);
+  if (target->primitive == (stores ? PRIMITIVE_SIGNED_AT_PUT : PRIMITIVE_SIGNED_AT))
+    return word_as(b, send, LIR_S32);
+  return leaves_is_named(target, "FloatArrayPlugin", stores ? "primitiveAtPut" : "primitiveAt")
+             ? word_as(b, send, LIR_F32)
+             : NULL;
+}
+
+// ---- Sizes, comparisons and named slots
 
 static Node *size(Builder *b, Node *object) {
   const Shape shape = shape_of(b, object);
@@ -201,14 +286,18 @@ static Node *compare_bytes(Builder *b, Node *left, Node *right) {
   return value_append(b, difference);
 }
 
+// Loads or stores, by the send's argument count.
 static Node *field_at(Builder *b, const Send *send) {
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   const Node *index = send_operand(b, send, 1);
   if (!node_is_constant(index) || index->type.kinds != KIND_INTEGER || index->type.min < 1 ||
-      index->type.min > shape.fixed)
+      index->type.min > shape.fixed || shape.class_index == CLASS_INDEX_FULL_BLOCK_CLOSURE)
     return NULL;
-  return access_load(b,
-                     place_of_slot(send_operand(b, send, 0), (uint32_t)index->type.min - 1, false));
+  const Place place = place_of_slot(send_operand(b, send, 0), (uint32_t)index->type.min - 1, false);
+  if (send->argument_count == 1) return access_load(b, place);
+  access_guard_writable(b, place.object);
+  access_store(b, place, send_operand(b, send, 2));
+  return send_operand(b, send, 2);
 }
 
 // ---- Instantiation
@@ -388,6 +477,11 @@ Node *primitives_inline(Builder *b, const Send *send, const Routine *target) {
   const uint32_t primitive = target->primitive;
   if (target->kind != ROUTINE_PRIMITIVE) return NULL;
   if (send->argument_count == 0) return without_arguments(b, send, primitive);
+  Node *result = send->argument_count <= 2 ? scalar(b, send, target) : NULL;
+  if (result != NULL) return result;
+  if (send->argument_count == 2 &&
+      (primitive == PRIMITIVE_FIELD_AT_PUT || primitive == PRIMITIVE_SLOT_AT_PUT))
+    return field_at(b, send);
   if (send->argument_count == 1) return with_one_argument(b, send, primitive);
   if (send->argument_count == 2 &&
       (primitive == PRIMITIVE_AT_PUT || primitive == PRIMITIVE_CHARACTER_AT_PUT)) {

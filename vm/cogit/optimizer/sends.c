@@ -21,11 +21,12 @@ void send_answer(Builder *b, const Send *send, Node *result) {
 }
 
 void send_call(Builder *b, const Send *send, CallKind kind, const void *target) {
-  const uint32_t count = send->argument_count + 1 + (kind == CALL_DIRECTED);
+  uint32_t count = send->argument_count + 1 + (kind == CALL_DIRECTED);
   if (count > MAX_OPERANDS) arena_refuse(b->arena, "too many arguments");
-  Node *inputs[MAX_OPERANDS];
+  Node *inputs[MAX_OPERANDS + 1];
   for (uint32_t i = 0; i < count; i++) inputs[i] = value_tagged(b, send_operand(b, send, i));
   if (kind == CALL_ROUTINE) value_followed(b, inputs[0]);
+  if (kind == CALL_CACHED) inputs[count++] = value_constant(b, send->selector);
   b->state->top = send->first;
   send_answer(b, send, value_call(b, kind, target, inputs, count, b->scope->index + 1, true));
 }
@@ -156,7 +157,13 @@ static Cases seen_cases(Builder *b, const Send *send) {
     cases.is_complete =
         cases.is_complete && (type_is(type, KIND_BOOLEAN | KIND_NIL) ||
                               (type.class_index != 0 && type_is(type, KIND_OBJECT | KIND_NIL)));
-    if (!cases.is_complete) return cases;
+    if (!cases.is_complete) {
+      // The frame that ran hot shows a likely class, which is worth a path inside a loop.
+      const Oop sample = send_operand(b, send, 0)->sample;
+      if (sample != 0 && b->state->frequency > 1)
+        add_case(b, send, &cases, oop_class_index(sample));
+      return cases;
+    }
     add_case(b, send, &cases, type.class_index);
     add_case(b, send, &cases, object_class_index(heap->true_object));
     add_case(b, send, &cases, object_class_index(heap->false_object));
@@ -201,7 +208,56 @@ static void send_through_site(Builder *b, const Send *send) {
   const Instruction *instruction = builder_instruction(b);
   const bool is_arithmetic =
       instruction->operation == OP_SEND_SPECIAL && instruction->index <= SELECTOR_BIT_OR;
-  send_call(b, send, is_arithmetic ? CALL_ARITHMETIC : CALL_SITE, send->site);
+  const bool is_cached = send->site->is_megamorphic && b->state->frequency >= 0.02F;
+  send_call(b, send,
+            is_cached       ? CALL_CACHED
+            : is_arithmetic ? CALL_ARITHMETIC
+                            : CALL_SITE,
+            send->site);
+}
+
+// Whether it needs no frame when inlined, whatever the receiver's class.
+static bool is_trivial(const Routine *target) {
+  return target->kind == ROUTINE_QUICK_SELF || target->kind == ROUTINE_QUICK_CONSTANT ||
+         target->kind == ROUTINE_QUICK_FIELD ||
+         (target->kind == ROUTINE_PRIMITIVE && target->primitive == PRIMITIVE_CLASS) ||
+         (target->kind == ROUTINE_PLAIN && target->site_count == 0 &&
+          target->instruction_count <= 8);
+}
+
+// What most of the classes that a megamorphic site remembers find, if that is trivial.
+static Routine *common_target(Builder *b, const Send *send) {
+  enum { MAJORITY = MAX_SEEN_CLASSES / 2 + 1 };
+  const SendSite *site = send->site;
+  Routine *targets[MAX_SEEN_CLASSES];
+  for (uint32_t i = 0; i < MAX_SEEN_CLASSES && site->extra != NULL; i++) {
+    const uint32_t class_index =
+        (uint32_t)(i == 0 ? site->key : site->extra[i - 1].key) & ~CACHE_KEY_FLUSHED;
+    targets[i] = lookup_for_site(b->vm, site, class_index, class_index);
+    uint32_t votes = 0;
+    for (uint32_t j = 0; j <= i; j++) votes += targets[j] == targets[i];
+    if (votes == MAJORITY && targets[i] != NULL && is_trivial(targets[i]))
+      return look_up(b, send, class_index);
+  }
+  return NULL;
+}
+
+// Many classes often inherit one method. Then it is the method that is checked, not the class.
+static void send_to_common_target(Builder *b, const Send *send) {
+  Routine *target = b->state->frequency >= 0.1F ? common_target(b, send) : NULL;
+  if (target == NULL) return;
+  Node *found =
+      value_new(b, NODE_CACHED_ROUTINE, REP_RAW, value_class_index(b, send_operand(b, send, 0)),
+                value_constant(b, send->selector));
+  found->value = send->argument_count;
+  value_append(b, found);
+  State *others =
+      branch_on(b, (Comparison){LIR_EQ, found, value_raw(b, (int64_t)(uintptr_t)target)}, 0.2F);
+  Type followed = type_of_kinds(KIND_ANY);
+  followed.traits = TRAIT_FOLLOWED;
+  state_refine(b->state, send_operand(b, send, 0), followed);
+  send_to_target(b, send, target);
+  builder_resume(b, others);
 }
 
 static void dispatch(Builder *b, const Send *send, const Cases *cases) {
@@ -237,7 +293,9 @@ static void dispatch(Builder *b, const Send *send, const Cases *cases) {
     if (b->state != NULL) send_to_target(b, send, cases->targets[i]);
   }
   builder_resume(b, unmatched);
-  if (unmatched != NULL) send_through_site(b, send);
+  if (unmatched == NULL) return;
+  if (send->site->is_megamorphic) send_to_common_target(b, send);
+  send_through_site(b, send);
 }
 
 static void send_to_super(Builder *b, const Send *send, bool is_directed) {
@@ -316,6 +374,9 @@ void send_build(Builder *b) {
     return;
   }
   if (send_to_float(b, &send)) return;
+  if (send_operand(b, &send, 0) == b->state->values[SCOPE_SELF] && site->is_megamorphic &&
+      b->state->frequency > 1)
+    b->graph->routine->optimizer->wants_receiver_class = true;
   const Cases cases = seen_cases(b, &send);
   if (cases.count == 0 && cases.is_complete && expects_nothing) {
     guard_never(b, REASON_CLASS);

@@ -42,11 +42,12 @@ static void probe_extra_entries(Lir *lir, LirLabel miss) {
 }
 
 // As lookup_cache_index.
-static void probe_method_cache(Lir *lir, LirLabel miss) {
+static void probe_method_cache(Lir *lir, int64_t way, LirLabel miss) {
 #define ENTRY_FIELD(field) \
   lir_mem(R(6), offsetof(Vm, method_cache) + offsetof(MethodCacheEntry, field))
   lir_load(lir, LIR_I64, R(5), SITE_FIELD(selector));
   lir_xor(lir, R(6), REG_CLASS_INDEX, lir_shifted(R(5), LIR_RIGHT_LOGICAL, WORD_SHIFT));
+  lir_xor(lir, R(6), R(6), lir_imm(way));
   lir_and(lir, R(6), R(6), lir_imm(METHOD_CACHE_ENTRIES - 1));
   lir_add(lir, R(6), REG_VM, lir_shifted(R(6), LIR_LEFT, METHOD_CACHE_ENTRY_SHIFT));
   lir_branch(lir, LIR_NE, R(5), ENTRY_FIELD(selector), miss);
@@ -77,7 +78,11 @@ void stubs_emit_sends(StubWriter *writer) {
   lir_bind(lir, not_first);
   lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(is_megamorphic), 0, polymorphic);
   lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(operation), OP_SEND_SUPER, is_super);
-  probe_method_cache(lir, miss);
+  const LirLabel second_way = lir_new_label(lir);
+  probe_method_cache(lir, 0, second_way);
+  lir_bind(lir, second_way);
+  stub_mark(writer, "send displaced", &stubs->send_displaced);
+  probe_method_cache(lir, 1, miss);
   // A super send has one target whatever the receiver, if that has the fields.
   lir_bind(lir, is_super);
   lir_load(lir, LIR_I64, REG_ROUTINE, SITE_FIELD(target));
