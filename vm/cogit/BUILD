@@ -7,6 +7,7 @@ fresnel_library(
         "//vm/cogit:__subpackages__",
     ],
     deps = [
+        "//platform",
         "//vm/cogit/lir",
         "//vm/cogit/zone",
         "//vm/runtime",

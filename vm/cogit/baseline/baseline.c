@@ -5,6 +5,7 @@
 
 #include "platform/clock.h"
 #include "vm/cogit/baseline/translator.h"
+#include "vm/cogit/pacing.h"
 #include "vm/cogit/stubs/stubs.h"
 #include "vm/runtime/routine_space.h"
 #include "vm/runtime/stack.h"
@@ -122,6 +123,7 @@ static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
 enum { MAX_INSTRUCTIONS = 20000 };
 
 static void compile(Vm *vm, Routine *routine) {
+  if (pacing_postpones(vm->cogit, routine, vm->thresholds.baseline)) return;
   routine->budget = INT32_MAX;
   if (routine->checks_fields || routine->instruction_count > MAX_INSTRUCTIONS ||
       routine->kind == ROUTINE_DISCARDED) {
@@ -140,7 +142,9 @@ static void compile(Vm *vm, Routine *routine) {
   if (routine->tier == TIER_INTERPRETER) cogit_use_unoptimized_body(vm->cogit, routine);
   vm->statistics.baseline_compilations++;
   vm->statistics.machine_code_routines++;
-  vm->statistics.baseline_nanoseconds += (uint64_t)(platform_high_resolution_nanoseconds() - start);
+  const uint64_t nanoseconds = (uint64_t)(platform_high_resolution_nanoseconds() - start);
+  vm->statistics.baseline_nanoseconds += nanoseconds;
+  pacing_note_compilation(vm->cogit, TIER_BASELINE, nanoseconds);
 }
 
 Oop baseline_hot_entry(Vm *vm) {

@@ -6,6 +6,7 @@
 
 #include "platform/clock.h"
 #include "vm/cogit/optimizer/graph.h"
+#include "vm/cogit/pacing.h"
 
 // A routine with code for one of its loops comes back to ask for it this soon.
 enum { LOOP_REENTRY_BUDGET = 20, MAX_REFUSALS = 4 };
@@ -68,6 +69,7 @@ static Code *compile(Vm *vm, Routine *routine, Frame *frame, const Instruction *
     routine->optimizer->refusals += !vm->cogit->zone_is_full;
   }
   count_compilation(vm, &graph, code, nanoseconds);
+  pacing_note_compilation(vm->cogit, TIER_OPTIMIZING, nanoseconds);
   arena_reset(&optimizer->arena);
   return code;
 }
@@ -92,7 +94,8 @@ static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
 }
 
 static void hot_entry(Vm *vm, Routine *routine) {
-  if (!is_candidate(routine)) return;
+  if (!is_candidate(routine) || pacing_postpones(vm->cogit, routine, vm->thresholds.optimizer))
+    return;
   Frame *frame = vm->frame;
   const bool is_its_frame =
       frame != NULL && !frame_is_optimized(frame) && frame->routine == routine;
@@ -105,6 +108,7 @@ static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
   if (!is_candidate(routine)) return NULL;
   Code *code = find_code(routine, header);
   if (code == NULL) {
+    if (pacing_postpones(vm->cogit, routine, vm->thresholds.optimizer)) return NULL;
     code = compile(vm, routine, frame, header);
   } else if (find_code(routine, NULL) == NULL) {
     // It has been called again, or will be.

@@ -1,0 +1,26 @@
+#include "vm/cogit/pacing.h"
+
+#include "platform/clock.h"
+
+// Pauses, as multiples of the compilation's time. Baseline code repays its cost sooner.
+enum { BASELINE_PAUSE = 2, OPTIMIZER_PAUSE = 5 };
+enum { LONGEST_PAUSE_NANOSECONDS = 10 * 1000 * 1000, BUDGET_DIVISOR = 8 };
+
+bool pacing_postpones(Cogit *cogit, Routine *routine, int32_t threshold) {
+  if (cogit->pause_end == 0) return false;
+  if (platform_high_resolution_nanoseconds() >= cogit->pause_end) {
+    cogit->pause_end = 0;
+    return false;
+  }
+  routine->budget = threshold / BUDGET_DIVISOR;
+  return true;
+}
+
+// Under stress, what gets compiled must not depend on the clock.
+void pacing_note_compilation(Cogit *cogit, Tier tier, uint64_t nanoseconds) {
+  const Vm *vm = cogit->vm;
+  if (vm->options.stress != 0 || !event_source_is_watching(vm->event_source)) return;
+  int64_t pause = (int64_t)nanoseconds * (tier == TIER_BASELINE ? BASELINE_PAUSE : OPTIMIZER_PAUSE);
+  if (pause > LONGEST_PAUSE_NANOSECONDS) pause = LONGEST_PAUSE_NANOSECONDS;
+  cogit->pause_end = platform_high_resolution_nanoseconds() + pause;
+}
