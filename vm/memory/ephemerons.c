@@ -5,8 +5,9 @@
 // An entry is three words. Links are offsets plus one; the ephemeron is 0 once it is ready.
 enum { ENTRY_KEY, ENTRY_EPHEMERON, ENTRY_NEXT, ENTRY_WORDS };
 
+// Pages are scattered, but keys within one stay in order, since neighbours are reached together.
 static uint64_t *bucket_of(Ephemerons *ephemerons, Oop key) {
-  uint64_t hash = (key * UINT64_C(0x9E3779B97F4A7C15)) >> 24;
+  uint64_t hash = (((key >> 12) * UINT64_C(0x9E3779B97F4A7C15)) >> 32) + key / OBJECT_MINIMUM_BYTES;
   return &ephemerons->buckets.words[hash & (ephemerons->buckets.count - 1)];
 }
 
