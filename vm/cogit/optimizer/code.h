@@ -129,6 +129,7 @@ typedef struct OptimizerNotes {
   uint32_t compiled_size;  // The instructions in its last compilation, inlined ones included.
   uint8_t invalidations;
   uint8_t refusals;
+  uint8_t early_requests;     // To be optimised, while the image was starting.
   uint8_t demands;            // For the stack of its own activation.
   bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
   // From its instructions.
@@ -163,6 +164,7 @@ typedef struct Optimizer {
   OptimizerData *data;
   const uint8_t *leave_stub;  // Called by a failed check.
   bool has_young_objects;
+  bool has_started;
   uint64_t stress_seed;
   OptimizerStatistics statistics;
   uint64_t variable_bindings[VARIABLE_BINDING_BITS / 64];  // By identity hash.

@@ -161,13 +161,17 @@ bool inline_block(Builder *b, const Send *send) {
     refusal = "returns from another frame";
   if (routine->field_count > 0 && builder_distrusts(b)) refusal = "its receiver may not fit";
   if (!is_accepted(b, send, routine, refusal)) return false;
+  // Outside a loop little is lost by keeping a path for other blocks.
+  Fallback others = {NULL, 0.3F};
   if (origin == NULL) {
+    b->fallback = !node_is_constant(closure) && b->state->frequency <= 1 ? &others : NULL;
     if (!node_is_constant(closure)) {
       guard_header(b, closure, LIR_EQ, HEADER_SLOT_COUNT_SHIFT / 8,
                    FULL_CLOSURE_FIRST_COPIED + routine->copied_count, REASON_GUESS);
     }
     guard_that(b, LIR_EQ, closure_field(b, closure, FULL_CLOSURE_COMPILED_BLOCK),
                value_constant(b, routine->method), REASON_GUESS);
+    b->fallback = NULL;
   }
   access_guard_fits(b, closure_field(b, closure, FULL_CLOSURE_RECEIVER), routine);
   closure = send_operand(b, send, 0);
@@ -176,5 +180,6 @@ bool inline_block(Builder *b, const Send *send) {
   for (uint32_t i = 0; i < routine->copied_count; i++)
     builder_push(b, closure_field(b, closure, FULL_CLOSURE_FIRST_COPIED + i));
   run(b, scope);
-  return true;
+  merge_paths(b, others.paths);
+  return b->state == NULL;
 }

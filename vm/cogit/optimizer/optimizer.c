@@ -11,6 +11,9 @@
 // A routine with code for one of its loops comes back to ask for it this soon.
 enum { LOOP_REENTRY_BUDGET = 20, MAX_REFUSALS = 4 };
 
+// An image smaller than this has no start-up to speak of.
+enum { SMALL_IMAGE_BYTES = 4 << 20 };
+
 static FILE *trace_of(const Vm *vm) {
   return (vm->options.trace & TRACE_OPTIMIZER) != 0 ? stderr : NULL;
 }
@@ -87,6 +90,20 @@ static bool is_candidate(Routine *routine) {
   return false;
 }
 
+// Much of what runs as an image starts gets warm once and never runs again. So at first a routine
+// has to use up its budget several times.
+static bool waits_for_start_up(Vm *vm, Routine *routine) {
+  enum { START_UP_NANOSECONDS = 200 * 1000 * 1000, START_UP_REQUESTS = 12 };
+  Optimizer *optimizer = optimizer_of(vm);
+  if (optimizer->has_started || routine->optimizer->early_requests == START_UP_REQUESTS)
+    return false;
+  optimizer->has_started = platform_thread_cpu_nanoseconds() > START_UP_NANOSECONDS;
+  if (optimizer->has_started) return false;
+  routine->optimizer->early_requests++;
+  routine->budget = vm->thresholds.optimizer;
+  return true;
+}
+
 static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
   Code *code = routine->optimizer->codes;
   while (code != NULL && code->loop_entry != loop_entry) code = code->next_of_routine;
@@ -96,6 +113,7 @@ static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
 static void hot_entry(Vm *vm, Routine *routine) {
   if (!is_candidate(routine) || pacing_postpones(vm->cogit, routine, vm->thresholds.optimizer))
     return;
+  if (waits_for_start_up(vm, routine)) return;
   Frame *frame = vm->frame;
   const bool is_its_frame =
       frame != NULL && !frame_is_optimized(frame) && frame->routine == routine;
@@ -106,6 +124,7 @@ static void hot_entry(Vm *vm, Routine *routine) {
 static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
   Routine *routine = frame->routine;
   if (!is_candidate(routine)) return NULL;
+  if (waits_for_start_up(vm, routine)) return NULL;
   Code *code = find_code(routine, header);
   if (code == NULL) {
     if (pacing_postpones(vm->cogit, routine, vm->thresholds.optimizer)) return NULL;
@@ -180,6 +199,8 @@ void optimizer_install(Vm *vm) {
     free(optimizer);
     return;
   }
+  optimizer->has_started =
+      vm->options.stress != 0 || heap_statistics(&vm->heap).old_used_bytes < SMALL_IMAGE_BYTES;
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
 }
