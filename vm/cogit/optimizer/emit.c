@@ -124,7 +124,9 @@ static void probe_cache(Emitter *e, LirReg result, LirReg class_index, LirReg se
   lir_add(lir, e->scratch, REG_VM,
           lir_shifted(e->scratch, LIR_LEFT, __builtin_ctz(sizeof(MethodCacheEntry))));
   lir_branch(lir, LIR_NE, selector, ENTRY_FIELD(selector), miss);
-  // The class index and the argument count share a word.
+  _Static_assert(offsetof(MethodCacheEntry, argument_count) ==
+                     offsetof(MethodCacheEntry, class_index) + sizeof(uint32_t),
+                 "both are compared as one word");
   lir_add(lir, result, class_index, lir_imm(argument_count << 32));
   lir_branch(lir, LIR_NE, result, ENTRY_FIELD(class_index), miss);
   lir_load(lir, LIR_I64, result, ENTRY_FIELD(routine));
