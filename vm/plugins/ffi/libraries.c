@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "platform/dynamic_library.h"
+#include "platform/terminal.h"
 #include "vm/plugins/ffi/foreign.h"
 #include "vm/plugins/ffi/workers.h"
 #include "vm/primitives/support.h"
@@ -87,6 +88,11 @@ static void *own_symbol(const char *symbol) {
   return program == NULL ? NULL : platform_library_symbol(program, symbol);
 }
 
+// Images expect libtty beside the VM. Its one function is built in.
+static bool is_terminal_spawner(const char *symbol, const char *library) {
+  return strcmp(symbol, "tty_spawn") == 0 && strncmp(library, "libtty.", strlen("libtty.")) == 0;
+}
+
 // (symbol, library name or nil for the VM and all that it has loaded)
 PRIMITIVE(load_symbol) {
   char symbol[MAX_SYMBOL], name[PATH_MAX] = "";
@@ -97,6 +103,8 @@ PRIMITIVE(load_symbol) {
   void *address;
   if (name[0] == '\0') {
     address = own_symbol(symbol);
+  } else if (is_terminal_spawner(symbol, name)) {
+    address = (void *)platform_spawn_on_terminal;
   } else {
     void *library = open_library(vm, name);
     if (library == NULL) return primitive_fail(ERROR_NOT_FOUND);

@@ -107,3 +107,29 @@ ForeignCallTest >> testOutputOfAChildProcess [
 ForeignCallTest >> testChildProcessWouldInheritNoBlockedSignal [
 	self assert: (self function: 'can_be_terminated' takes: #( ) answers: #uint8) with: #( ) answers: 1
 ]
+
+{ #category : 'tests' }
+ForeignCallTest >> testChildOnATerminal [
+	self assert: (self runOnTerminal: #( '/bin/sh' '-c' 'test -t 0 && printf ok >/dev/tty; exit 3' )) equals: 'ok' -> 3.
+	self assert: (self runOnTerminal: #( '/absent' )) value equals: 127
+]
+
+{ #category : 'support' }
+ForeignCallTest >> runOnTerminal: words [
+	"Answers the first two characters of the output, and the status."
+	| master strings vector child output status |
+	master := (self system: 'posix_openpt' takes: #( int32 ) answers: #int32) call: #( 2 ).
+	#( 'grantpt' 'unlockpt' ) do: [ :each | (self system: each takes: #( int32 ) answers: #int32) call: { master } ].
+	strings := words collect: [ :each | each utf8Encoded , #[ 0 ] ].
+	vector := ExternalAddress allocate: words size + 1 * 8.
+	strings doWithIndex: [ :each :i | vector pointerAtOffset: i - 1 * 8 put: (ExternalAddress ofObject: each) ].
+	child := (ForeignFunction named: 'tty_spawn' in: 'libtty.so' takes: #( int32 pointer pointer pointer ) answers: #int32)
+		call: { master. strings first. vector. vector + (words size * 8) }.
+	output := ByteArray new: 2.
+	status := WordArray new: 1.
+	(self system: 'read' takes: #( int32 pointer uint64 ) answers: #int64) call: { master. output. 2 }.
+	(self system: 'waitpid' takes: #( int32 pointer int32 ) answers: #int32) call: { child. status. 0 }.
+	(self system: 'close' takes: #( int32 ) answers: #int32) call: { master }.
+	vector free.
+	^ output asString -> (status first >> 8)
+]
