@@ -22,6 +22,10 @@ expect_contains "$PWD/libabsent." "$stderr"
 expect_failure 1 "no symbol absent in sample" fresnel --logLevel=2 eval \
   "$(function_named absent sample '' void) call: #( )"
 
+# What is already loaded is found under any library's name, in silence.
+expect_output 3 fresnel eval "$(function_named abs LibC int32 int32) call: #( -3 )"
+expect_equal "" "$stderr"
+
 # Functions, callbacks and workers of a saved image work again in the next run.
 fresnel save saved
 use="(Smalltalk at: #Kept) in: [ :kept | kept first call: { kept second. 20 } on: kept last ]"

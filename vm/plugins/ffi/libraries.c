@@ -16,6 +16,7 @@ enum { LOG_WARNINGS = 2, MAX_SYMBOL = 1024 };
 typedef struct Library {
   struct Library *next;
   void *handle;
+  bool is_reported;
   char name[];
 } Library;
 
@@ -59,24 +60,24 @@ static void *search(const Vm *vm, const char *name, FILE *log) {
   return try_folders(vm, file, log);
 }
 
-static void *open_library(const Vm *vm, const char *name) {
-  Library *library = libraries;
-  while (library != NULL && strcmp(library->name, name) != 0) library = library->next;
-  bool is_new = library == NULL;
-  if (is_new) {
-    size_t size = strlen(name) + 1;
-    library = calloc(1, sizeof *library + size);
-    if (library == NULL) return NULL;
-    memcpy(library->name, name, size);
-    library->next = libraries;
-    libraries = library;
+// NULL for lack of memory.
+static Library *library_named(const char *name) {
+  for (Library *library = libraries; library != NULL; library = library->next) {
+    if (strcmp(library->name, name) == 0) return library;
   }
-  if (library->handle == NULL) library->handle = search(vm, name, NULL);
-  if (library->handle == NULL && is_new) {
-    fprintf(stderr, "fresnel: cannot load the library %s; tried:\n", name);
-    library->handle = search(vm, name, stderr);
-  }
-  return library->handle;
+  size_t size = strlen(name) + 1;
+  Library *library = calloc(1, sizeof *library + size);
+  if (library == NULL) return NULL;
+  memcpy(library->name, name, size);
+  library->next = libraries;
+  return libraries = library;
+}
+
+static void report_missing(const Vm *vm, Library *library) {
+  if (library->is_reported) return;
+  library->is_reported = true;
+  fprintf(stderr, "fresnel: cannot load the library %s; tried:\n", library->name);
+  library->handle = search(vm, library->name, stderr);
 }
 
 // Images test for the FFI by looking a primitive up as if it were an exported function.
@@ -106,9 +107,13 @@ PRIMITIVE(load_symbol) {
   } else if (is_terminal_spawner(symbol, name)) {
     address = (void *)platform_spawn_on_terminal;
   } else {
-    void *library = open_library(vm, name);
-    if (library == NULL) return primitive_fail(ERROR_NOT_FOUND);
-    address = platform_library_symbol(library, symbol);
+    Library *library = library_named(name);
+    if (library == NULL) return primitive_fail(ERROR_NO_C_MEMORY);
+    if (library->handle == NULL) library->handle = search(vm, name, NULL);
+    // Images name libraries that are no file, such as "LibC", for what is already loaded.
+    address = library->handle != NULL ? platform_library_symbol(library->handle, symbol)
+                                      : own_symbol(symbol);
+    if (address == NULL && library->handle == NULL) report_missing(vm, library);
   }
   if (address != NULL) return support_or_no_memory(support_new_address(vm, address));
   // Bindings probe for the functions of newer versions, so this is no error yet.
