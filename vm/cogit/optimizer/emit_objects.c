@@ -186,17 +186,22 @@ void objects_emit_unbox_float(Emitter *e) {
 
 // ---- Classes and forwarders
 
-void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value) {
-  Lir *lir = e->lir;
+// An immediate's class index is its tag.
+static void skip_with_tag(Lir *lir, LirReg result, LirReg value, LirLabel done) {
   const LirLabel immediate = lir_new_label(lir);
   lir_branch(lir, LIR_TEST_NONZERO, value, lir_imm(TAG_MASK), immediate);
-  load_class_index(e, result, value);
-  const LirLabel done = lir_here(lir);
   lir_begin_cold(lir);
   lir_bind(lir, immediate);
   lir_and(lir, result, value, lir_imm(TAG_MASK));
   lir_jump(lir, done);
   lir_end_cold(lir);
+}
+
+void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value) {
+  const LirLabel done = lir_new_label(e->lir);
+  skip_with_tag(e->lir, result, value, done);
+  load_class_index(e, result, value);
+  lir_bind(e->lir, done);
 }
 
 void objects_emit_class_index(Emitter *e) {
@@ -206,13 +211,10 @@ void objects_emit_class_index(Emitter *e) {
   const LirReg result = registers_define(e, false);
   const LirLabel done = lir_new_label(lir);
   const LirLabel forwarded = lir_new_label(lir);
-  if (e->node->variant != KIND_POINTER) {
-    lir_and(lir, result, object, lir_imm(TAG_MASK));
-    lir_branch(lir, LIR_NE, result, lir_imm(0), done);
-  }
+  if (e->node->variant != KIND_POINTER) skip_with_tag(lir, result, object, done);
   const LirLabel again = lir_here(lir);
   load_class_index(e, result, object);
-  if (!type_has_trait(value->type, TRAIT_FOLLOWED)) {
+  if (e->node->may_see_forwarder) {
     lir_branch(lir, LIR_EQ, result, lir_imm(CLASS_INDEX_FORWARDER), forwarded);
     lir_begin_cold(lir);
     lir_bind(lir, forwarded);
@@ -228,7 +230,7 @@ void objects_emit_check_class(Emitter *e) {
   const Node *value = e->node->inputs[0];
   const LirReg object = registers_use(e, e->node->inputs[0]);
   LirLabel mismatch = safepoints_failure_label(e);
-  if (!type_has_trait(value->type, TRAIT_FOLLOWED)) {
+  if (e->node->may_see_forwarder) {
     const LirLabel again = lir_here(lir);
     const LirLabel failure = mismatch;
     lir_begin_cold(lir);

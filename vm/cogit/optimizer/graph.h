@@ -127,7 +127,8 @@ struct Node {
   uint8_t shift;
   uint8_t reason;  // Why it would deoptimise.
   bool is_live;
-  LirReg reg;  // During emission.
+  bool may_see_forwarder;  // CLASS_INDEX and CHECK_CLASS
+  LirReg reg;              // During emission.
   uint16_t input_count;
   uint16_t field_count;
   uint32_t pool_index;  // Constants: from 1.

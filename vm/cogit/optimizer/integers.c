@@ -13,6 +13,8 @@ static bool is_tagged_product(const Node *tagged) {
 // The value times eight.
 static Node *scaled(Builder *b, Node *tagged) {
   if (is_tagged_product(tagged)) return tagged->inputs[0];
+  if (tagged->operation == NODE_TAG)
+    return value_binary(b, LIR_SHL, REP_RAW, tagged->inputs[0], value_raw(b, TAG_BITS));
   return value_binary(b, LIR_SUB, REP_RAW, tagged, value_raw(b, TAG_SMALL_INTEGER));
 }
 

@@ -230,6 +230,7 @@ uint32_t value_known_class(const Builder *b, const Node *node) {
 Node *value_class_index(Builder *b, Node *node) {
   node = value_tagged(b, node);
   Node *index = value_new(b, NODE_CLASS_INDEX, REP_RAW, node, NULL);
+  index->may_see_forwarder = !type_has_trait(builder_type(b, node), TRAIT_FOLLOWED);
   index->variant = type_may_be(builder_type(b, node), KIND_IMMEDIATE) ? KIND_ANY : KIND_POINTER;
   return value_share(b, index);
 }
@@ -322,6 +323,7 @@ Node *guard_class(Builder *b, Node *node, uint32_t class_index, Reason reason) {
   }
   Node *check = value_new(b, NODE_CHECK_CLASS, REP_NONE, node, NULL);
   check->value = class_index;
+  check->may_see_forwarder = !type_has_trait(type, TRAIT_FOLLOWED);
   guard_node(b, check, reason);
   state_refine(b->state, node, type_of_instance(class_index, 0));
   return node;
