@@ -88,7 +88,11 @@ static Oop refuse_store(Vm *vm, Place place, Oop value) {
 
 Oop operation_store(Vm *vm, Instruction *instruction, Oop value) {
   const Place place = place_of(vm->frame, instruction);
-  if (!exists(place)) return operation_invalid(vm, instruction);
+  if (!exists(place)) {
+    // The frame goes back to before the store, and baseline code had the value in a register only.
+    *frame_slot(vm->frame, vm->frame->routine, instruction->depth - 1) = value;
+    return operation_invalid(vm, instruction);
+  }
   if (oop_is_context(place.object)) {
     if (!context_store(vm, place.object, place.index, value)) return refuse_store(vm, place, value);
   } else if (primitive_prepare_write(vm, place.object, place.index)) {

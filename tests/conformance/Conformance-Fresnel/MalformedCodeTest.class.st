@@ -141,6 +141,19 @@ MalformedCodeTest >> testVectorThatIsNoArray [
 ]
 
 { #category : 'tests' }
+MalformedCodeTest >> testRefusedStoreLeavesItsValueOnTheStack [
+
+	| context |
+	self atMost: 30.
+	[ self run: #[ 231 1 208 232 77 253 9 0 88 ] on: ProbeFixed new literals: #( 7 ) arguments: #( ) ]
+		on: Error
+		do: [ :error |
+			context := thisContext.
+			[ context receiver class == ProbeFixed ] whileFalse: [ context := context sender ].
+			self assert: (context at: context size) equals: 77 ]
+]
+
+{ #category : 'tests' }
 MalformedCodeTest >> testClosureOfSomethingThatIsNoBlock [
 
 	self assertRefused: #[ 249 0 0 121 92 ]
