@@ -221,3 +221,5 @@ void event_source_wake(EventSource *source) {
   source->woken = true;
   if (source->waiting) platform_poller_wake(source->poller);
 }
+
+void event_source_forget_wakes(EventSource *source) { source->woken = false; }

@@ -42,4 +42,7 @@ void event_source_wait(EventSource *source, int64_t microseconds);
 // From any thread or signal handler. Cheap when nobody is waiting.
 void event_source_wake(EventSource *source);
 
+// Earlier wakes will not end the next wait. Call it first, and then look for what they were about.
+void event_source_forget_wakes(EventSource *source);
+
 #endif  // VM_RUNTIME_EVENT_SOURCE_H_

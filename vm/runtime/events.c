@@ -111,6 +111,7 @@ static bool timer_is_due(const Events *events) {
 }
 
 void events_sleep(Vm *vm, int64_t microseconds) {
+  event_source_forget_wakes(vm->event_source);
   if (vm->before_sleep != NULL) vm->before_sleep(vm);
   if ((atomic_load(&vm->events->pending) & ~(uint32_t)EVENT_PROFILE) != 0) return;
   const Oop priority = object_slot(scheduler_active_process(vm), PROCESS_PRIORITY);

@@ -188,6 +188,15 @@ TEST(no_wake_up_is_lost) {
   pthread_join(thread, NULL);
 }
 
+TEST(a_forgotten_wake_up_does_not_end_the_next_wait) {
+  enum { NAP = 5000 };
+  event_source_wake(source);
+  event_source_forget_wakes(source);
+  int64_t start = platform_monotonic_microseconds();
+  event_source_wait(source, NAP);
+  assert_true(platform_monotonic_microseconds() - start >= NAP);
+}
+
 TEST(there_is_no_limit_at_1024_descriptors) {
   enum { PAIRS = 600 };
   static int pairs[PAIRS][2];
@@ -222,6 +231,7 @@ int main(void) {
       CASE(waiting_lasts_until_the_deadline),
       CASE(a_step_of_the_clock_brings_the_deadline),
       CASE(no_wake_up_is_lost),
+      CASE(a_forgotten_wake_up_does_not_end_the_next_wait),
       CASE(there_is_no_limit_at_1024_descriptors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
