@@ -21,7 +21,7 @@ from soak import HOST, Failure, check_ab_report, wait_for_port
 
 START_SCRIPT = Path(__file__).with_name("zinc.st")
 FRESH_REQUESTS = 1024
-SETTLING_SECONDS = 1
+SETTLING_SECONDS = 2
 
 Figures = dict[str, float]
 
@@ -61,8 +61,9 @@ def load(pid: int, port: int, path: str, count: int) -> Figures:
 
 
 def measure(vm: str, options: argparse.Namespace) -> Figures:
+    script = f"[ {options.prepare} ] value. [ {START_SCRIPT.read_text()} ] value"
     command = [*shlex.split(vm), "--headless", options.image, "--no-default-preferences",
-               "eval", "--no-quit", START_SCRIPT.read_text()]
+               "eval", "--no-quit", script]
     with tempfile.NamedTemporaryFile() as log:
         server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         try:
@@ -95,6 +96,8 @@ def main() -> int:
     parser.add_argument("image", metavar="IMAGE", help="a Pharo image, which is not saved")
     parser.add_argument("vm", metavar="VM", help="a command, perhaps with options")
     parser.add_argument("other_vm", metavar="OTHER_VM")
+    parser.add_argument("--prepare", metavar="EXPRESSION", default="",
+                        help="evaluated first, as in 'WorldState serverMode: true'")
     parser.add_argument("--pairs", type=int, default=5)
     parser.add_argument("--requests", type=int, default=50_000, help="in the long load")
     parser.add_argument("--idle-seconds", type=float, default=5)
