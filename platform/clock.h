@@ -7,7 +7,7 @@
 // The wall clock, since 1970. It can step in either direction.
 int64_t platform_utc_microseconds(void);
 
-// Since an arbitrary origin; never steps back.
+// Since the process started; never steps back.
 int64_t platform_monotonic_microseconds(void);
 
 // The finest monotonic clock, for measuring. Tests never shift it.

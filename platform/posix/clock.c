@@ -14,6 +14,12 @@ static int64_t nanoseconds(clockid_t clock) {
 
 int64_t platform_utc_microseconds(void) { return nanoseconds(CLOCK_REALTIME) / 1000 + utc_shift; }
 
+// Pharo's desktop counts on a millisecond clock that starts again with each run: otherwise it puts
+// off the alarms that were pending at a save by the time that has passed since.
+__attribute__((constructor)) static void start_monotonic_clock(void) {
+  monotonic_shift = -platform_high_resolution_nanoseconds() / 1000;
+}
+
 int64_t platform_monotonic_microseconds(void) {
   return platform_high_resolution_nanoseconds() / 1000 + monotonic_shift;
 }

@@ -2,6 +2,9 @@
 # A server and its delays live through the millisecond clock's wrap and steps of the wall clock.
 source tests/system/lib.sh
 
+ticks=$(fresnel eval "Object compile: 'ticks <primitive: 135> ^ nil'. nil ticks")
+[ "$ticks" -le $(((SECONDS + 2) * 1000)) ] || fail "the millisecond clock is older than the VM: $ticks"
+
 cat >clocks.st <<'END'
 | hour wrap server client check before isAwake |
 hour := 3600 * 1000000.
