@@ -5,7 +5,7 @@ system_test(
     data = glob(["*/*.st"]),
 )
 
-# The foreign system roots have no SDL2.
+# Not every foreign system root has SDL2.
 system_test(
     name = "window_test",
     tags = ["native"],
