@@ -7,6 +7,7 @@
 #include "vm/memory/state.h"
 
 #define IDLE_NANOSECONDS INT64_C(5000000000)
+#define TIDY_NANOSECONDS INT64_C(60000000000)
 #define SPARE_OLD_BYTES (8 * MEGABYTE)
 
 enum {
@@ -16,6 +17,8 @@ enum {
   QUIET_FRACTION = 128,
   QUIET_SERIES = 16,
   STRESS_SCAVENGES_PER_FULL_COLLECTION = 16,
+  // Collections by the clock take at most this fraction of the time.
+  TIDY_FRACTION = 1000,
 };
 
 void collection_request(Heap *heap) {
@@ -55,6 +58,10 @@ static void end(Heap *heap, HeapCollection kind, int64_t start) {
   verify_if_asked(heap, "after");
   state->last_collection_time = platform_high_resolution_nanoseconds();
   uint64_t pause = (uint64_t)(state->last_collection_time - start);
+  if (kind == HEAP_FULL_COLLECTION || state->tidy_time == 0) {
+    state->tidy_time =
+        state->last_collection_time + (int64_t)size_max(TIDY_NANOSECONDS, pause * TIDY_FRACTION);
+  }
   if (kind == HEAP_SCAVENGE) {
     add_pause(pause, &statistics->scavenges, &statistics->scavenge_nanoseconds,
               &statistics->longest_scavenge_nanoseconds);
@@ -87,9 +94,13 @@ static void resize_eden(Nursery *nursery, size_t used, size_t cost) {
   }
 }
 
+// A server's old garbage can take hours to reach the budget, and would hold on to its memory and
+// its unfinalised files for that long.
 static bool full_collection_is_due(const HeapState *state) {
-  return state->budget.full_collection_wanted ||
-         old_space_used(&state->old) > state->budget.next_full_collection;
+  const size_t used = old_space_used(&state->old);
+  return state->budget.full_collection_wanted || used > state->budget.next_full_collection ||
+         (state->last_collection_time > state->tidy_time &&
+          used > state->budget.used_after_full_collection + MEGABYTE);
 }
 
 static void scavenge(Heap *heap) {

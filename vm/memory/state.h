@@ -162,6 +162,7 @@ typedef struct HeapState {
   uint32_t stress_collections;
   size_t mark_stack_limit;  // In words; past it the marker finds its work by scanning.
   int64_t last_collection_time;
+  int64_t tidy_time;  // From then on a little growth makes a full collection due; 0 at first.
   HeapStatistics statistics;
 } HeapState;
 

@@ -212,6 +212,24 @@ TEST(an_idle_heap_that_has_grown_asks_for_a_full_collection) {
   assert_in_range(heap_statistics(heap).old_used_bytes, 1, MEGABYTE);
 }
 
+TEST(a_little_old_garbage_is_collected_once_enough_time_has_passed) {
+  heap_collect_full(heap);
+  const uint64_t before = heap_statistics(heap).full_collections;
+  heap->state->tidy_time = 1;
+  heap_collect(heap);
+  assert_int_equal(heap_statistics(heap).full_collections, before);
+
+  heap_collect_full(heap);
+  assert_int_not_equal(heap_try_allocate(heap, WORLD_BYTES, FORMAT_BYTES, MEGABYTE / 4, HEAP_OLD),
+                       0);
+  heap_collect(heap);
+  assert_int_equal(heap_statistics(heap).full_collections, before + 1);
+  heap->state->tidy_time = 1;
+  heap_collect(heap);
+  assert_int_equal(heap_statistics(heap).full_collections, before + 2);
+  assert_in_range(heap_statistics(heap).old_used_bytes, 1, MEGABYTE);
+}
+
 TEST(stress_asks_for_a_collection_every_so_many_allocations) {
   reopen(
       (HeapOptions){.stress_interval = 10, .verify = true, .max_old_space_bytes = 16 * MEGABYTE});
@@ -288,6 +306,7 @@ int main(void) {
       CASE(eden_grows_while_objects_survive_and_shrinks_when_they_stop),
       CASE(full_collections_grow_rarer_with_the_heap_and_give_memory_back),
       CASE(an_idle_heap_that_has_grown_asks_for_a_full_collection),
+      CASE(a_little_old_garbage_is_collected_once_enough_time_has_passed),
       CASE(stress_asks_for_a_collection_every_so_many_allocations),
       CASE(a_small_request_is_refused_until_the_image_has_retried),
       CASE(growth_that_cannot_be_refused_signals_low_space_once),
