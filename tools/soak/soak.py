@@ -145,6 +145,9 @@ def soak(pid: int, port: int, options: argparse.Namespace) -> None:
         if sample.seconds >= next_report:
             print(sample, flush=True)
             next_report += 60
+        if options.spread:
+            due = options.minutes * 60 * min(1, requests / max(1, options.requests))
+            time.sleep(max(0, start + due - time.monotonic()))
     print(samples[-1])
     if not options.any_memory:
         check_memory(samples)
@@ -156,6 +159,7 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--minutes", type=float, default=30, help="run at least this long")
     parser.add_argument("--requests", type=int, default=5_000_000, help="and at least this many")
+    parser.add_argument("--spread", action="store_true", help="rest, so as to make no more")
     parser.add_argument("--batch", type=int, default=20_000, help="requests in one run of ab")
     parser.add_argument("--megabytes", type=int, default=1024, help="the server's address space")
     parser.add_argument(
