@@ -3,6 +3,8 @@
 source tests/system/lib.sh
 
 BUSY='[ 10 benchFib ] repeat'
+# ThreadSanitizer holds a signal back until the next call of the C library.
+[ -z "${TSAN_OPTIONS:-}" ] || BUSY='[ 10 benchFib. Time millisecondClockValue ] repeat'
 IDLE='(Delay forSeconds: 1000) wait'
 
 # start EXPRESSION OPTION...: sets $vm once it is evaluating.
