@@ -633,3 +633,14 @@ SpeculationTest >> testCollectionInsideInlinedFrames [
 	slot := 4096.
 	self assert: (self heat: block on: false thenOn: true) equals: #( 'text' 32768 )
 ]
+
+{ #category : 'tests' }
+SpeculationTest >> testStoreThatAlwaysFailsRunsItsFallback [
+
+	| bytes store |
+	bytes := ByteArray new: 1.
+	store := [ :value | [ bytes at: 1 put: value ] on: Error do: [ :error | #refused ] ].
+	self assert: (self heat: [ store value: $a ]) equals: #refused.
+	self assert: (bytes at: 1) equals: 0.
+	self assert: (store value: 7) equals: 7
+]

@@ -283,6 +283,7 @@ Node *integers_operate(Builder *b, uint32_t primitive, Node *left, Node *right);
 // primitives.c
 // Whether its inline form leaves out cases that are no rarity.
 bool primitives_are_partial(const Routine *target);
+bool primitives_must_fail(Builder *b, const Send *send, const Routine *target);
 Node *primitives_inline(Builder *b, const Send *send, const Routine *target);
 // leaves.c
 bool leaves_is_named(const Routine *target, const char *module, const char *name);

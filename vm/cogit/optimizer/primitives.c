@@ -157,6 +157,15 @@ static Node *at(Builder *b, const Send *send, bool is_character) {
   return value_tag(b, element, is_character ? TAG_CHARACTER : TAG_SMALL_INTEGER, 0, largest);
 }
 
+bool primitives_must_fail(Builder *b, const Send *send, const Routine *target) {
+  if (target->primitive != PRIMITIVE_AT_PUT || send->argument_count != 2)
+    return numbers_primitive_must_fail(b, send, target->primitive);
+  // Pharo's strings take a Character in byteAt:put: by way of the failure.
+  const Shape shape = shape_of(b, send_operand(b, send, 0));
+  return shape.class_index != 0 && format_is_bits(shape.format) &&
+         builder_type(b, send_operand(b, send, 2)).kinds == KIND_CHARACTER;
+}
+
 static Node *at_put(Builder *b, const Send *send, bool is_character) {
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   const uint8_t kind = is_character ? KIND_CHARACTER : KIND_INTEGER;

@@ -104,7 +104,7 @@ void send_to_target(Builder *b, const Send *send, Routine *target) {
       break;
     case ROUTINE_PRIMITIVE:
       if (target->primitive == PRIMITIVE_PERFORM && inline_perform(b, send)) return;
-      if (numbers_primitive_must_fail(b, send, target->primitive)) {
+      if (primitives_must_fail(b, send, target)) {
         if (inline_method(b, send, target)) return;
       } else if (inline_primitive(b, send, target)) {
         return;
