@@ -24,7 +24,7 @@ typedef struct Cogit {
   BaselineInterface baseline;
   Oop (*enter)(Vm *vm, Oop outcome);
   bool zone_is_full;
-  int64_t pause_end;  // See pacing.h; 0 if there is no pause.
+  int64_t pause_end[TIER_COUNT];  // See pacing.h; 0 if there is no pause.
   FILE *perf_map;
 } Cogit;
 

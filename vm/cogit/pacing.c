@@ -3,16 +3,18 @@
 #include "platform/clock.h"
 
 // Pauses, as multiples of the compilation's time. Baseline code repays its cost sooner.
-enum { BASELINE_PAUSE = 2, OPTIMIZER_PAUSE = 5 };
-enum { LONGEST_PAUSE_NANOSECONDS = 10 * 1000 * 1000, BUDGET_DIVISOR = 8 };
+enum { BASELINE_PAUSE = 1, OPTIMIZER_PAUSE = 12 };
+enum { LONGEST_PAUSE_NANOSECONDS = 30 * 1000 * 1000, BUDGET_DIVISOR = 8 };
 
-bool pacing_postpones(Cogit *cogit, Routine *routine, int32_t threshold) {
-  if (cogit->pause_end == 0) return false;
-  if (platform_high_resolution_nanoseconds() >= cogit->pause_end) {
-    cogit->pause_end = 0;
+bool pacing_postpones(Cogit *cogit, Routine *routine, Tier tier) {
+  if (cogit->pause_end[tier] == 0) return false;
+  if (platform_high_resolution_nanoseconds() >= cogit->pause_end[tier]) {
+    cogit->pause_end[tier] = 0;
     return false;
   }
-  routine->budget = threshold / BUDGET_DIVISOR;
+  const Thresholds *thresholds = &cogit->vm->thresholds;
+  routine->budget =
+      (tier == TIER_BASELINE ? thresholds->baseline : thresholds->optimizer) / BUDGET_DIVISOR;
   return true;
 }
 
@@ -22,5 +24,5 @@ void pacing_note_compilation(Cogit *cogit, Tier tier, uint64_t nanoseconds) {
   if (vm->options.stress != 0 || !event_source_is_watching(vm->event_source)) return;
   int64_t pause = (int64_t)nanoseconds * (tier == TIER_BASELINE ? BASELINE_PAUSE : OPTIMIZER_PAUSE);
   if (pause > LONGEST_PAUSE_NANOSECONDS) pause = LONGEST_PAUSE_NANOSECONDS;
-  cogit->pause_end = platform_high_resolution_nanoseconds() + pause;
+  cogit->pause_end[tier] = platform_high_resolution_nanoseconds() + pause;
 }

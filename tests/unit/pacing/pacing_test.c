@@ -19,7 +19,8 @@ static void ignore_event(void *data, int descriptor, uint32_t ready) {
 static bool pauses(void) {
   Cogit cogit = {.vm = &vm};
   pacing_note_compilation(&cogit, TIER_OPTIMIZING, NANOSECONDS);
-  return cogit.pause_end != 0;
+  assert_int_equal(cogit.pause_end[TIER_BASELINE], 0);
+  return cogit.pause_end[TIER_OPTIMIZING] != 0;
 }
 
 TEST(only_an_unstressed_vm_that_watches_a_descriptor_pauses) {
@@ -37,12 +38,14 @@ TEST(only_an_unstressed_vm_that_watches_a_descriptor_pauses) {
 }
 
 TEST(a_routine_is_postponed_until_the_pause_is_over) {
-  Cogit cogit = {.vm = &vm, .pause_end = INT64_MAX};
+  vm.thresholds.optimizer = THRESHOLD;
+  Cogit cogit = {.vm = &vm, .pause_end[TIER_OPTIMIZING] = INT64_MAX};
   Routine routine = {.budget = -1};
-  assert_true(pacing_postpones(&cogit, &routine, THRESHOLD));
+  assert_false(pacing_postpones(&cogit, &routine, TIER_BASELINE));
+  assert_true(pacing_postpones(&cogit, &routine, TIER_OPTIMIZING));
   assert_in_range(routine.budget, 1, THRESHOLD - 1);
-  cogit.pause_end = 1;
-  assert_false(pacing_postpones(&cogit, &routine, THRESHOLD));
+  cogit.pause_end[TIER_OPTIMIZING] = 1;
+  assert_false(pacing_postpones(&cogit, &routine, TIER_OPTIMIZING));
 }
 
 int main(void) {

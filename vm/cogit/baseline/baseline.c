@@ -123,7 +123,7 @@ static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
 enum { MAX_INSTRUCTIONS = 20000 };
 
 static void compile(Vm *vm, Routine *routine) {
-  if (pacing_postpones(vm->cogit, routine, vm->thresholds.baseline)) return;
+  if (pacing_postpones(vm->cogit, routine, TIER_BASELINE)) return;
   routine->budget = INT32_MAX;
   if (routine->checks_fields || routine->instruction_count > MAX_INSTRUCTIONS ||
       routine->kind == ROUTINE_DISCARDED) {

@@ -111,8 +111,7 @@ static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
 }
 
 static void hot_entry(Vm *vm, Routine *routine) {
-  if (!is_candidate(routine) || pacing_postpones(vm->cogit, routine, vm->thresholds.optimizer))
-    return;
+  if (!is_candidate(routine) || pacing_postpones(vm->cogit, routine, TIER_OPTIMIZING)) return;
   if (waits_for_start_up(vm, routine)) return;
   Frame *frame = vm->frame;
   const bool is_its_frame =
@@ -127,7 +126,7 @@ static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
   if (waits_for_start_up(vm, routine)) return NULL;
   Code *code = find_code(routine, header);
   if (code == NULL) {
-    if (pacing_postpones(vm->cogit, routine, vm->thresholds.optimizer)) return NULL;
+    if (pacing_postpones(vm->cogit, routine, TIER_OPTIMIZING)) return NULL;
     code = compile(vm, routine, frame, header);
   } else if (find_code(routine, NULL) == NULL) {
     // It has been called again, or will be.
