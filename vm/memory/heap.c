@@ -79,9 +79,11 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   nursery->eden_bytes =
       heap->state->options.eden_bytes != 0 ? max_eden : size_min(max_eden, FIRST_EDEN);
   nursery->survivors = (AddressRange){nursery->eden_end, nursery->eden_end};
-  if (max_eden > LARGE_PAGE) {
-    platform_memory_prefer_large_pages(words_at(nursery->eden_start + LARGE_PAGE),
-                                       max_eden - LARGE_PAGE);
+  // Under a hypervisor a large page's first use can stall for milliseconds, and a small eden gains
+  // little from one.
+  if (max_eden > CACHE_FRIENDLY_EDEN) {
+    platform_memory_prefer_large_pages(words_at(nursery->eden_start + CACHE_FRIENDLY_EDEN),
+                                       max_eden - CACHE_FRIENDLY_EDEN);
   }
   heap->young_top = nursery->eden_start;
   return true;

@@ -4,6 +4,7 @@
 #include "vm/memory/state.h"
 
 #define COMMIT_UNIT (2 * MEGABYTE)
+#define MODEST_GROWTH (8 * MEGABYTE)
 #define BUFFER_BYTES (128 * KILOBYTE)
 
 enum { HOLES_SEARCHED = 64 };
@@ -61,8 +62,12 @@ static bool commit_up_to(OldSpace *old, uint64_t address) {
     return false;
   }
   // A small heap that may never grow is spared the rest of its last large page.
-  if (old->top == old->start) bytes = round_down(address - old->start, COMMIT_UNIT);
-  platform_memory_prefer_large_pages(memory, bytes);
+  if (old->top == old->start) {
+    platform_memory_prefer_large_pages(memory, round_down(address - old->start, COMMIT_UNIT));
+    old->modest_end = end + MODEST_GROWTH;
+  } else if (end > old->modest_end) {
+    platform_memory_prefer_large_pages(memory, bytes);
+  }
   old->committed_end = end;
   return true;
 }

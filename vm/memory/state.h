@@ -60,6 +60,9 @@ typedef struct OldSpace {
   uint64_t top;
   uint64_t committed_end;
   uint64_t end;
+  // Growth up to here takes small pages: under a hypervisor a large one's first use can stall for
+  // milliseconds.
+  uint64_t modest_end;
   uint64_t zero_start;  // Memory above this and the top reads as zero.
   // Otherwise the range is mapped as it is needed, which emulators and strict systems prefer.
   bool is_reserved;
