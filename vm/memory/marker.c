@@ -8,6 +8,7 @@
 
 enum {
   QUEUE_SIZE = 8,
+  READ_AHEAD_BYTES = 4096,   // The scavenger leaves objects much in the order of their marking.
   MOST_ORDINARY_SLOTS = 62,  // Such an object's bits fit a word.
   SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
   SLICE_TAG = 1,      // On the stack: the object is below, and this word says where to go on.
@@ -81,6 +82,30 @@ ALWAYS_INLINE void note_referent(RegionSummary *regions, uint64_t offset, Oop hi
   region->first_referrer = size_max(region->first_referrer, ~offset);
 }
 
+// As scan_slots, onto a stack that has room; answers the new top. Nil, the first object and the
+// commonest referent, is a root and never moves.
+ALWAYS_INLINE uint64_t *scan_onto(Tables tables, RegionSummary *regions, Oop object,
+                                  const Oop *first, Oop *end, uint64_t *top) {
+  Oop highest = 0;
+  while (end != first) {
+    Oop value = *--end;
+    if (value == tables.start || oop_is_immediate(value)) continue;
+    highest = size_max(highest, value);
+    uint64_t place = value - tables.start;
+    uint64_t word = tables.bits[place >> BLOCK_SHIFT];
+    uint64_t bit = UINT64_C(1) << (place / OBJECT_SLOT_BYTES % 64);
+    if (word & bit) continue;
+    if (UNLIKELY(tables.forwarder_regions[place >> REGION_SHIFT]) && object_is_forwarder(value)) {
+      *end++ = object_slot(value, 0);
+      continue;
+    }
+    tables.bits[place >> BLOCK_SHIFT] = word | bit;
+    *top++ = value;
+  }
+  if (highest != 0) note_referent(regions, object - tables.start, highest);
+  return top;
+}
+
 ALWAYS_INLINE void scan_slots(Marker *marker, Tables tables, Oop object, size_t first, size_t end) {
   Oop highest = 0;
   // Backwards, so that the stack yields the objects in the order in which they were made.
@@ -98,7 +123,15 @@ static void scan_slice(Marker *marker, Oop object, size_t first) {
     word_vector_push(&marker->stack, object);
     word_vector_push(&marker->stack, (end << TAG_BITS) | SLICE_TAG);
   }
-  scan_slots(marker, tables_of(marker->state), object, first, end);
+  WordVector *stack = &marker->stack;
+  if (stack->count + (end - first) >= stack->capacity) {
+    scan_slots(marker, tables_of(marker->state), object, first, end);
+    return;
+  }
+  const uint64_t *top = scan_onto(tables_of(marker->state), marker->state->side.regions, object,
+                                  object_slots(object) + first, object_slots(object) + end,
+                                  stack->words + stack->count);
+  stack->count = (size_t)(top - stack->words);
 }
 
 static void mark_long_extent(uint64_t *bits, size_t first, size_t end) {
@@ -166,23 +199,8 @@ ALWAYS_INLINE uint64_t *scan_ordinary(Tables tables, RegionSummary *regions, Oop
     if (!format_is_compiled_code(header_format(header))) return top;
     count = size_min(count, method_literal_count(object) + 1);
   }
-  Oop highest = 0;
-  for (; count != 0; count--) {
-    Oop value = words_at(object)[count];
-    if (oop_is_immediate(value)) continue;
-    highest = size_max(highest, value);
-    uint64_t place = value - tables.start;
-    uint64_t word = tables.bits[place >> BLOCK_SHIFT];
-    if ((word >> (place / OBJECT_SLOT_BYTES % 64)) & 1) continue;
-    if (UNLIKELY(tables.forwarder_regions[place >> REGION_SHIFT]) && object_is_forwarder(value)) {
-      words_at(object)[count++] = object_slot(value, 0);
-      continue;
-    }
-    tables.bits[place >> BLOCK_SHIFT] = word | (UINT64_C(1) << (place / OBJECT_SLOT_BYTES % 64));
-    *top++ = value;
-  }
-  note_referent(regions, offset, highest);
-  return top;
+  return scan_onto(tables, regions, object, object_slots(object), object_slots(object) + count,
+                   top);
 }
 
 typedef struct Queue {
@@ -205,7 +223,7 @@ static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queu
     while (added - taken < QUEUE_SIZE && top != bottom && !(top[-1] & SLICE_TAG)) {
       Oop object = *--top;
       __builtin_prefetch(words_at(object));
-      __builtin_prefetch(words_at(object + 48));
+      __builtin_prefetch(words_at(object + READ_AHEAD_BYTES));
       queue->objects[added++ % QUEUE_SIZE] = object;
     }
     if (UNLIKELY(added == taken || top >= limit)) break;
