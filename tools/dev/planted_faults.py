@@ -29,7 +29,7 @@ FAULTS = [
     Fault("machine code has no write barrier", "vm/cogit/baseline/objects.c",
           "lir_call(lir, lir_pointer(translator->stubs->remember));", "",
           "//tests/matrix:baseline"),
-    Fault("inline caches outlive a redefinition", "vm/runtime/lookup.c",
+    Fault("inline caches outlive a redefinition", "vm/runtime/sends/lookup.c",
           "  send_sites_unlink(vm, selector);", "", "//tests/matrix:baseline"),
     Fault("code is not flushed", "platform/linux/code_memory.c",
           "code_pages_flush(at, size);", "", "//tests/unit/backends:zone_test"),

@@ -6,7 +6,7 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm/cogit:__subpackages__",
         "//vm/interpreter:__pkg__",
-        "//vm/runtime:__pkg__",
+        "//vm/runtime/state:__pkg__",
     ],
     deps = ["//vm/memory"],
 )

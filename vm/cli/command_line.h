@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "vm/runtime/options.h"
+#include "vm/runtime/state/options.h"
 
 typedef enum Command {
   COMMAND_RUN_IMAGE,

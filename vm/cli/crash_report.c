@@ -6,7 +6,7 @@
 
 #include "platform/signals.h"
 #include "vm/cli/version.h"
-#include "vm/runtime/diagnostics.h"
+#include "vm/runtime/scheduling/diagnostics.h"
 
 static const char REPORT_FILE[] = "crash.dmp";
 

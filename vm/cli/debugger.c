@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#include "vm/runtime/diagnostics.h"
+#include "vm/runtime/scheduling/diagnostics.h"
+#include "vm/runtime/sends/names.h"
 
 enum { MOST_ELEMENTS = 64 };
 
@@ -17,7 +18,7 @@ static bool is_ready(void) {
 
 static void print_line(Oop object) {
   char description[200];
-  diagnostics_describe(debugged_vm, object, description, sizeof description);
+  names_describe(debugged_vm, object, description, sizeof description);
   fprintf(stderr, "0x%" PRIx64 "  %s\n", object, description);
 }
 

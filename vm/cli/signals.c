@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "platform/signals.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { TERMINATION_GRACE_SECONDS = 5 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "vm/runtime/options.h"
+#include "vm/runtime/state/options.h"
 
 const char *version_back_end(void);
 Tier version_highest_tier(void);

@@ -1,6 +1,6 @@
 #include "vm/interpreter/handlers.h"
 
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 // In the order of INTERPRETER_RUNS.
 typedef enum Push { PUSH_SLOT, PUSH_CONSTANT, PUSH_FIELD, PUSH_NOTHING, PUSH_KINDS } Push;

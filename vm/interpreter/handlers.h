@@ -4,7 +4,7 @@
 #ifndef VM_INTERPRETER_HANDLERS_H_
 #define VM_INTERPRETER_HANDLERS_H_
 
-#include "vm/runtime/routine.h"
+#include "vm/runtime/sends/routine.h"
 
 // clang-format off
 // The arithmetic ones are in the order of SpecialSelector, and so are the compare-and-jump pairs.

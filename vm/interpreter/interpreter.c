@@ -4,14 +4,14 @@
 
 #include "vm/interpreter/arithmetic.h"
 #include "vm/interpreter/handlers.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/frames/unwind.h"
 #include "vm/runtime/operations.h"
-#include "vm/runtime/routine_space.h"
-#include "vm/runtime/scheduler.h"
-#include "vm/runtime/send.h"
-#include "vm/runtime/send_site.h"
-#include "vm/runtime/stack.h"
-#include "vm/runtime/unwind.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/sends/routine_space.h"
+#include "vm/runtime/sends/send_site.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

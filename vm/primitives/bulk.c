@@ -1,6 +1,6 @@
 // Copying, filling, comparing and searching many elements at once.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
+#include "vm/runtime/frames/context.h"
 
 // The format without its count of unused elements.
 static inline uint32_t format_family(uint32_t format) {

@@ -1,8 +1,8 @@
 // Primitives on contexts: their stacks, and the searches behind exceptions.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
-#include "vm/runtime/stack.h"
-#include "vm/runtime/unwind.h"
+#include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/frames/unwind.h"
 
 static bool is_context_or_nil(const Vm *vm, Oop oop) {
   return oop == vm_nil(vm) || context_is_well_formed(oop);

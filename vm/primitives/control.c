@@ -1,9 +1,10 @@
 // Primitives that run other code: blocks, perform:, given methods, and other primitives.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
-#include "vm/runtime/lookup.h"
-#include "vm/runtime/routine_space.h"
-#include "vm/runtime/send.h"
+#include "vm/runtime/changes.h"
+#include "vm/runtime/frames/context.h"
+#include "vm/runtime/sends/lookup.h"
+#include "vm/runtime/sends/routine_space.h"
+#include "vm/runtime/sends/send.h"
 
 enum {
   MAX_SPREAD_ARGUMENTS = 64,
@@ -217,7 +218,7 @@ PRIMITIVE(drop_machine_code) {
 
 PRIMITIVE(drop_method_code) {
   if (!oop_is_compiled_code(args[0])) return primitive_fail(ERROR_BAD_RECEIVER);
-  routine_space_discard(vm, args[0]);
+  changes_discard_routines(vm, args[0]);
   return args[0];
 }
 

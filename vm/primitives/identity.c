@@ -1,6 +1,6 @@
 // What an object is: identity, hash, class, and whether it is read-only.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
+#include "vm/runtime/frames/context.h"
 
 PRIMITIVE(identical) { return vm_boolean(vm, args[argument_count - 1] == args[argument_count]); }
 

@@ -1,6 +1,6 @@
 // Reading and writing one element or slot. Indices from the image count from 1; all others from 0.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
+#include "vm/runtime/frames/context.h"
 
 // ---- One element, at a checked position ----
 

@@ -1,6 +1,6 @@
 // Making objects: instances, copies and points. Small ones of ordinary classes are made in line.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
+#include "vm/runtime/frames/context.h"
 
 enum { LARGEST_SMALL_OBJECT = HEADER_SLOT_COUNT_OVERFLOW - 1 };
 

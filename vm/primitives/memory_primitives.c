@@ -1,6 +1,6 @@
 // Primitives of the object memory: become, enumeration, collection, space and pinning.
 #include "vm/primitives/support.h"
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 static Oop answer_status(HeapStatus status, Oop result) {
   return status == HEAP_OK ? result : primitive_fail((PrimitiveError)status);

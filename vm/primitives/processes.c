@@ -1,8 +1,8 @@
 // Primitives on processes, semaphores and the timer.
 #include "vm/primitives/support.h"
-#include "vm/runtime/events.h"
-#include "vm/runtime/scheduler.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/scheduler.h"
 
 enum { MILLISECOND_CLOCK_MASK = (1 << 29) - 1 };
 

@@ -1,8 +1,8 @@
 // Sampling for the image's AndreasSystemProfiler: it asks for a signal after a short time, and then
 // for the process that was running.
 #include "vm/primitives/support.h"
-#include "vm/runtime/events.h"
-#include "vm/runtime/scheduler.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/scheduler.h"
 
 enum { TICKS_PER_MICROSECOND = 1000 };  // Of primitiveHighResClock.
 

@@ -1,8 +1,8 @@
 // Primitive 97: saving the image.
 #include "vm/primitives/support.h"
-#include "vm/runtime/context.h"
-#include "vm/runtime/scheduler.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/scheduler.h"
 
 enum { SINGLE_FILE_FORMAT = 4 };
 

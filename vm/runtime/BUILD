@@ -11,10 +11,5 @@ fresnel_library(
         "//vm/plugins:__subpackages__",
         "//vm/primitives:__subpackages__",
     ],
-    deps = [
-        "//platform",
-        "//vm/bytecode",
-        "//vm/memory",
-        "//vm/snapshot",
-    ],
+    deps = ["//vm/runtime/scheduling"],
 )

@@ -1,14 +1,16 @@
 #include "vm/runtime/heap_client.h"
 
-#include "vm/runtime/callback.h"
-#include "vm/runtime/context.h"
-#include "vm/runtime/diagnostics.h"
-#include "vm/runtime/dozing.h"
-#include "vm/runtime/events.h"
-#include "vm/runtime/routine_space.h"
-#include "vm/runtime/send.h"
-#include "vm/runtime/send_site.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/changes.h"
+#include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/callback.h"
+#include "vm/runtime/scheduling/diagnostics.h"
+#include "vm/runtime/scheduling/dozing.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/sends/routine_space.h"
+#include "vm/runtime/sends/send.h"
+#include "vm/runtime/sends/send_site.h"
 
 static Vm *vm_of(Heap *heap) { return (Vm *)heap; }
 
@@ -90,7 +92,7 @@ static void before_become(Heap *heap, Oop object) {
   if (vm->optimizer != NULL) vm->optimizer->object_replaced(vm, object);
   vm->routine_space->saw_known_object_replaced |= object_has_flag(object, HEADER_KNOWN_TO_CODE);
   if (oop_is_compiled_code(object)) {
-    routine_space_discard(vm, object);
+    changes_discard_routines(vm, object);
   } else if (oop_has_class_shape(object) && object_has_flag(object, HEADER_WATCHED)) {
     lookup_flush_class(vm, object);
   } else if (oop_is_bits(object)) {

@@ -1,9 +1,9 @@
 #include "vm/runtime/operations.h"
 
-#include "vm/runtime/context.h"
+#include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/stack.h"
 #include "vm/runtime/primitive.h"
-#include "vm/runtime/send.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/sends/send.h"
 
 static Oop new_v3_closure(Vm *vm, Frame *frame, const Instruction *instruction, const Oop *copied) {
   const uint32_t class_index = heap_special_class_index(&vm->heap, SPECIAL_CLASS_BLOCK_CLOSURE);

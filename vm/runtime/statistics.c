@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "platform/signals.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 static void *sample(void *vm) {
   const struct timespec interval = {.tv_nsec = 1000000};

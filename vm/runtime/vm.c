@@ -1,19 +1,18 @@
 // The start and the end of a run.
 #include "vm/runtime/vm.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "platform/clock.h"
-#include "vm/runtime/diagnostics.h"
-#include "vm/runtime/dozing.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/frames/stack.h"
 #include "vm/runtime/heap_client.h"
-#include "vm/runtime/routine_space.h"
-#include "vm/runtime/scheduler.h"
-#include "vm/runtime/send_site.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/scheduling/diagnostics.h"
+#include "vm/runtime/scheduling/dozing.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/sends/routine_space.h"
+#include "vm/runtime/sends/send_site.h"
 #include "vm/runtime/statistics.h"
 
 enum { BASELINE_THRESHOLD = 150, OPTIMIZER_THRESHOLD = 1500, STRESSED_OPTIMIZER_THRESHOLD = 3 };
@@ -32,6 +31,8 @@ Vm *vm_create(const VmOptions *options) {
   if (vm == NULL) return NULL;
   vm->options = *options;
   vm->thresholds = thresholds_for(options);
+  vm->print_stack = diagnostics_print_stack;
+  vm->print_statistics = statistics_print;
   vm->busy_queue_bound = SIZE_MAX;
   vm->resume_interpreter_with_value = &resume_marks[0];
   vm->resume_interpreter = &resume_marks[1];
@@ -83,22 +84,4 @@ void vm_destroy(Vm *vm) {
   free(vm->lookups);
   free(vm->image_path);
   free(vm);
-}
-
-void vm_exit(Vm *vm, int status) {
-  if (vm->before_exit != NULL) vm->before_exit(vm);
-  fflush(stdout);
-  if (vm->options.print_statistics) statistics_print(vm, stderr);
-  exit(status);
-}
-
-void vm_fatal(Vm *vm, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fputs("fresnel: the image cannot go on: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  va_end(arguments);
-  diagnostics_print_stack(vm, stderr);
-  vm_exit(vm, EXIT_FAILURE);
 }

@@ -1,153 +1,19 @@
-// The state of one virtual machine. Machine code reaches it through a register.
+// The runtime: all that the tiers and the primitives share. Each folder uses only those above it:
+//
+//   state/       the Vm structure, the options, and what the compilers must provide
+//   sends/       routines, lookup, inline caches and the table of primitives
+//   frames/      stacks, contexts and unwinding
+//   scheduling/  processes and events
+//
+// The files beside this one join them: a run's start and end, the collector's roots, the calling of
+// primitives, and what follows when the image changes something that code relies on.
 #ifndef VM_RUNTIME_VM_H_
 #define VM_RUNTIME_VM_H_
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "vm/memory/heap.h"
-#include "vm/runtime/compiler.h"
-#include "vm/runtime/event_source.h"
-#include "vm/runtime/frame.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/routine.h"
-#include "vm/snapshot/snapshot.h"
-
-// What a primitive or runtime call answers: an object, which is handed to whatever frame is then
-// vm->frame, or one of these, whose tag no object has. Codes below 256 are primitive failures.
-enum { OUTCOME_TAG = 7 };
-#define OUTCOME(code) (((Oop)(code) << TAG_BITS) | OUTCOME_TAG)
-// A failure whose error object is the integer in vm->os_error.
-#define OUTCOME_FAILURE_WITH_NUMBER OUTCOME(255)
-// vm->frame calls vm->callee_routine, whose receiver and arguments lie below vm->callee_frame.
-#define OUTCOME_CALL OUTCOME(256)
-// The same, past the routine's primitive.
-#define OUTCOME_CALL_BODY OUTCOME(257)
-#define OUTCOME_LEAVE OUTCOME(258)  // The innermost callback is over.
-#define OUTCOME_PARK OUTCOME(259)
-
-static inline bool outcome_is_object(Oop outcome) { return (outcome & TAG_MASK) != OUTCOME_TAG; }
-
-enum { METHOD_CACHE_ENTRIES = 4096, ROUTINE_TABLE_BITS = 21 };
-
-typedef struct MethodCacheEntry {
-  Oop selector;
-  uint32_t class_index;
-  uint32_t argument_count;  // The routine's; or none that a send has, if it is unfit to call.
-  Routine *routine;
-  uint64_t unused;
-} MethodCacheEntry;
-
-// Calls and loop iterations before the next tier is considered.
-typedef struct Thresholds {
-  int32_t baseline;
-  int32_t optimizer;
-} Thresholds;
-
-enum { DOZING_MAX_PROCESSES = 32 };
-
-// See dozing.h.
-typedef struct Dozing {
-  bool has_done_io;     // Since the last idle sleep.
-  int64_t quiet_since;  // On the monotonic clock.
-  uint64_t wake_time;   // What may replace the timer's deadline; 0 if it must be kept.
-  uint32_t saved_count;
-  Oop saved[DOZING_MAX_PROCESSES];  // Weak: the processes that came with the image.
-} Dozing;
-
-// See warm_up.h.
-typedef struct WarmUp {
-  bool is_compiling;
-  bool is_done;
-  uint32_t next_routine;
-} WarmUp;
-
-typedef struct VmStatistics {
-  uint64_t start_microseconds;  // UTC, since 1901
-  uint64_t idle_microseconds;
-  uint64_t dozes;
-  uint64_t process_switches;
-  uint64_t event_checks;
-  uint64_t stack_overflows;
-  uint64_t segment_flushes;
-  uint64_t routines_decoded;
-  uint64_t routines_alive;
-  uint64_t baseline_compilations;
-  uint64_t baseline_nanoseconds;
-  uint64_t machine_code_entries;  // From the interpreter.
-  uint64_t machine_code_routines;
-  uint64_t code_zone_bytes;     // Its capacity; 0 without a compiler.
-  uint64_t machine_code_bytes;  // All that was ever installed, but the stubs.
-  uint64_t code_reclamations;
-  uint64_t code_reclamation_nanoseconds;
-  uint64_t frames_deoptimized;
-  uint64_t tier_samples[TIER_COUNT];
-} VmStatistics;
-
-struct Vm {
-  Heap heap;
-
-  // A frame at or above this address must call the runtime. Events set it to 0.
-  _Atomic uintptr_t stack_limit;
-  // The innermost frame. Machine code and the interpreter store it before they call the runtime.
-  Frame *frame;
-  Routine *callee_routine;
-  Frame *callee_frame;
-  Frame *uninterruptible_frame;  // Its activation does not switch processes (primitive 209).
-  Oop primitive_error;           // What the last primitive to fail gives to its method's body.
-  uint64_t stub_scratch;
-  Routine **routines;  // By method_vm_index; check that the entry's method matches.
-
-  // Values of Frame.resume. With a compiler they are code addresses.
-  const void *resume_interpreter_with_value;
-  const void *resume_interpreter;      // Ignores the value that it is given.
-  const void *resume_base_with_value;  // The same two for a segment's sentinel.
-  const void *resume_base;
-
-  const BaselineInterface *baseline;
-  const OptimizerInterface *optimizer;
-  struct Cogit *cogit;
-  void (*interpret)(Vm *vm, Oop outcome);
-  void (*prepare_for_interpreter)(Routine *routine);
-  Thresholds thresholds;
-
-  // The running primitive's method and the frame that it would have; the collector's roots.
-  Routine *primitive_routine;
-  Frame *primitive_frame;
-  uint32_t primitive_spread;  // More roots, from primitive_frame upward.
-  int64_t os_error;
-
-  struct Stacks *stacks;
-  struct RoutineSpace *routine_space;
-  struct Lookups *lookups;
-  struct Events *events;
-  struct CallbackScope *callbacks;
-  EventSource *event_source;
-  // The VM has put no process in a run queue from this index on. One that the image put there by
-  // hand is found when all others wait, as in the Pharo VM.
-  size_t busy_queue_bound;
-  Oop parked_processes;  // A Semaphore that the image cannot see, or 0.
-  Oop sample_semaphore;  // The image's profiler waits on it; or 0.
-  Oop sampled_process;   // The one that was running when that was last signalled, or 0.
-
-  uint32_t collection_semaphore;  // The external index signalled after each collection, or 0.
-
-  bool compares_short_class_indices;  // Some optimised code looks at only 16 bits of them.
-  bool handles_interrupts;            // The image has set its interrupt semaphore in this run.
-
-  VmOptions options;
-  SnapshotSettings settings;
-  char *image_path;     // Owned (malloc); primitive 121 replaces it.
-  uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
-  VmStatistics statistics;
-  Dozing dozing;
-  WarmUp warm_up;
-  void (*before_exit)(Vm *vm);
-  void (*before_sleep)(Vm *vm);  // Lets a plugin report input that its library has already read.
-
-  MethodCacheEntry method_cache[METHOD_CACHE_ENTRIES];
-};
+#include "vm/runtime/frames/frame.h"
+#include "vm/runtime/scheduling/event_source.h"
+#include "vm/runtime/sends/routine.h"
+#include "vm/runtime/state/state.h"
 
 // A run is: vm_create; a snapshot_load_* into vm->heap and vm->settings; vm_boot; cogit_install;
 // interpreter_run. vm_create answers NULL if memory is short.
@@ -155,16 +21,5 @@ Vm *vm_create(const VmOptions *options);
 // Answers NULL, or one line that says why the loaded image cannot run.
 const char *vm_boot(Vm *vm);
 void vm_destroy(Vm *vm);
-
-// Prints statistics if they were asked for, flushes C's streams and exits.
-_Noreturn void vm_exit(Vm *vm, int status);
-// For states that the image cannot get out of: prints the cause and the stack, and exits with 1.
-_Noreturn void vm_fatal(Vm *vm, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-static inline Oop vm_nil(const Vm *vm) { return vm->heap.nil_object; }
-static inline Oop vm_boolean(const Vm *vm, bool value) { return heap_boolean(&vm->heap, value); }
-static inline Oop vm_special(const Vm *vm, SpecialObject index) {
-  return heap_special_object(&vm->heap, index);
-}
 
 #endif  // VM_RUNTIME_VM_H_

@@ -1,5 +1,5 @@
 // No test measures time: what must happen is waited for without a limit.
-#include "vm/runtime/event_source.h"
+#include "vm/runtime/scheduling/event_source.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>

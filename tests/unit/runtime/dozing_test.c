@@ -1,12 +1,12 @@
 // Which deadlines an idle server may sleep past. tests/system/server tries the whole in an image.
-#include "vm/runtime/dozing.h"
+#include "vm/runtime/scheduling/dozing.h"
 
 #include <unistd.h>
 
 #include "tests/unit/primitives/machine.h"
 #include "tests/unit/unit.h"
-#include "vm/runtime/events.h"
-#include "vm/runtime/scheduler.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/scheduler.h"
 
 enum { MILLISECOND = 1000, SECOND = 1000000, DOZE = 100 * MILLISECOND };
 

@@ -7,8 +7,8 @@
 #include "vm/cogit/baseline/translator.h"
 #include "vm/cogit/pacing.h"
 #include "vm/cogit/stubs/stubs.h"
-#include "vm/runtime/routine_space.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/sends/routine_space.h"
 
 typedef struct BaselineCode {
   BaselineHeader header;

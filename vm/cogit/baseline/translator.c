@@ -1,9 +1,9 @@
 // The pass over a routine's instructions, with its entry and its returns.
 #include "vm/cogit/baseline/translator.h"
 
-#include "vm/runtime/diagnostics.h"
-#include "vm/runtime/scheduler.h"
-#include "vm/runtime/stack.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/sends/names.h"
 
 static void emit_entry(Translator *translator) {
   Lir *lir = translator->lir;
@@ -181,13 +181,13 @@ static void list_instruction(Translator *translator, uint32_t position) {
   const uint8_t operation = instruction->operation;
   char operand[100] = "";
   if (operation_is_send(operation) || operation == OP_PUSH_CONSTANT) {
-    diagnostics_describe(
+    names_describe(
         translator->vm,
         operation_is_send(operation) ? instruction->site->selector : instruction->literal, operand,
         sizeof operand);
   } else if (operation == OP_PUSH_GLOBAL || operation == OP_STORE_GLOBAL) {
-    diagnostics_describe(translator->vm, object_slot(instruction->literal, ASSOCIATION_KEY),
-                         operand, sizeof operand);
+    names_describe(translator->vm, object_slot(instruction->literal, ASSOCIATION_KEY), operand,
+                   sizeof operand);
   } else if (operation_is_jump(operation)) {
     snprintf(operand, sizeof operand, "%u", translator->routine->pcs[instruction->index]);
   } else if ((operation >= OP_PUSH_TEMP && operation <= OP_PUSH_REMOTE) ||

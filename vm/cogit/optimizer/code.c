@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "vm/runtime/lookup.h"
+#include "vm/runtime/sends/lookup.h"
 
 Routine *dependency_look_up(Vm *vm, const LookupDependency *dependency, Oop selector) {
   const SendSite site = {.selector = selector,

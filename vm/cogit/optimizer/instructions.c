@@ -1,6 +1,6 @@
 // The walk over a routine's instructions, and all of them but sends.
 #include "vm/cogit/optimizer/builder.h"
-#include "vm/runtime/context.h"
+#include "vm/runtime/frames/context.h"
 #include "vm/runtime/primitive.h"
 
 enum { MAX_INSTRUCTIONS = 6000, MAX_VIRTUAL_ARRAY = 32 };

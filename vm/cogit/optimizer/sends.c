@@ -1,6 +1,6 @@
 // Sends: from what is known of the receiver, or what its site has seen, to a target.
 #include "vm/cogit/optimizer/builder.h"
-#include "vm/runtime/lookup.h"
+#include "vm/runtime/sends/lookup.h"
 
 enum { MAX_SEEN_CLASSES = SITE_EXTRA_ENTRIES + 1, MAX_OPERANDS = 33, PRIMITIVE_PERFORM = 83 };
 

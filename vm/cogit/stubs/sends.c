@@ -1,7 +1,7 @@
 // Dispatch through inline caches and the global cache.
 #include "vm/cogit/stubs/objects.h"
 #include "vm/cogit/stubs/stubs.h"
-#include "vm/runtime/send.h"
+#include "vm/runtime/calls.h"
 
 #define SITE_FIELD(field) lir_mem(REG_SITE, offsetof(SendSite, field))
 

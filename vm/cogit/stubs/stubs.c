@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "vm/cogit/stubs/objects.h"
-#include "vm/runtime/events.h"
-#include "vm/runtime/send.h"
-#include "vm/runtime/unwind.h"
+#include "vm/runtime/calls.h"
+#include "vm/runtime/frames/unwind.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { STUB_ALIGNMENT = 16, PRIMITIVE_VALUE = 207 };
 

@@ -3,7 +3,7 @@
 #include <alloca.h>
 
 #include "vm/plugins/ffi/scalars.h"
-#include "vm/runtime/dozing.h"
+#include "vm/runtime/scheduling/dozing.h"
 
 enum { FUNCTION_DEFINITION = 1 };
 

@@ -5,8 +5,8 @@
 
 #include "vm/plugins/ffi/call.h"
 #include "vm/plugins/ffi/workers.h"
-#include "vm/runtime/callback.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/callback.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { CALLBACK_IDENTITY = 1, CALLBACK_PARAMETERS, CALLBACK_RESULT };
 

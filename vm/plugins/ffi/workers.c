@@ -6,7 +6,7 @@
 #include "platform/signals.h"
 #include "vm/plugins/ffi/call.h"
 #include "vm/plugins/ffi/foreign.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { WORKER_STACK_SIZE = 8 << 20 };
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "platform/poller.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { CHUNK_BYTES = 16384 };
 

@@ -11,7 +11,7 @@
 #include "platform/stream.h"
 #include "vm/plugins/files/input.h"
 #include "vm/plugins/handles/handles.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 typedef enum Direction { DIRECTION_NONE, DIRECTION_READING, DIRECTION_WRITING } Direction;
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "vm/runtime/dozing.h"
+#include "vm/runtime/scheduling/dozing.h"
 
 typedef struct Handle {
   uint32_t session_id;

@@ -10,8 +10,8 @@
 
 #include "platform/dynamic_library.h"
 #include "vm/primitives/support.h"
-#include "vm/runtime/dozing.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/dozing.h"
+#include "vm/runtime/scheduling/events.h"
 
 // SDL's headers would bring in the X server's, which a build must not need. These parts of its
 // binary interface are fixed for all of version 2.

@@ -17,7 +17,7 @@
 
 #include "platform/signals.h"
 #include "vm/plugins/sockets/address.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { STATUS_UNINITIALIZED, STATUS_READY, STATUS_BUSY, STATUS_FAILED };
 enum { FLAG_NUMERIC = 1, FLAG_PASSIVE = 2 };

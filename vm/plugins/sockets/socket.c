@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "platform/network.h"
-#include "vm/runtime/events.h"
+#include "vm/runtime/scheduling/events.h"
 
 // Given up for a moment when descriptors run out, so that a client can be turned away. Left in the
 // queue, it would keep its listener ready for ever.

@@ -7,7 +7,7 @@
 #include "vm/plugins/handles/handles.h"
 #include "vm/plugins/sockets/options.h"
 #include "vm/plugins/sockets/socket.h"
-#include "vm/runtime/scheduler.h"
+#include "vm/runtime/scheduling/scheduler.h"
 
 static HandleTable sockets;
 

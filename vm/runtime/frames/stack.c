@@ -1,0 +1,347 @@
+#include "vm/runtime/frames/stack.h"
+
+#include <stdlib.h>
+
+#include "platform/virtual_memory.h"
+#include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/walker.h"
+#include "vm/runtime/sends/send.h"
+
+enum {
+  SEGMENT_BYTES = 1 << SEGMENT_SHIFT,
+  // For a frame that passed the check, its unchecked callee, and a primitive's spread arguments.
+  SEGMENT_HEADROOM = 4 * FRAME_MAX_BYTES,
+  TINY_SEGMENT_BYTES = 1024,
+  TINY_SEGMENT_COUNT = 2,
+  // Segments start at different cache sets.
+  SEGMENT_STAGGER = 320,
+};
+
+#define RESERVED_BYTES ((size_t)SEGMENT_COUNT * SEGMENT_BYTES)
+
+bool stack_create(Vm *vm) {
+  Stacks *stacks = vm->stacks = calloc(1, sizeof(Stacks));
+  if (stacks == NULL) return false;
+  const bool is_tiny = (vm->options.stress & STRESS_TINY_STACKS) != 0;
+  stacks->usable_bytes = is_tiny
+                             ? TINY_SEGMENT_BYTES
+                             : SEGMENT_BYTES - SEGMENT_HEADROOM - SEGMENT_COUNT * SEGMENT_STAGGER;
+  stacks->segment_limit = is_tiny ? TINY_SEGMENT_COUNT : SEGMENT_COUNT;
+  stacks->sentinel_routine = calloc(1, sizeof(Routine));
+  stacks->memory = platform_memory_reserve(NULL, RESERVED_BYTES);
+  return stacks->sentinel_routine != NULL && stacks->memory != NULL;
+}
+
+void stack_destroy(Vm *vm) {
+  if (vm->stacks == NULL) return;
+  if (vm->stacks->memory != NULL) platform_memory_release(vm->stacks->memory, RESERVED_BYTES);
+  free(vm->stacks->sentinel_routine);
+  free(vm->stacks);
+}
+
+static Segment *add_segment(Stacks *stacks) {
+  const size_t index = stacks->segment_count;
+  uint8_t *start = stacks->memory + index * SEGMENT_BYTES;
+  if (index == stacks->segment_limit || !platform_memory_commit(start, SEGMENT_BYTES)) return NULL;
+  stacks->segment_count++;
+  stacks->segments[index].sentinel = (Frame *)(start + index * SEGMENT_STAGGER);
+  return &stacks->segments[index];
+}
+
+static void release_segment(Stacks *stacks, Segment *segment) {
+  segment->top = NULL;
+  segment->next_free = stacks->first_free;
+  stacks->first_free = segment;
+}
+
+// No segment is current. When all are taken they are flushed in turn, which costs a busy process
+// one flush in many and needs no search.
+static Segment *free_segment(Vm *vm) {
+  Stacks *stacks = vm->stacks;
+  if (stacks->first_free == NULL) {
+    Segment *added = add_segment(stacks);
+    if (added != NULL) return added;
+    if (stacks->segment_count == 0) vm_fatal(vm, "out of memory for the stack");
+    stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
+    stack_flush(vm, &stacks->segments[stacks->last_victim]);
+  }
+  Segment *segment = stacks->first_free;
+  stacks->first_free = segment->next_free;
+  return segment;
+}
+
+void stack_reset_limit(Vm *vm) {
+  atomic_store(&vm->stack_limit, vm->stacks->limit);
+  if (atomic_load(&vm->pending_events) != 0 || (vm->options.stress & STRESS_EVENTS) != 0) {
+    atomic_store_explicit(&vm->stack_limit, 0, memory_order_relaxed);
+  }
+}
+
+static void make_current(Vm *vm, Segment *segment) {
+  Stacks *stacks = vm->stacks;
+  stacks->current = segment;
+  stacks->limit = (uintptr_t)segment->sentinel + stacks->usable_bytes;
+  vm->frame = segment->top;
+  stack_reset_limit(vm);
+}
+
+static void write_context(Vm *vm, Frame *frame, Position position, Oop sender) {
+  const Routine *routine = frame->routine;
+  const Oop context = frame->context;
+  const uint32_t depth = position_depth(position);
+  Oop *slots = object_slots(context);
+  slots[CONTEXT_SENDER] = sender;
+  slots[CONTEXT_PC] = small_integer_from(position_pc(routine, position));
+  slots[CONTEXT_STACK_POINTER] = small_integer_from(depth);
+  for (uint32_t i = 0; i < depth; i++) {
+    slots[CONTEXT_FIXED_SLOTS + i] = *frame_slot(frame, routine, (int32_t)i);
+  }
+  if (!object_has_flag(context, HEADER_REMEMBERED)) {
+    heap_remember_range(&vm->heap, context, 0, CONTEXT_FIXED_SLOTS + depth);
+  }
+}
+
+void stack_flush(Vm *vm, Segment *segment) {
+  frames_deoptimize_in(vm, segment, NULL, NULL);
+  Frame *top = stack_top_of(vm, segment);
+  if (frame_is_sentinel(top)) return;
+  vm->statistics.segment_flushes++;
+  const bool awaits_value = frame_position(vm, top).awaits_value;
+  const Oop top_context = frame_context(vm, top);
+  for (Frame *frame = top; !frame_is_sentinel(frame); frame = frame->caller) {
+    Frame *caller = frame->caller;
+    const Oop sender = frame_is_sentinel(caller) ? caller->self : frame_context(vm, caller);
+    write_context(vm, frame, frame_position(vm, frame), sender);
+  }
+  if (segment == vm->stacks->current) {
+    vm->frame = segment->sentinel;
+    vm->frame->self = top_context;
+    vm->frame->context = 0;
+    vm->frame->resume = awaits_value ? vm->resume_base_with_value : vm->resume_base;
+  } else {
+    if (awaits_value) context_push(vm, top_context, segment->pending_value);
+    release_segment(vm->stacks, segment);
+  }
+}
+
+void stack_flush_suspended(Vm *vm) {
+  for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
+    Segment *segment = &vm->stacks->segments[i];
+    if (segment->top != NULL && segment != vm->stacks->current) stack_flush(vm, segment);
+  }
+}
+
+void stack_flush_frames_of(Vm *vm, Oop method) {
+  for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
+    Segment *segment = &vm->stacks->segments[i];
+    Frame *frame = stack_top_of(vm, segment);
+    while (frame != NULL && frame_routine(frame)->method != method) frame = frame->caller;
+    if (frame != NULL) stack_flush(vm, segment);
+  }
+}
+
+Oop stack_suspend(Vm *vm, Oop value) {
+  Segment *segment = vm->stacks->current;
+  Oop context;
+  if (frame_is_sentinel(vm->frame)) {
+    context = vm->frame->self;
+    if (vm->frame->resume == vm->resume_base_with_value && context_is_well_formed(context)) {
+      context_make_plain(vm, context);
+      context_push(vm, context, value);
+    }
+    release_segment(vm->stacks, segment);
+  } else {
+    Walker walker;
+    walker_start_at_frame(&walker, vm, vm->frame);
+    // Being interrupted in a loop is no reason to stop inlining it.
+    if (walker.at.level != 0 && walker.at.context == 0 && !walker_position(&walker).awaits_value) {
+      walker_start_at_frame(&walker, vm, frame_deoptimize(vm, vm->frame));
+    }
+    context = walker_context(&walker);
+    segment->top = vm->frame;
+    segment->pending_value = value;
+  }
+  vm->stacks->current = NULL;
+  return context;
+}
+
+// The suspended segment whose innermost activation this is, or NULL.
+static Segment *segment_topped_by(Vm *vm, Oop context) {
+  if (!context_is_well_formed(context) || !context_is_married(context)) return NULL;
+  const Oop marker = object_slot(context, CONTEXT_SENDER);
+  Segment *segment = stack_segment_at(vm, marker);
+  if (segment == NULL || frame_marker(segment->top) != marker) return NULL;
+  Walker walker;
+  walker_start_at_frame(&walker, vm, segment->top);
+  return walker.at.context == context ? segment : NULL;
+}
+
+static void start_segment(Vm *vm, Oop context, const void *resume) {
+  Segment *segment = free_segment(vm);
+  *segment->sentinel =
+      (Frame){.routine = vm->stacks->sentinel_routine, .resume = resume, .self = context};
+  segment->top = segment->sentinel;
+  make_current(vm, segment);
+}
+
+Oop stack_resume(Vm *vm, Oop context) {
+  Segment *segment = segment_topped_by(vm, context);
+  if (segment == NULL) {
+    start_segment(vm, context, vm->resume_base);
+    return vm_nil(vm);
+  }
+  make_current(vm, segment);
+  return segment->pending_value;
+}
+
+void stack_resume_awaiting(Vm *vm, Oop context) {
+  Segment *segment = segment_topped_by(vm, context);
+  if (segment != NULL) {
+    make_current(vm, segment);
+    return;
+  }
+  if (context_is_well_formed(context)) {
+    context_make_plain(vm, context);
+    const uint32_t size = context_plain_stack_size(context);
+    if (size > 0) object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(size - 1));
+  }
+  start_segment(vm, context, vm->resume_base_with_value);
+}
+
+// The routine that a plain context runs, or NULL if it is dead or makes no sense.
+static Routine *routine_of_context(Vm *vm, Oop context) {
+  const Oop method = heap_fetch(&vm->heap, context, CONTEXT_METHOD);
+  const Oop closure = heap_fetch(&vm->heap, context, CONTEXT_CLOSURE);
+  if (!oop_is_small_integer(object_slot(context, CONTEXT_PC) &
+                            object_slot(context, CONTEXT_STACK_POINTER)) ||
+      !oop_is_compiled_code(method)) {
+    return NULL;
+  }
+  Routine *routine =
+      closure == vm_nil(vm) ? routine_of_method(vm, method) : routine_of_closure(vm, closure);
+  if (routine != NULL && routine->method != method) {
+    routine = routine->start_pc != 0
+                  ? NULL
+                  : routine_of_block(vm, method, routine->argument_count, routine->copied_count);
+  }
+  if (routine == NULL) return NULL;
+  return routine_for_receiver(vm, routine, heap_fetch(&vm->heap, context, CONTEXT_RECEIVER));
+}
+
+// A married context must be able to hold its frame.
+static Oop with_room_for(Vm *vm, Oop context, const Routine *routine) {
+  if (object_slot_count(context) >= (size_t)CONTEXT_FIXED_SLOTS + routine->max_depth)
+    return context;
+  const Oop larger = heap_allocate_small(&vm->heap, CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
+                                         CONTEXT_FIXED_SLOTS + routine->context_slots);
+  const uint32_t size = context_plain_stack_size(context);
+  memcpy(object_slots(larger), object_slots(context), (CONTEXT_FIXED_SLOTS + size) * sizeof(Oop));
+  object_init_slot(larger, CONTEXT_STACK_POINTER, small_integer_from(size));
+  heap_replace(&vm->heap, context, larger);
+  return larger;
+}
+
+// The image may leave more or fewer values on a context's stack than its pc implies. Bytecodes
+// find temporaries from the bottom and operands from the top, so taking each from its own end
+// gives the frame the verified depth and the same behaviour.
+static void fill_slots(Vm *vm, Frame *frame, Oop context, const Oop *value) {
+  const Routine *routine = frame->routine;
+  const Oop *stack = object_slots(context) + CONTEXT_FIXED_SLOTS;
+  const int32_t stored = (int32_t)context_plain_stack_size(context);
+  const int32_t size = stored + (value != NULL);
+  const int32_t depth = frame->next->depth;
+  for (int32_t slot = 0; slot < depth; slot++) {
+    const int32_t source = slot < routine->temp_count ? slot : slot + size - depth;
+    *frame_slot(frame, routine, slot) = source < 0 || source >= size ? vm_nil(vm)
+                                        : source == stored           ? *value
+                                                                     : stack[source];
+  }
+}
+
+// The culprit is the context that last ran at the base, which has returned, and otherwise the one
+// that was to be resumed.
+static Oop cannot_resume(Vm *vm, Oop value) {
+  Frame *sentinel = vm->frame;
+  const Oop target = sentinel->self;
+  Oop culprit = sentinel->context != 0 ? sentinel->context : target;
+  if (!context_is_well_formed(culprit)) vm_fatal(vm, "a process has no context to run");
+  context_make_plain(vm, culprit);
+  if (culprit != target && context_is_well_formed(target)) {
+    heap_store(&vm->heap, culprit, CONTEXT_SENDER, target);
+  }
+  sentinel->self = culprit;
+  sentinel->context = 0;
+  sentinel->resume = vm->resume_base_with_value;
+  return send_from_vm(vm, SPECIAL_SELECTOR_CANNOT_RETURN, culprit, 1, value, 0);
+}
+
+Oop stack_enter_base(Vm *vm, Oop value) {
+  Frame *sentinel = vm->frame;
+  const bool takes_value = sentinel->resume == vm->resume_base_with_value;
+  Oop context = object_follow(sentinel->self);
+  if (!takes_value) value = vm_nil(vm);
+  if (!context_is_well_formed(context)) return cannot_resume(vm, value);
+  context_make_plain(vm, context);
+  Routine *routine = routine_of_context(vm, context);
+  Instruction *next =
+      routine != NULL
+          ? routine_instruction_at(routine, small_integer_value(object_slot(context, CONTEXT_PC)))
+          : NULL;
+  if (next == NULL) return cannot_resume(vm, value);
+
+  context = with_room_for(vm, context, routine);
+  const Oop self = object_slot(context, CONTEXT_RECEIVER);
+  sentinel->self = object_slot_followed(context, CONTEXT_SENDER);
+  sentinel->context = context;
+  sentinel->resume = vm->resume_base_with_value;
+  Frame *frame = (Frame *)(sentinel->slots + 1 + routine->argument_count);
+  frame_rebuild(vm, frame, sentinel, routine, self, context, next, false);
+  sentinel->slots[0] = routine->is_block ? object_slot(context, CONTEXT_CLOSURE) : self;
+  fill_slots(vm, frame, context, takes_value ? &value : NULL);
+  object_init_slot(context, CONTEXT_PC, vm_nil(vm));
+  if (context_plain_stack_size(context) > routine->argument_count) {
+    object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(routine->argument_count));
+  }
+  vm->frame = frame;
+  return vm_nil(vm);
+}
+
+// A become may have given a running method a receiver that lacks its fields.
+static void keep_fields_in_bounds(Vm *vm, Frame *frame) {
+  if (routine_fits_receiver(frame->routine, frame->self)) return;
+  const Position position = frame_position(vm, frame);
+  Routine *checking = routine_checking_fields(vm, frame->routine);
+  frame_set_position(vm, frame,
+                     checking->instructions + (position.next - frame->routine->instructions),
+                     position.awaits_value);
+  frame->routine = checking;
+}
+
+static void visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
+  Routine *routine = frame_routine(frame);
+  for (Oop *slot = frame_slot(frame, routine, -1); slot < (Oop *)frame; slot++) {
+    heap_visit(visitor, slot);
+  }
+  heap_visit(visitor, &frame->context);
+  if (visitor->pass == HEAP_PASS_MARK) heap_visit(visitor, &routine->method);
+  if (frame_is_optimized(frame)) {
+    vm->optimizer->visit_frame(vm, frame, visitor);
+    return;
+  }
+  for (Oop *slot = &frame->self, *end = frame_free_room(vm, frame); slot < end; slot++) {
+    heap_visit(visitor, slot);
+  }
+  if (visitor->pass == HEAP_PASS_BECOME) keep_fields_in_bounds(vm, frame);
+}
+
+void stack_visit(Vm *vm, HeapVisitor *visitor) {
+  for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
+    Segment *segment = &vm->stacks->segments[i];
+    Frame *frame = stack_top_of(vm, segment);
+    if (frame == NULL) continue;
+    if (segment != vm->stacks->current) heap_visit(visitor, &segment->pending_value);
+    for (; !frame_is_sentinel(frame); frame = frame->caller) visit_frame(vm, frame, visitor);
+    heap_visit(visitor, &frame->self);
+    heap_visit(visitor, &frame->context);
+  }
+}

@@ -1,0 +1,122 @@
+// Stack segments, and the traffic between frames and heap contexts.
+//
+// A segment holds the youngest frames of one process. Its first frame is a sentinel, whose `self`
+// is the Context (or nil) that the frames above it return to. When vm->frame is a sentinel, that
+// context is the active one; handing the sentinel a value resumes it. Its `context` is
+// the one that returns to it, if known, for cannotReturn:. Frames never move: whatever
+// a frame cannot express, such as a new sender, is done by flushing its segment into contexts.
+#ifndef VM_RUNTIME_FRAMES_STACK_H_
+#define VM_RUNTIME_FRAMES_STACK_H_
+
+#include "vm/runtime/frames/frame.h"
+#include "vm/runtime/state/state.h"
+
+enum { SEGMENT_SHIFT = 19, SEGMENT_COUNT = 128 };
+
+typedef struct Segment {
+  Frame *sentinel;
+  Frame *top;         // NULL if the segment is free, and stale while it is the current one.
+  Oop pending_value;  // What `top` gets when it is resumed.
+  struct Segment *next_free;
+} Segment;
+
+typedef struct Stacks {
+  uint8_t *memory;
+  Segment *current;
+  uintptr_t limit;  // The current segment's; vm->stack_limit unless an event is pending.
+  uint32_t usable_bytes;
+  uint32_t segment_limit;
+  uint32_t segment_count;  // Those whose memory has been committed.
+  uint32_t last_victim;
+  Segment *first_free;
+  Routine *sentinel_routine;
+  Segment segments[SEGMENT_COUNT];
+} Stacks;
+
+bool stack_create(Vm *vm);
+void stack_destroy(Vm *vm);
+
+// Sets vm->stack_limit from the current segment, unless an event is waiting.
+void stack_reset_limit(Vm *vm);
+
+static inline Frame *stack_top_of(const Vm *vm, const Segment *segment) {
+  return segment == vm->stacks->current ? vm->frame : segment->top;
+}
+
+// The segment in use that holds this address, or NULL.
+static inline Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
+  Stacks *stacks = vm->stacks;
+  const uintptr_t index = (address - (uintptr_t)stacks->memory) >> SEGMENT_SHIFT;
+  if (index >= stacks->segment_count) return NULL;
+  return stacks->segments[index].top != NULL ? &stacks->segments[index] : NULL;
+}
+
+// Turns the segment's frames into contexts. The current one is left with only its sentinel; any
+// other becomes free.
+void stack_flush(Vm *vm, Segment *segment);
+void stack_flush_suspended(Vm *vm);
+// Flushes the segments where `method` has a frame.
+void stack_flush_frames_of(Vm *vm, Oop method);
+
+// Stops running the current frames, which will get `value`, and answers their top context. There
+// is then no current segment until stack_resume.
+Oop stack_suspend(Vm *vm, Oop value);
+// Makes `context` the active one, and answers the value to hand to vm->frame.
+Oop stack_resume(Vm *vm, Oop context);
+// The same, for a context that is to get another value than the one it was suspended with.
+void stack_resume_awaiting(Vm *vm, Oop context);
+
+// vm->frame is a sentinel that has been handed `value`: gives its context a frame. An outcome.
+Oop stack_enter_base(Vm *vm, Oop value);
+
+void stack_visit(Vm *vm, HeapVisitor *visitor);
+
+// ---- Single frames (frame.c)
+
+// Of a frame that is neither optimised nor a sentinel.
+Position frame_position(const Vm *vm, const Frame *frame);
+static inline uint32_t position_depth(Position position) {
+  return position.next->depth - (position.awaits_value ? 1U : 0U);
+}
+static inline uint32_t position_pc(const Routine *routine, Position position) {
+  return routine->pcs[position.next - routine->instructions];
+}
+// Makes a baseline frame an interpreter frame, or moves one of those.
+static inline void frame_set_position(const Vm *vm, Frame *frame, Instruction *next,
+                                      bool awaits_value) {
+  frame->next = next;
+  frame->resume = awaits_value ? vm->resume_interpreter_with_value : vm->resume_interpreter;
+}
+// The first word above the slots in use.
+Oop *frame_free_room(const Vm *vm, Frame *frame);
+
+// Sends one of the VM's own messages from vm->frame, which must not be optimised.
+Oop send_from_vm(Vm *vm, SpecialObject selector, Oop receiver, uint32_t argument_count, Oop first,
+                 Oop second);
+
+// Deoptimises, if need be, because the image wants activation `level`; answers that one's frame.
+Frame *frame_separate(Vm *vm, Frame *frame, uint32_t level);
+
+static inline Oop frame_marker(const Frame *frame) { return (Oop)frame + TAG_SMALL_INTEGER; }
+
+// ---- Heap contexts (context.c)
+
+static inline bool context_is_well_formed(Oop oop) {
+  return oop_is_context(oop) && object_slot_count(oop) >= CONTEXT_FIXED_SLOTS;
+}
+static inline bool context_is_married(Oop context) {
+  return oop_is_small_integer(object_slot(context, CONTEXT_SENDER));
+}
+// Marks an unmarried context as having returned.
+static inline void context_kill(const Vm *vm, Oop context) {
+  object_init_slot(context, CONTEXT_SENDER, vm_nil(vm));
+  object_init_slot(context, CONTEXT_PC, vm_nil(vm));
+}
+// The same for a married one whose activation has ended. It keeps its arguments; its other
+// temporaries are lost, but the image still expects to find their slots.
+void context_widow(const Vm *vm, Oop context);
+// These two take an unmarried context. A value that does not fit is dropped.
+uint32_t context_plain_stack_size(Oop context);
+void context_push(Vm *vm, Oop context, Oop value);
+
+#endif  // VM_RUNTIME_FRAMES_STACK_H_

@@ -1,0 +1,234 @@
+#include "vm/runtime/scheduling/events.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "platform/alarm.h"
+#include "platform/clock.h"
+#include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/diagnostics.h"
+#include "vm/runtime/scheduling/dozing.h"
+#include "vm/runtime/scheduling/event_source.h"
+#include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/scheduling/warm_up.h"
+
+#define MICROSECONDS_FROM_1901_TO_1970 INT64_C(2177452800000000)
+
+enum {
+  EXIT_INTERRUPTED = 130,
+  EXIT_TERMINATED = 143,
+  // Those that can be served where no process may be switched.
+  EVENTS_WITHOUT_SWITCH = EVENT_COLLECT | EVENT_PRINT_STACKS | EVENT_TERMINATE | EVENT_PROFILE,
+};
+
+typedef struct IndexList {
+  uint32_t *indices;
+  size_t count;
+  size_t capacity;
+} IndexList;
+
+typedef struct Events {
+  uint64_t deadline;
+  pthread_mutex_t lock;
+  IndexList requested;  // Under the lock.
+  IndexList serving;
+  PlatformAlarm *sample_alarm;
+} Events;
+
+static void notify(void *vm) { events_request(vm, EVENT_POLL); }
+
+bool events_create(Vm *vm) {
+  vm->events = calloc(1, sizeof(Events));
+  if (vm->events == NULL) return false;
+  pthread_mutex_init(&vm->events->lock, NULL);
+  vm->event_source = event_source_create(notify, vm);
+  return vm->event_source != NULL;
+}
+
+void events_destroy(Vm *vm) {
+  if (vm->events == NULL) return;
+  if (vm->events->sample_alarm != NULL) platform_alarm_destroy(vm->events->sample_alarm);
+  if (vm->event_source != NULL) event_source_destroy(vm->event_source);
+  pthread_mutex_destroy(&vm->events->lock);
+  free(vm->events->requested.indices);
+  free(vm->events->serving.indices);
+  free(vm->events);
+}
+
+// The request is stored before the limit is cleared, and the limit is set before requests are
+// read, so no request can go unseen.
+void events_request(Vm *vm, Event event) {
+  atomic_fetch_or(&vm->pending_events, (uint32_t)event);
+  atomic_store(&vm->stack_limit, 0);
+  if (event != EVENT_COLLECT && event != EVENT_PROFILE) event_source_wake(vm->event_source);
+}
+
+void events_signal_external(Vm *vm, uint32_t index) {
+  if (index == 0) return;
+  IndexList *list = &vm->events->requested;
+  pthread_mutex_lock(&vm->events->lock);
+  if (list->count == list->capacity) {
+    uint32_t *grown = realloc(list->indices, (list->capacity * 2 + 64) * sizeof(uint32_t));
+    if (grown == NULL) abort();  // A lost signal would hang a process for ever.
+    list->indices = grown;
+    list->capacity = list->capacity * 2 + 64;
+  }
+  list->indices[list->count++] = index;
+  pthread_mutex_unlock(&vm->events->lock);
+  events_request(vm, EVENT_EXTERNAL_SEMAPHORES);
+}
+
+uint64_t events_clock(void) {
+  return (uint64_t)(platform_utc_microseconds() + MICROSECONDS_FROM_1901_TO_1970);
+}
+
+void events_set_timer(Vm *vm, uint64_t deadline) {
+  dozing_note_deadline(vm, vm->events->deadline, deadline);
+  vm->events->deadline = deadline;
+  if (deadline != 0 && deadline <= events_clock()) {
+    events_request(vm, EVENT_POLL);
+  } else {
+    event_source_set_deadline(vm->event_source, deadline);
+  }
+}
+
+static void request_sample(void *vm) { events_request(vm, EVENT_SAMPLE); }
+
+bool events_sample_after(Vm *vm, int64_t microseconds) {
+  PlatformAlarm **alarm = &vm->events->sample_alarm;
+  if (*alarm == NULL) *alarm = platform_alarm_create(request_sample, vm);
+  if (*alarm != NULL) platform_alarm_set(*alarm, microseconds);
+  return *alarm != NULL;
+}
+
+static bool timer_is_due(const Events *events) {
+  return events->deadline != 0 && events_clock() >= events->deadline;
+}
+
+static void sleep_until_needed(Vm *vm) {
+  if (warm_up_step(vm)) {
+    event_source_wait(vm->event_source, 0);
+    return;
+  }
+  const uint64_t deadline = vm->events->deadline;
+  const uint64_t wake_time = dozing_wake_time(vm, deadline);
+  if (wake_time != deadline) event_source_set_deadline(vm->event_source, wake_time);
+  event_source_wait(vm->event_source, heap_release_unused(&vm->heap));
+  if (wake_time != deadline && !timer_is_due(vm->events)) {
+    event_source_set_deadline(vm->event_source, deadline);
+  }
+}
+
+void events_sleep(Vm *vm, int64_t microseconds) {
+  event_source_forget_wakes(vm->event_source);
+  if (vm->before_sleep != NULL) vm->before_sleep(vm);
+  if ((atomic_load(&vm->pending_events) & ~(uint32_t)EVENT_PROFILE) != 0) return;
+  const Oop priority = object_slot(scheduler_active_process(vm), PROCESS_PRIORITY);
+  const bool is_idle = small_integer_value(priority) <= IDLE_PRIORITY;
+  const int64_t start = platform_monotonic_microseconds();
+  // An idle process that shares its priority must get to its yield, so its naps stay short.
+  if (is_idle && !scheduler_has_runnable(vm)) {
+    sleep_until_needed(vm);
+  } else {
+    event_source_wait(vm->event_source, microseconds);
+  }
+  vm->statistics.idle_microseconds += (uint64_t)(platform_monotonic_microseconds() - start);
+  atomic_fetch_and(&vm->pending_events, ~(uint32_t)EVENT_PROFILE);
+  if (timer_is_due(vm->events)) events_request(vm, EVENT_POLL);
+}
+
+static Oop signal_if_semaphore(Vm *vm, Oop semaphore, Oop value) {
+  return scheduler_is_semaphore(semaphore) ? scheduler_signal(vm, semaphore, value) : value;
+}
+
+static Oop signal_external_semaphores(Vm *vm, Oop value) {
+  Events *events = vm->events;
+  pthread_mutex_lock(&events->lock);
+  const IndexList list = events->requested;
+  events->requested = events->serving;
+  events->requested.count = 0;
+  events->serving = list;
+  pthread_mutex_unlock(&events->lock);
+  const Oop table = vm_special(vm, SPECIAL_EXTERNAL_OBJECTS);
+  for (size_t i = 0; i < list.count && oop_is_array(table); i++) {
+    if (list.indices[i] > object_slot_count(table)) continue;
+    const Oop entry = object_slot_followed(table, list.indices[i] - 1);
+    // The table holds any objects that C code refers to.
+    if (oop_class_index(entry) == heap_special_class_index(&vm->heap, SPECIAL_CLASS_SEMAPHORE)) {
+      value = signal_if_semaphore(vm, entry, value);
+    }
+  }
+  return value;
+}
+
+static Oop signal_low_space(Vm *vm, Oop value) {
+  if (vm_special(vm, SPECIAL_PROCESS_SIGNALING_LOW_SPACE) == vm_nil(vm)) {
+    heap_store(&vm->heap, vm->heap.special_objects, SPECIAL_PROCESS_SIGNALING_LOW_SPACE,
+               scheduler_active_process(vm));
+  }
+  return signal_if_semaphore(vm, vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE), value);
+}
+
+static uint32_t take(Vm *vm, uint32_t events) {
+  if ((atomic_load_explicit(&vm->pending_events, memory_order_relaxed) & events) == 0) return 0;
+  return atomic_fetch_and(&vm->pending_events, ~events) & events;
+}
+
+Oop events_serve_switching(Vm *vm, Oop value) {
+  // First, before another event switches processes.
+  if (take(vm, EVENT_SAMPLE) && vm->sample_semaphore != 0) {
+    vm->sampled_process = scheduler_active_process(vm);
+    value = signal_if_semaphore(vm, vm->sample_semaphore, value);
+  }
+  if (take(vm, EVENT_LOW_SPACE)) value = signal_low_space(vm, value);
+  if (take(vm, EVENT_POLL)) {
+    event_source_poll(vm->event_source);
+    if (timer_is_due(vm->events)) {
+      events_set_timer(vm, 0);
+      value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_TIMER_SEMAPHORE), value);
+    }
+  }
+  if (take(vm, EVENT_FINALIZATION)) {
+    value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_FINALIZATION_SEMAPHORE), value);
+  }
+  if (take(vm, EVENT_EXTERNAL_SEMAPHORES)) value = signal_external_semaphores(vm, value);
+  if (take(vm, EVENT_WAKE_PARKED)) value = scheduler_wake_parked(vm, value);
+  if (take(vm, EVENT_INTERRUPT)) {
+    const Oop semaphore = vm_special(vm, SPECIAL_INTERRUPT_SEMAPHORE);
+    if (!vm->handles_interrupts || !scheduler_is_semaphore(semaphore))
+      vm_exit(vm, EXIT_INTERRUPTED);
+    value = scheduler_signal(vm, semaphore, value);
+  }
+  return value;
+}
+
+static bool may_switch(Vm *vm) {
+  const bool is_uninterruptible = vm->frame == vm->uninterruptible_frame;
+  vm->uninterruptible_frame = NULL;
+  return !is_uninterruptible && frame_routine(vm->frame)->primitive != PRIMITIVE_UNWIND_MARKER;
+}
+
+static Tier running_tier(const Vm *vm) {
+  if (frame_is_optimized(vm->frame)) return TIER_OPTIMIZING;
+  return vm->frame->resume == vm->resume_interpreter ? TIER_INTERPRETER : TIER_BASELINE;
+}
+
+Oop events_check(Vm *vm) {
+  vm->statistics.event_checks++;
+  const bool can_switch = may_switch(vm);
+  const uint32_t events = take(vm, EVENTS_WITHOUT_SWITCH);
+  if ((events & EVENT_PROFILE) != 0) vm->statistics.tier_samples[running_tier(vm)]++;
+  if ((events & EVENT_PRINT_STACKS) != 0) diagnostics_print_all_stacks(vm, stderr);
+  if ((events & EVENT_TERMINATE) != 0) vm_exit(vm, EXIT_TERMINATED);
+  if ((uintptr_t)vm->frame >= vm->stacks->limit) {
+    vm->statistics.stack_overflows++;
+    stack_flush(vm, vm->stacks->current);
+  }
+  if (vm->heap.collection_requested) {
+    heap_collect(&vm->heap);
+    take(vm, EVENT_PROFILE);  // The collector times itself.
+  }
+  const Oop value = can_switch ? events_serve_switching(vm, vm_nil(vm)) : vm_nil(vm);
+  stack_reset_limit(vm);
+  return value;
+}

@@ -1,0 +1,58 @@
+// Finding methods, and the caches that remember them.
+#ifndef VM_RUNTIME_SENDS_LOOKUP_H_
+#define VM_RUNTIME_SENDS_LOOKUP_H_
+
+#include <stdint.h>
+
+#include "vm/runtime/sends/routine.h"
+#include "vm/runtime/state/state.h"
+
+// The routine that a send finds, starting at the class with this index; NULL if the send would
+// lead to doesNotUnderstand:, cannotInterpret: or run:with:in:. It is cached, and every class on
+// the way is WATCHED, so whatever could change the answer leads to lookup_flush_*.
+Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector);
+
+// The same for `site`, but NULL too unless the routine takes the site's argument count and fits
+// instances of `receiver_class_index`. For ordinary sends the two indices are equal.
+Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
+                         uint32_t receiver_class_index);
+
+// The special sends `value` and `value:` run a FullBlockClosure whatever the image has installed
+// under those selectors, as in the Pharo VM's interpreter.
+bool lookup_is_block_evaluation(const Vm *vm, const SendSite *site, uint32_t receiver_class_index);
+
+// The class index at which `routine`'s super sends start, or 0 if it has no superclass.
+uint32_t lookup_super_class_index(Vm *vm, const Routine *routine);
+
+typedef enum LookupKind {
+  LOOKUP_FOUND,  // `object` is what the dictionary holds, which may be no method.
+  LOOKUP_MISSING,
+  LOOKUP_NO_DICTIONARY,  // `object` is the class whose dictionary is nil.
+} LookupKind;
+
+typedef struct LookupResult {
+  LookupKind kind;
+  Oop object;
+} LookupResult;
+
+// Searches the dictionaries, from any value. A malformed or cyclic hierarchy ends the search.
+LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector);
+
+// The selector that a method's literals name, or 0.
+Oop lookup_selector_of_method(Oop method);
+
+// Empties the global cache only; for when selectors move.
+void lookup_clear_cache(Vm *vm);
+// Every cache that leads to `routine` forgets it.
+void lookup_flush_routine(Vm *vm, const Routine *routine);
+// The class's superclass, dictionary, format or identity is about to change.
+void lookup_flush_class(Vm *vm, Oop class_object);
+void lookup_flush_selector(Vm *vm, Oop selector);
+void lookup_flush_all(Vm *vm);
+
+// An entry that has been displaced is at this index with its lowest bit flipped.
+static inline uint32_t lookup_cache_index(uint32_t class_index, Oop selector) {
+  return (uint32_t)(class_index ^ (selector >> 3)) & (METHOD_CACHE_ENTRIES - 1);
+}
+
+#endif  // VM_RUNTIME_SENDS_LOOKUP_H_

@@ -1,0 +1,332 @@
+// Making routines from compiled code.
+#include "vm/runtime/sends/routine.h"
+
+#include <stdlib.h>
+
+#include "vm/runtime/sends/primitive_table.h"
+#include "vm/runtime/sends/routine_space.h"
+
+enum {
+  PRIMITIVE_SIMULATION_GUARD = 19,
+  PRIMITIVE_VALUE = 207,
+  PRIMITIVE_VALUE_UNINTERRUPTED = 209,
+  QUICK_SELF = 256,
+  QUICK_TRUE = 257,
+  QUICK_FALSE = 258,
+  QUICK_NIL = 259,
+  QUICK_ZERO = 261,
+  QUICK_FIRST_FIELD = 264,
+  QUICK_LAST_FIELD = 519,
+  MAX_BLOCK_ARGUMENTS = 15,
+  MAX_COPIED_VALUES = 63,
+  MAX_BLOCK_NESTING = 1000,
+  MAX_CONTEXT_ANCESTORS = 16,
+};
+
+// What tells the routines of one method apart.
+typedef struct Variant {
+  bool is_block;
+  bool checks_fields;
+  uint32_t start_pc;
+  uint32_t argument_count;
+  uint32_t copied_count;
+} Variant;
+
+PRIMITIVE(fail_as_unknown) { return primitive_fail(ERROR_GENERIC); }
+PRIMITIVE(fail_as_not_found) { return primitive_fail(ERROR_NOT_FOUND); }
+PRIMITIVE(fail_on_argument_count) { return primitive_fail(ERROR_BAD_ARGUMENT_COUNT); }
+
+static PrimitiveFunction named_function(const Routine *routine) {
+  if (method_literal_count(routine->method) == 0) return fail_as_unknown;
+  const Oop description = method_literal(routine->method, 0);
+  if (!oop_is_array(description) || object_slot_count(description) < 2) return fail_as_unknown;
+  const Oop module = object_slot_followed(description, 0);
+  const Oop name = object_slot_followed(description, 1);
+  if (!oop_is_bytes(name)) return fail_as_unknown;
+  const bool has_module = oop_is_bytes(module);
+  const NamedPrimitive *found =
+      primitive_find_named(has_module ? (const char *)object_bytes(module) : "",
+                           has_module ? object_byte_count(module) : 0,
+                           (const char *)object_bytes(name), object_byte_count(name));
+  if (found == NULL) return fail_as_not_found;
+  // The Pharo VM's plugins give no error code for a wrong count, and Pharo's tests expect none.
+  const uint8_t count = routine->argument_count;
+  return count < found->min_arguments || count > found->max_arguments ? fail_as_unknown
+                                                                      : found->function;
+}
+
+static PrimitiveFunction numbered_function(const Routine *routine) {
+  const NumberedPrimitive *found = primitive_find_numbered(routine->primitive);
+  if (found == NULL) return fail_as_unknown;
+  const uint8_t count = routine->argument_count;
+  return count < found->min_arguments || count > found->max_arguments ? fail_on_argument_count
+                                                                      : found->function;
+}
+
+static void bind_quick_primitive(Vm *vm, Routine *routine) {
+  const uint32_t number = routine->primitive;
+  if (number == QUICK_SELF) {
+    routine->kind = ROUTINE_QUICK_SELF;
+  } else if (number < QUICK_FIRST_FIELD) {
+    routine->kind = ROUTINE_QUICK_CONSTANT;
+    routine->quick_constant = number == QUICK_NIL ? vm_nil(vm)
+                              : number <= QUICK_FALSE
+                                  ? vm_boolean(vm, number == QUICK_TRUE)
+                                  : small_integer_from((int64_t)number - QUICK_ZERO);
+  } else if (!routine->checks_fields) {
+    routine->kind = ROUTINE_QUICK_FIELD;
+    routine->quick_field = number - QUICK_FIRST_FIELD;
+    if (routine->field_count <= routine->quick_field) {
+      routine->field_count = (uint32_t)routine->quick_field + 1;
+    }
+  }
+}
+
+static void bind_primitive(Vm *vm, Routine *routine) {
+  const uint32_t number = routine->primitive;
+  const bool is_marker = number == PRIMITIVE_UNWIND_MARKER || number == PRIMITIVE_HANDLER_MARKER ||
+                         number == PRIMITIVE_SIMULATION_GUARD;
+  if (number == 0 || (is_marker && routine->error_temp == NO_ERROR_TEMP)) return;
+  if (number >= QUICK_SELF && number <= QUICK_LAST_FIELD) {
+    bind_quick_primitive(vm, routine);
+    return;
+  }
+  routine->function =
+      number == PRIMITIVE_NAMED ? named_function(routine) : numbered_function(routine);
+  routine->kind = number == PRIMITIVE_VALUE || number == PRIMITIVE_VALUE_UNINTERRUPTED
+                      ? ROUTINE_BLOCK_VALUE
+                      : ROUTINE_PRIMITIVE;
+}
+
+// The long forms of field access serve Context's methods, but any class may use them.
+static bool may_run_on_contexts(Vm *vm, const Routine *routine) {
+  const Oop holder = routine_method_class(vm, routine);
+  Oop ancestor = heap_class_at(&vm->heap, CLASS_INDEX_CONTEXT);
+  for (int depth = 0; depth < MAX_CONTEXT_ANCESTORS; depth++) {
+    if (ancestor == holder) return true;
+    if (!oop_has_class_shape(ancestor)) return false;
+    ancestor = object_slot_followed(ancestor, CLASS_SUPERCLASS);
+  }
+  return true;
+}
+
+static void bind_operands(Vm *vm, Routine *routine) {
+  SendSite *site = routine->sites;
+  for (uint32_t i = 0; i < routine->instruction_count; i++) {
+    Instruction *instruction = &routine->instructions[i];
+    switch (instruction->operation) {
+      case OP_SEND ... OP_SEND_DIRECTED_SUPER:
+        *site = (SendSite){.selector = instruction->literal,
+                           .argument_count = instruction->count,
+                           .operation = instruction->operation};
+        instruction->site = site++;
+        break;
+      case OP_PUSH_TEMP:
+      case OP_STORE_TEMP:
+      case OP_PUSH_REMOTE:
+      case OP_STORE_REMOTE:
+        instruction->frame_offset = frame_slot_offset(routine, (int32_t)instruction->index);
+        break;
+      case OP_PUSH_FIELD:
+        if (routine->checks_fields) instruction->operation = OP_PUSH_CONTEXT_FIELD;
+        break;
+      case OP_STORE_FIELD:
+        if (routine->checks_fields) instruction->operation = OP_STORE_CONTEXT_FIELD;
+        break;
+      case OP_PUSH_CONTEXT_FIELD:
+      case OP_STORE_CONTEXT_FIELD:
+        if (routine->checks_fields || may_run_on_contexts(vm, routine)) break;
+        instruction->operation =
+            instruction->operation == OP_PUSH_CONTEXT_FIELD ? OP_PUSH_FIELD : OP_STORE_FIELD;
+        break;
+      default:
+        break;
+    }
+  }
+}
+
+static uint8_t context_slots_for(Oop method, uint32_t max_depth) {
+  if (max_depth > CONTEXT_LARGE_STACK_SLOTS) return (uint8_t)max_depth;
+  return max_depth > CONTEXT_SMALL_STACK_SLOTS ||
+                 method_header_has_large_frame(method_header(method))
+             ? CONTEXT_LARGE_STACK_SLOTS
+             : CONTEXT_SMALL_STACK_SLOTS;
+}
+
+static Routine *create(Vm *vm, Oop method, Variant variant) {
+  const uint32_t given = variant.argument_count + variant.copied_count;
+  const uint32_t declared = variant.start_pc == 0 ? method_temp_count(method) : 0;
+  const DecodeRequest request = {.method = method,
+                                 .nil_object = vm_nil(vm),
+                                 .special_selectors = vm_special(vm, SPECIAL_SELECTORS),
+                                 .is_block = variant.is_block,
+                                 .start_pc = variant.start_pc,
+                                 .argument_count = variant.argument_count,
+                                 .temp_count = declared > given ? declared : given};
+  DecodedCode code;
+  Routine *routine = NULL;
+  if (decoder_decode(&vm->routine_space->decoder, &request, &code)) {
+    routine = malloc(sizeof(Routine) + code.site_count * sizeof(SendSite) +
+                     code.instruction_count * (sizeof(Instruction) + sizeof(uint32_t)));
+  }
+  if (routine == NULL) vm_fatal(vm, "out of memory for decoded methods");
+
+  *routine = (Routine){.method = method,
+                       .budget = vm->thresholds.baseline,
+                       .argument_count = (uint8_t)variant.argument_count,
+                       .copied_count = (uint8_t)variant.copied_count,
+                       .temp_count = (uint8_t)request.temp_count,
+                       .max_depth = (uint8_t)code.max_depth,
+                       .error_temp = code.error_temp,
+                       .first_instruction = code.first_instruction,
+                       .context_slots = context_slots_for(method, code.max_depth),
+                       .is_block = variant.is_block,
+                       .has_loops = code.has_loops,
+                       .uses_context = code.uses_context,
+                       .primitive = code.primitive,
+
+                       .checks_fields = variant.checks_fields,
+                       .field_count = code.field_count,
+                       .start_pc = variant.start_pc,
+                       .instruction_count = code.instruction_count,
+                       .site_count = code.site_count};
+  if (variant.is_block && variant.start_pc == 0 && !variant.checks_fields) {
+    routine->closure_shape = routine_closure_shape(FULL_CLOSURE_FIRST_COPIED + variant.copied_count,
+                                                   variant.argument_count);
+  }
+  routine->sites = (SendSite *)(routine->instructions + code.instruction_count);
+  routine->pcs = (uint32_t *)(routine->sites + code.site_count);
+  memcpy(routine->instructions, code.instructions, code.instruction_count * sizeof(Instruction));
+  memcpy(routine->pcs, code.pcs, code.instruction_count * sizeof(uint32_t));
+  bind_operands(vm, routine);
+  bind_primitive(vm, routine);
+  routine_space_add(vm, routine);
+  if (vm->prepare_for_interpreter != NULL) vm->prepare_for_interpreter(routine);
+  if (vm->baseline != NULL) vm->baseline->prepare(vm, routine);
+  return routine;
+}
+
+static Routine *find_or_create(Vm *vm, Oop method, Variant variant) {
+  for (Routine *routine = routine_space_find(vm, method); routine;
+       routine = routine->next_variant) {
+    if (routine->is_block == variant.is_block && routine->checks_fields == variant.checks_fields &&
+        routine->start_pc == variant.start_pc &&
+        routine->argument_count == variant.argument_count &&
+        routine->copied_count == variant.copied_count) {
+      return routine;
+    }
+  }
+  return create(vm, method, variant);
+}
+
+Routine *routine_of_method(Vm *vm, Oop method) {
+  return find_or_create(vm, method, (Variant){.argument_count = method_argument_count(method)});
+}
+
+Routine *routine_of_block(Vm *vm, Oop block, uint32_t argument_count, uint32_t copied_count) {
+  if (!oop_is_compiled_code(block) || method_argument_count(block) != argument_count ||
+      copied_count > MAX_COPIED_VALUES) {
+    return NULL;
+  }
+  return find_or_create(
+      vm, block,
+      (Variant){.is_block = true, .argument_count = argument_count, .copied_count = copied_count});
+}
+
+static Routine *routine_of_v3_closure(Vm *vm, Oop closure, uint32_t argument_count) {
+  const Oop outer = heap_fetch(&vm->heap, closure, CLOSURE_OUTER_CONTEXT);
+  const int64_t start_pc = small_integer_value(object_slot(closure, V3_CLOSURE_START_PC));
+  const size_t copied_count = object_slot_count(closure) - V3_CLOSURE_FIRST_COPIED;
+  if (!oop_is_context(outer) || object_slot_count(outer) < CONTEXT_FIXED_SLOTS) return NULL;
+  heap_fetch(&vm->heap, outer, CONTEXT_RECEIVER);
+  const Oop method = heap_fetch(&vm->heap, outer, CONTEXT_METHOD);
+  if (!oop_is_compiled_code(method) || start_pc <= (int64_t)method_first_bytecode_offset(method) ||
+      method_header_is_sista(method_header(method)) ||
+      (size_t)start_pc > object_byte_count(method) || copied_count > MAX_COPIED_VALUES) {
+    return NULL;
+  }
+  return find_or_create(vm, method,
+                        (Variant){.is_block = true,
+                                  .start_pc = (uint32_t)start_pc,
+                                  .argument_count = argument_count,
+                                  .copied_count = (uint32_t)copied_count});
+}
+
+// Machine code reads the receiver without following it, so forwarders are mended here.
+Routine *routine_of_closure(Vm *vm, Oop closure) {
+  if (!oop_has_pointers(closure) || oop_is_context(closure)) return NULL;
+  const size_t size = object_slot_count(closure);
+  if (size < V3_CLOSURE_FIRST_COPIED) return NULL;
+  const Oop count = object_slot(closure, CLOSURE_ARGUMENT_COUNT);
+  if (!oop_is_small_integer(count) || (uint64_t)small_integer_value(count) > MAX_BLOCK_ARGUMENTS) {
+    return NULL;
+  }
+  const uint32_t argument_count = (uint32_t)small_integer_value(count);
+  const Oop code = heap_fetch(&vm->heap, closure, FULL_CLOSURE_COMPILED_BLOCK);
+  if (oop_is_small_integer(code)) return routine_of_v3_closure(vm, closure, argument_count);
+  if (size < FULL_CLOSURE_FIRST_COPIED || size > FULL_CLOSURE_FIRST_COPIED + MAX_COPIED_VALUES) {
+    return NULL;
+  }
+  heap_fetch(&vm->heap, closure, FULL_CLOSURE_RECEIVER);
+  return routine_of_block(vm, code, argument_count, (uint32_t)size - FULL_CLOSURE_FIRST_COPIED);
+}
+
+bool routine_fits_receiver(const Routine *routine, Oop receiver) {
+  return routine->field_count == 0 ||
+         (oop_has_pointers(receiver) && object_slot_count(receiver) >= routine->field_count);
+}
+
+Routine *routine_checking_fields(Vm *vm, const Routine *routine) {
+  return find_or_create(vm, routine->method,
+                        (Variant){routine->is_block, true, routine->start_pc,
+                                  routine->argument_count, routine->copied_count});
+}
+
+Routine *routine_for_receiver(Vm *vm, Routine *routine, Oop receiver) {
+  return routine_fits_receiver(routine, receiver) ? routine : routine_checking_fields(vm, routine);
+}
+
+Routine *routine_to_evaluate(Vm *vm, Oop closure, size_t argument_count) {
+  Routine *routine = routine_of_closure(vm, closure);
+  if (routine == NULL || routine->argument_count != argument_count) return NULL;
+  return routine_for_receiver(vm, routine, routine_closure_receiver(routine, closure));
+}
+
+Oop routine_method_class(Vm *vm, const Routine *routine) {
+  Oop last = routine->method;
+  for (int depth = 0; depth < MAX_BLOCK_NESTING && oop_is_compiled_code(last); depth++) {
+    const uint32_t count = method_literal_count(last);
+    if (count == 0 || count >= object_slot_count(last)) return vm_nil(vm);
+    last = method_literal(last, count - 1);
+  }
+  if (!oop_has_pointers(last) || object_slot_count(last) <= ASSOCIATION_VALUE) return vm_nil(vm);
+  const Oop holder = object_slot_followed(last, ASSOCIATION_VALUE);
+  return oop_has_class_shape(holder) ? holder : vm_nil(vm);
+}
+
+// Several instructions may share a pc. The first one is where that bytecode starts, unless it only
+// trails the return before it.
+Instruction *routine_instruction_at(Routine *routine, int64_t pc) {
+  if (pc < routine->pcs[0] || (uint64_t)pc > object_byte_count(routine->method) + 1) return NULL;
+  uint32_t low = 0;
+  uint32_t high = routine->instruction_count;
+  while (high - low > 1) {
+    const uint32_t middle = (low + high) / 2;
+    if (routine->pcs[middle] <= pc) {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  while (low > 0 && routine->pcs[low - 1] == routine->pcs[low] &&
+         routine->instructions[low - 1].operation != OP_AFTER_RETURN) {
+    low--;
+  }
+  return &routine->instructions[low];
+}
+
+void routine_set_body_entry(Routine *routine, const void *code, uint8_t tier) {
+  routine->body_entry = code;
+  routine->tier = tier;
+  if (routine->kind == ROUTINE_PLAIN) routine->entry = code;
+}

@@ -1,0 +1,23 @@
+// The ways out of a run.
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "vm/runtime/state/state.h"
+
+void vm_exit(Vm *vm, int status) {
+  if (vm->before_exit != NULL) vm->before_exit(vm);
+  fflush(stdout);
+  if (vm->options.print_statistics) vm->print_statistics(vm, stderr);
+  exit(status);
+}
+
+void vm_fatal(Vm *vm, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("fresnel: the image cannot go on: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  vm->print_stack(vm, stderr);
+  vm_exit(vm, EXIT_FAILURE);
+}

@@ -1,0 +1,48 @@
+// What the command line decides. Zero is the default everywhere but in `highest_tier`.
+#ifndef VM_RUNTIME_STATE_OPTIONS_H_
+#define VM_RUNTIME_STATE_OPTIONS_H_
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "vm/memory/heap.h"
+
+typedef enum Tier { TIER_INTERPRETER, TIER_BASELINE, TIER_OPTIMIZING, TIER_COUNT } Tier;
+
+// The collector's stress mode is in HeapOptions.
+typedef enum Stress {
+  STRESS_COMPILE = 1 << 0,     // Baseline code at the first call.
+  STRESS_OPTIMIZE = 1 << 1,    // Optimised code after very few calls or iterations.
+  STRESS_DEOPTIMIZE = 1 << 2,  // Optimised code leaves at points where it need not.
+  STRESS_TINY_CODE_ZONE = 1 << 3,
+  STRESS_TINY_STACKS = 1 << 4,
+  STRESS_EVENTS = 1 << 5,  // An event check wherever one is allowed.
+  STRESS_DRAFTS = 1 << 6,  // Smalltalk runs between the halves of every optimisation.
+} Stress;
+
+typedef enum Trace { TRACE_OPTIMIZER = 1 << 0, TRACE_DEOPTIMIZATION = 1 << 1 } Trace;
+
+typedef struct VmOptions {
+  Tier highest_tier;
+  uint32_t stress;  // Stress bits
+  uint32_t trace;   // Trace bits
+  HeapOptions heap;
+  uint64_t code_zone_bytes;
+  bool print_statistics;
+  bool write_perf_map;
+  bool on_worker_thread;
+  bool keeps_exact_delays;  // No dozing.
+  const char *disassemble;  // 'Class>>selector', or NULL
+  int32_t log_level;
+  uint32_t max_frames_to_log;
+
+  // What the image reads as attributes. The strings outlive the VM.
+  const char *executable_path;
+  const char *image_path;  // Absolute; for the built-in image, a name in the working folder.
+  const char *const *vm_arguments;  // Attributes -1, -2...; "--headless" is among them.
+  uint32_t vm_argument_count;
+  const char *const *image_arguments;  // Attributes 2, 3...
+  uint32_t image_argument_count;
+} VmOptions;
+
+#endif  // VM_RUNTIME_STATE_OPTIONS_H_

@@ -1,0 +1,165 @@
+// The state of one virtual machine, which every room of the runtime shares. Machine code reaches it
+// through a register. It knows the rooms above it only by pointer.
+#ifndef VM_RUNTIME_STATE_STATE_H_
+#define VM_RUNTIME_STATE_STATE_H_
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "vm/memory/heap.h"
+#include "vm/runtime/state/compiler.h"
+#include "vm/runtime/state/options.h"
+#include "vm/snapshot/snapshot.h"
+
+// What a primitive or runtime call answers: an object, which is handed to whatever frame is then
+// vm->frame, or one of these, whose tag no object has. Codes below 256 are primitive failures.
+enum { OUTCOME_TAG = 7 };
+#define OUTCOME(code) (((Oop)(code) << TAG_BITS) | OUTCOME_TAG)
+// A failure whose error object is the integer in vm->os_error.
+#define OUTCOME_FAILURE_WITH_NUMBER OUTCOME(255)
+// vm->frame calls vm->callee_routine, whose receiver and arguments lie below vm->callee_frame.
+#define OUTCOME_CALL OUTCOME(256)
+// The same, past the routine's primitive.
+#define OUTCOME_CALL_BODY OUTCOME(257)
+#define OUTCOME_LEAVE OUTCOME(258)  // The innermost callback is over.
+#define OUTCOME_PARK OUTCOME(259)
+
+static inline bool outcome_is_object(Oop outcome) { return (outcome & TAG_MASK) != OUTCOME_TAG; }
+
+enum { METHOD_CACHE_ENTRIES = 4096, ROUTINE_TABLE_BITS = 21 };
+
+typedef struct MethodCacheEntry {
+  Oop selector;
+  uint32_t class_index;
+  uint32_t argument_count;  // The routine's; or none that a send has, if it is unfit to call.
+  Routine *routine;
+  uint64_t unused;
+} MethodCacheEntry;
+
+// Calls and loop iterations before the next tier is considered.
+typedef struct Thresholds {
+  int32_t baseline;
+  int32_t optimizer;
+} Thresholds;
+
+enum { DOZING_MAX_PROCESSES = 32 };
+
+// See dozing.h.
+typedef struct Dozing {
+  bool has_done_io;     // Since the last idle sleep.
+  int64_t quiet_since;  // On the monotonic clock.
+  uint64_t wake_time;   // What may replace the timer's deadline; 0 if it must be kept.
+  uint32_t saved_count;
+  Oop saved[DOZING_MAX_PROCESSES];  // Weak: the processes that came with the image.
+} Dozing;
+
+// See warm_up.h.
+typedef struct WarmUp {
+  bool is_compiling;
+  bool is_done;
+  uint32_t next_routine;
+} WarmUp;
+
+typedef struct VmStatistics {
+  uint64_t start_microseconds;  // UTC, since 1901
+  uint64_t idle_microseconds;
+  uint64_t dozes;
+  uint64_t process_switches;
+  uint64_t event_checks;
+  uint64_t stack_overflows;
+  uint64_t segment_flushes;
+  uint64_t routines_decoded;
+  uint64_t routines_alive;
+  uint64_t baseline_compilations;
+  uint64_t baseline_nanoseconds;
+  uint64_t machine_code_entries;  // From the interpreter.
+  uint64_t machine_code_routines;
+  uint64_t code_zone_bytes;     // Its capacity; 0 without a compiler.
+  uint64_t machine_code_bytes;  // All that was ever installed, but the stubs.
+  uint64_t code_reclamations;
+  uint64_t code_reclamation_nanoseconds;
+  uint64_t frames_deoptimized;
+  uint64_t tier_samples[TIER_COUNT];
+} VmStatistics;
+
+struct Vm {
+  Heap heap;
+
+  // A frame at or above this address must call the runtime. Events set it to 0.
+  _Atomic uintptr_t stack_limit;
+  // The innermost frame. Machine code and the interpreter store it before they call the runtime.
+  Frame *frame;
+  Routine *callee_routine;
+  Frame *callee_frame;
+  Frame *uninterruptible_frame;  // Its activation does not switch processes (primitive 209).
+  Oop primitive_error;           // What the last primitive to fail gives to its method's body.
+  uint64_t stub_scratch;
+  Routine **routines;  // By method_vm_index; check that the entry's method matches.
+
+  // Values of Frame.resume. With a compiler they are code addresses.
+  const void *resume_interpreter_with_value;
+  const void *resume_interpreter;      // Ignores the value that it is given.
+  const void *resume_base_with_value;  // The same two for a segment's sentinel.
+  const void *resume_base;
+
+  const BaselineInterface *baseline;
+  const OptimizerInterface *optimizer;
+  struct Cogit *cogit;
+  void (*interpret)(Vm *vm, Oop outcome);
+  void (*prepare_for_interpreter)(Routine *routine);
+  Thresholds thresholds;
+
+  // The running primitive's method and the frame that it would have; the collector's roots.
+  Routine *primitive_routine;
+  Frame *primitive_frame;
+  uint32_t primitive_spread;  // More roots, from primitive_frame upward.
+  int64_t os_error;
+
+  struct Stacks *stacks;
+  struct RoutineSpace *routine_space;
+  struct Lookups *lookups;
+  struct Events *events;
+  _Atomic uint32_t pending_events;  // Event bits (scheduling/events.h).
+  struct CallbackScope *callbacks;
+  struct EventSource *event_source;
+  // The VM has put no process in a run queue from this index on. One that the image put there by
+  // hand is found when all others wait, as in the Pharo VM.
+  size_t busy_queue_bound;
+  Oop parked_processes;  // A Semaphore that the image cannot see, or 0.
+  Oop sample_semaphore;  // The image's profiler waits on it; or 0.
+  Oop sampled_process;   // The one that was running when that was last signalled, or 0.
+
+  uint32_t collection_semaphore;  // The external index signalled after each collection, or 0.
+
+  bool compares_short_class_indices;  // Some optimised code looks at only 16 bits of them.
+  bool handles_interrupts;            // The image has set its interrupt semaphore in this run.
+
+  VmOptions options;
+  SnapshotSettings settings;
+  char *image_path;     // Owned (malloc); primitive 121 replaces it.
+  uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
+  VmStatistics statistics;
+  Dozing dozing;
+  WarmUp warm_up;
+  void (*print_stack)(Vm *vm, FILE *out);  // These two are for vm_fatal and vm_exit.
+  void (*print_statistics)(Vm *vm, FILE *out);
+  void (*before_exit)(Vm *vm);
+  void (*before_sleep)(Vm *vm);  // Lets a plugin report input that its library has already read.
+
+  MethodCacheEntry method_cache[METHOD_CACHE_ENTRIES];
+};
+
+// Prints statistics if they were asked for, flushes C's streams and exits.
+_Noreturn void vm_exit(Vm *vm, int status);
+// For states that the image cannot get out of: prints the cause and the stack, and exits with 1.
+_Noreturn void vm_fatal(Vm *vm, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline Oop vm_nil(const Vm *vm) { return vm->heap.nil_object; }
+static inline Oop vm_boolean(const Vm *vm, bool value) { return heap_boolean(&vm->heap, value); }
+static inline Oop vm_special(const Vm *vm, SpecialObject index) {
+  return heap_special_object(&vm->heap, index);
+}
+
+#endif  // VM_RUNTIME_STATE_STATE_H_
