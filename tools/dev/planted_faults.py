@@ -23,8 +23,8 @@ class Fault:
 FAULTS = [
     Fault("x86_64 compares unsigned", "backends/x86_64/lower_comparisons.c",
           "[LIR_LT] = X64_L,", "[LIR_LT] = X64_B,", "//tests/matrix:baseline", "x86_64"),
-    Fault("the write barrier marks no card", "vm/memory/heap.c",
-          "start) >> HEAP_CARD_SHIFT] = 1;", "start) >> HEAP_CARD_SHIFT] = 0;",
+    Fault("the write barrier marks no card", "vm/memory/object/barrier.c",
+          "(uint64_t)slot) = 1;", "(uint64_t)slot) = 0;",
           "//tests/matrix:interpreter"),
     Fault("machine code has no write barrier", "vm/cogit/baseline/objects.c",
           "lir_call(lir, lir_pointer(translator->stubs->remember));", "",

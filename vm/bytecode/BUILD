@@ -8,5 +8,5 @@ fresnel_library(
         "//vm/interpreter:__pkg__",
         "//vm/runtime/state:__pkg__",
     ],
-    deps = ["//vm/memory"],
+    deps = ["//vm/memory/object"],
 )

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "vm/memory/object.h"
+#include "vm/memory/object/object.h"
 
 // X(name, text). The comments name the operands that each one uses.
 #define BYTECODE_OPERATIONS(X)                                                                  \

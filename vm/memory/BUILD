@@ -1,5 +1,6 @@
 load("//tools:rules.bzl", "fresnel_library")
 
+# The whole room. Each of object/, heap/ and collector/ uses only those before it.
 fresnel_library(
     name = "memory",
     visibility = [
@@ -7,5 +8,5 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm:__subpackages__",
     ],
-    deps = ["//platform"],
+    deps = ["//vm/memory/collector"],
 )

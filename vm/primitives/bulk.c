@@ -51,7 +51,7 @@ PRIMITIVE(replace) {
   copy_ascending(object_bytes(target) + (to << shift), object_bytes(source) + (from << shift),
                  (size_t)count << shift);
   if (format_is_pointers(format) && !object_has_flag(target, HEADER_REMEMBERED)) {
-    heap_remember_range(&vm->heap, target, (size_t)to, (size_t)count);
+    barrier_after_bulk_store(&vm->heap.barrier, target, (size_t)to, (size_t)count);
   }
   return target;
 }
@@ -90,7 +90,7 @@ PRIMITIVE(copy_state) {
   }
   if (!primitive_prepare_write(vm, target, -1)) return primitive_fail(ERROR_NO_MODIFICATION);
   memmove(object_slots(target), object_slots(source), slots * OBJECT_SLOT_BYTES);
-  if (oop_has_pointers(target)) heap_remember_range(&vm->heap, target, 0, slots);
+  if (oop_has_pointers(target)) barrier_after_bulk_store(&vm->heap.barrier, target, 0, slots);
   return target;
 }
 

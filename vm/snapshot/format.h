@@ -2,7 +2,7 @@
 #ifndef VM_SNAPSHOT_FORMAT_H
 #define VM_SNAPSHOT_FORMAT_H
 
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 #include "vm/snapshot/snapshot.h"
 
 typedef struct FileHeader {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "vm/memory/heap.h"
+#include "vm/memory/collector/collector.h"
 
 enum {
   SNAPSHOT_FORMAT = 68021,

@@ -213,7 +213,7 @@ static bool write_image(Writer *writer, const SnapshotSettings *settings) {
 
 bool snapshot_save_through(const DiskCalls *calls, Heap *heap, const SnapshotSettings *settings,
                            const char *path, SnapshotError *error) {
-  collection_run_thorough(heap);
+  heap_collect_thoroughly(heap);
   Writer *writer = calloc(1, sizeof *writer);
   if (writer == NULL) return snapshot_fail(error, ENOMEM, "there is no memory to save the image");
   writer->heap = heap;

@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 #include "tests/unit/memory/world.h"
-#include "vm/memory/state.h"
+#include "vm/memory/collector/collector.h"
+#include "vm/memory/heap/state.h"
 
 enum { STEPS = 3000, NIL = 0 };
 
@@ -365,7 +366,7 @@ static void step(void) {
   } else if (choice < 993) {
     collect_and_compare(heap_scavenge);
   } else if (choice < 997) {
-    collect_and_compare(below(2) == 0 ? heap_collect_full : collection_run_thorough);
+    collect_and_compare(below(2) == 0 ? heap_collect_full : heap_collect_thoroughly);
   } else if (choice < 999) {
     settle();
   } else if (below(3) == 0) {

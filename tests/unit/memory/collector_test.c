@@ -1,8 +1,9 @@
 // Collections, the sizes that they choose, and running out of memory.
+#include "vm/memory/collector/collector.h"
 #include "platform/virtual_memory.h"
 #include "tests/unit/memory/world.h"
 #include "tests/unit/unit.h"
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 static World world;
 static Heap *const heap = &world.heap;
@@ -54,7 +55,7 @@ TEST(a_large_array_is_scanned_only_where_it_was_written) {
   // As machine code does it, once the array has a dirty card.
   Oop *slot = object_slots(array) + 70000;
   *slot = heap_new_array(heap, 8);
-  *(uint8_t *)words_at(heap->card_base + ((uint64_t)slot >> HEAP_CARD_SHIFT)) = 1;
+  *barrier_card(&heap->barrier, (uint64_t)slot) = 1;
   Oop unnoticed = heap_new_array(heap, 9);
   object_init_slot(array, 20000, unnoticed);
   heap_scavenge(heap);

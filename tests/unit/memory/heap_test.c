@@ -3,7 +3,8 @@
 
 #include "tests/unit/memory/world.h"
 #include "tests/unit/unit.h"
-#include "vm/memory/state.h"
+#include "vm/memory/collector/collector.h"
+#include "vm/memory/heap/state.h"
 
 static World world;
 static Heap *const heap = &world.heap;

@@ -376,8 +376,8 @@ static void branch_if_needs_remembering(Emitter *e, LirReg object, LirReg value,
   lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U32, lir_mem(object, 0), HEADER_REMEMBERED, done);
   if ((e->node->variant & KIND_IMMEDIATE) != 0)
     lir_branch(lir, LIR_TEST_NONZERO, value, lir_imm(TAG_MASK), done);
-  lir_sub(lir, e->scratch, value, VM_FIELD(heap.young_start));
-  lir_branch(lir, LIR_BELOW, e->scratch, VM_FIELD(heap.young_size), remember);
+  lir_sub(lir, e->scratch, value, VM_FIELD(heap.barrier.young_start));
+  lir_branch(lir, LIR_BELOW, e->scratch, VM_FIELD(heap.barrier.young_size), remember);
 }
 
 static void emit_barrier(Emitter *e, LirOperand memory, LirReg value) {
@@ -407,8 +407,8 @@ static void emit_barrier(Emitter *e, LirOperand memory, LirReg value) {
     const LirLabel has_no_cards = lir_new_label(lir);
     lir_branch_memory(lir, LIR_TEST_ZERO, LIR_U32, lir_mem(object, 0),
                       (int64_t)HEADER_HAS_DIRTY_CARDS, has_no_cards);
-    lir_shr(lir, e->scratch, e->scratch, lir_imm(HEAP_CARD_SHIFT));
-    lir_add(lir, e->scratch, e->scratch, VM_FIELD(heap.card_base));
+    lir_shr(lir, e->scratch, e->scratch, lir_imm(CARD_SHIFT));
+    lir_add(lir, e->scratch, e->scratch, VM_FIELD(heap.barrier.card_base));
     lir_store_immediate(lir, LIR_U8, 1, lir_mem(e->scratch, 0));
     lir_jump(lir, done);
     lir_bind(lir, has_no_cards);

@@ -2,7 +2,7 @@
 #ifndef VM_COGIT_OPTIMIZER_TYPE_H_
 #define VM_COGIT_OPTIMIZER_TYPE_H_
 
-#include "vm/memory/object.h"
+#include "vm/memory/object/object.h"
 
 // The immediate kinds equal their tags.
 enum {

@@ -30,8 +30,8 @@ void emit_allocate(Lir *lir, const Stubs *stubs, uint32_t class_index, uint32_t 
 
 void emit_branch_unless_young(Lir *lir, LirReg value, LirReg scratch, LirLabel done) {
   emit_branch_if_immediate(lir, value, done);
-  lir_sub(lir, scratch, value, VM_FIELD(heap.young_start));
-  lir_branch(lir, LIR_ABOVE_EQ, scratch, VM_FIELD(heap.young_size), done);
+  lir_sub(lir, scratch, value, VM_FIELD(heap.barrier.young_start));
+  lir_branch(lir, LIR_ABOVE_EQ, scratch, VM_FIELD(heap.barrier.young_size), done);
 }
 
 void emit_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, LirLabel unfit) {

@@ -2,11 +2,11 @@
 #include "vm/cogit/stubs/objects.h"
 #include "vm/cogit/stubs/stubs.h"
 
-static void return_from_c(Lir *lir, LirOperand function, LirSaveSet saved, bool has_result) {
+static void return_from_c(Lir *lir, LirOperand function, LirSaveSet saved) {
   lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
   lir_call_c(lir, function);
-  if (has_result) lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
-  lir_restore_volatile(lir, saved, has_result ? R(0) : LIR_NO_REG);
+  lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
+  lir_restore_volatile(lir, saved, R(0));
   lir_return(lir);
 }
 
@@ -16,7 +16,7 @@ static void emit_allocate_stub(StubWriter *writer) {
   stub_begin(writer, "allocate", &writer->cogit->stubs.allocate);
   lir_save_volatile(lir, LIR_SAVE_ALL);
   lir_move(lir, R(1), lir_reg(R(0)));
-  return_from_c(lir, lir_pointer(heap_allocate_slow), LIR_SAVE_ALL, true);
+  return_from_c(lir, lir_pointer(heap_allocate_slow), LIR_SAVE_ALL);
 }
 
 // Marking a card borrows R1, through a word of the VM, so as to change no register.
@@ -27,8 +27,8 @@ static void emit_remember(StubWriter *writer) {
   lir_branch_memory(lir, LIR_TEST_ZERO, LIR_U32, lir_mem(R(0), 0), (int64_t)HEADER_HAS_DIRTY_CARDS,
                     first_time);
   lir_store(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
-  lir_shr(lir, R(1), R(1), lir_imm(HEAP_CARD_SHIFT));
-  lir_add(lir, R(1), R(1), VM_FIELD(heap.card_base));
+  lir_shr(lir, R(1), R(1), lir_imm(CARD_SHIFT));
+  lir_add(lir, R(1), R(1), VM_FIELD(heap.barrier.card_base));
   lir_store_immediate(lir, LIR_U8, 1, lir_mem(R(1), 0));
   lir_load(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
   lir_return(lir);
@@ -36,7 +36,10 @@ static void emit_remember(StubWriter *writer) {
   lir_save_volatile(lir, LIR_SAVE_ALL);
   lir_move(lir, R(2), lir_reg(R(1)));
   lir_move(lir, R(1), lir_reg(R(0)));
-  return_from_c(lir, lir_pointer(heap_remember_slot), LIR_SAVE_ALL, false);
+  lir_address(lir, LIR_C_ARGUMENT(0), VM_FIELD(heap.barrier));
+  lir_call_c(lir, lir_pointer(barrier_remember));
+  lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG);
+  lir_return(lir);
 }
 
 static void follow(Lir *lir, LirReg value, LirReg scratch) {
@@ -111,7 +114,7 @@ static void emit_marry_frame(StubWriter *writer) {
   lir_bind(lir, full);
   lir_save_volatile(lir, LIR_SAVE_GENERALS);
   lir_move(lir, R(1), lir_reg(REG_FRAME));
-  return_from_c(lir, lir_pointer(frame_context), LIR_SAVE_GENERALS, true);
+  return_from_c(lir, lir_pointer(frame_context), LIR_SAVE_GENERALS);
 }
 
 void stubs_emit_slow_paths(StubWriter *writer) {

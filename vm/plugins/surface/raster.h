@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "vm/memory/object.h"
+#include "vm/memory/object/object.h"
 
 enum { FORM_BITS, FORM_WIDTH, FORM_HEIGHT, FORM_DEPTH, FORM_SLOT_COUNT };
 

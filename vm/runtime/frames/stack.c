@@ -97,7 +97,7 @@ static void write_context(Vm *vm, Frame *frame, Position position, Oop sender) {
     slots[CONTEXT_FIXED_SLOTS + i] = *frame_slot(frame, routine, (int32_t)i);
   }
   if (!object_has_flag(context, HEADER_REMEMBERED)) {
-    heap_remember_range(&vm->heap, context, 0, CONTEXT_FIXED_SLOTS + depth);
+    barrier_after_bulk_store(&vm->heap.barrier, context, 0, CONTEXT_FIXED_SLOTS + depth);
   }
 }
 

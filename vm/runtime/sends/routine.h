@@ -10,7 +10,7 @@
 
 #include "vm/bytecode/decoder.h"
 #include "vm/bytecode/instruction.h"
-#include "vm/memory/object.h"
+#include "vm/memory/object/object.h"
 
 typedef struct Vm Vm;
 typedef struct Routine Routine;

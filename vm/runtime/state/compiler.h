@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "vm/bytecode/instruction.h"
-#include "vm/memory/heap.h"
+#include "vm/memory/heap/heap.h"
 
 typedef struct Vm Vm;
 typedef struct Routine Routine;

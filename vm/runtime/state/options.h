@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "vm/memory/heap.h"
+#include "vm/memory/heap/heap.h"
 
 typedef enum Tier { TIER_INTERPRETER, TIER_BASELINE, TIER_OPTIMIZING, TIER_COUNT } Tier;
 

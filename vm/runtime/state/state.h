@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "vm/memory/heap.h"
+#include "vm/memory/collector/collector.h"
 #include "vm/runtime/state/compiler.h"
 #include "vm/runtime/state/options.h"
 #include "vm/snapshot/snapshot.h"

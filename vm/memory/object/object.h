@@ -1,8 +1,8 @@
 // The Spur 64-bit object format: tags, headers, slots, and the shapes of the
 // objects that the VM knows. Nothing here needs a heap, checks a bound or
-// applies the write barrier (see heap.h). Slot numbers are 0-based.
-#ifndef VM_MEMORY_OBJECT_H
-#define VM_MEMORY_OBJECT_H
+// applies the write barrier (see barrier.h). Slot numbers are 0-based.
+#ifndef VM_MEMORY_OBJECT_OBJECT_H
+#define VM_MEMORY_OBJECT_OBJECT_H
 
 #include <stdbool.h>
 #include <stddef.h>

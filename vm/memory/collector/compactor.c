@@ -5,7 +5,7 @@
 // stay: those of the dense prefix, where there is too little garbage to be worth closing, and
 // those whose header shares a block with a pinned object's.
 #include "platform/virtual_memory.h"
-#include "vm/memory/state.h"
+#include "vm/memory/collector/phases.h"
 
 enum {
   BLOCK_BYTES = 1 << BLOCK_SHIFT,

@@ -1,6 +1,6 @@
 // How far old space may grow: when the next full collection is due, and what happens at the limit.
 #include "platform/virtual_memory.h"
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 #define LEAST_GROWTH (32 * MEGABYTE)
 #define MODEST_HEAP (512 * MEGABYTE)
@@ -52,7 +52,7 @@ bool budget_allows(Heap *heap, size_t bytes) {
   if (bytes <= size_beyond(limit, old_space_used(&heap->state->old))) return true;
   if (bytes <= limit) {
     budget->full_collection_wanted = true;
-    collection_request(heap);
+    heap_request_collection(heap);
   }
   return false;
 }
@@ -72,8 +72,7 @@ bool budget_refuses(Heap *heap, uint32_t class_index, size_t slot_count) {
   return true;
 }
 
-void heap_collect_for_image(Heap *heap) {
-  heap_collect_full(heap);
+void budget_note_collection_for_image(Heap *heap) {
   Budget *budget = &heap->state->budget;
   if (budget->shortage == SHORTAGE_REFUSING) budget->shortage = SHORTAGE_LAST_REFUSAL;
 }

@@ -1,7 +1,7 @@
 // Old space: one range that is filled from the bottom. Compaction leaves holes only beside objects
 // that it does not move, and those are used before the top rises.
 #include "platform/virtual_memory.h"
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 #define COMMIT_UNIT (2 * MEGABYTE)
 #define MODEST_GROWTH (8 * MEGABYTE)

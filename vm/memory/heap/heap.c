@@ -1,9 +1,9 @@
-// Making and ending a heap, its roots, and the write barrier.
+// Making and ending a heap, and its roots.
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "platform/virtual_memory.h"
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 #define LARGE_PAGE (2 * MEGABYTE)
 #define SMALLEST_EDEN (256 * KILOBYTE)
@@ -67,10 +67,10 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   size_t bytes = young_bytes_for(max_eden) + LARGE_PAGE;
   uint8_t *memory = map_zeros(bytes);
   if (memory == NULL) return false;
-  heap->young_start = (uint64_t)memory;
-  heap->young_size = bytes;
+  heap->barrier.young_start = (uint64_t)memory;
+  heap->barrier.young_size = bytes;
   nursery->survivor_bytes = survivor_bytes_for(max_eden);
-  nursery->eden_start = round_up(heap->young_start + nursery->survivor_bytes, LARGE_PAGE);
+  nursery->eden_start = round_up(heap->barrier.young_start + nursery->survivor_bytes, LARGE_PAGE);
   nursery->eden_end = nursery->eden_start + max_eden + nursery->survivor_bytes;
   nursery->touched_end = nursery->eden_start;
   nursery->max_eden_bytes = max_eden;
@@ -93,7 +93,7 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
 static bool open_side_tables(Heap *heap) {
   SideTables *side = &heap->state->side;
   size_t capacity = heap->state->old.end - heap->state->old.start + ((size_t)1 << REGION_SHIFT);
-  size_t cards = platform_round_up_to_pages(capacity >> HEAP_CARD_SHIFT);
+  size_t cards = platform_round_up_to_pages(capacity >> CARD_SHIFT);
   size_t blocks = platform_round_up_to_pages((capacity >> BLOCK_SHIFT) * sizeof(uint64_t));
   size_t regions = platform_round_up_to_pages(capacity >> REGION_SHIFT);
   side->bytes = CLASS_TABLE_BYTES + CLASS_INDEX_LIMIT + cards + 2 * blocks + regions +
@@ -102,12 +102,12 @@ static bool open_side_tables(Heap *heap) {
   if (side->memory == NULL) return false;
   heap->class_table = (Oop *)side->memory;
   side->class_marks = side->memory + CLASS_TABLE_BYTES;
-  side->cards = side->class_marks + CLASS_INDEX_LIMIT;
-  side->forwarder_regions = side->cards + cards;
+  uint8_t *card_table = side->class_marks + CLASS_INDEX_LIMIT;
+  side->forwarder_regions = card_table + cards;
   side->mark_bits = (uint64_t *)(side->forwarder_regions + regions);
   side->forwarding = side->mark_bits + blocks / sizeof(uint64_t);
   side->regions = (RegionSummary *)(side->forwarding + blocks / sizeof(uint64_t));
-  heap->card_base = (uint64_t)side->cards - (heap->state->old.start >> HEAP_CARD_SHIFT);
+  heap->barrier.card_base = (uint64_t)card_table - (heap->state->old.start >> CARD_SHIFT);
   return true;
 }
 
@@ -167,14 +167,14 @@ void heap_destroy(Heap *heap) {
   HeapState *state = heap->state;
   if (state == NULL) return;
   if (state->old.start != 0) old_space_close(&state->old);
-  if (heap->young_start != 0)
-    platform_memory_release(words_at(heap->young_start), heap->young_size);
+  if (heap->barrier.young_start != 0)
+    platform_memory_release(words_at(heap->barrier.young_start), heap->barrier.young_size);
   if (state->side.memory != NULL) platform_memory_release(state->side.memory, state->side.bytes);
   WordVector *vectors[] = {
       &state->classes.young,      &state->classes.aliases,
       &state->ephemerons.entries, &state->ephemerons.buckets,
       &state->ephemerons.ready,   &state->mourners.queue,
-      &state->instances.spans,    &state->remembered,
+      &state->instances.spans,    &heap->barrier.remembered,
       &state->spare_remembered,   &state->work,
       &state->weak_objects,       &state->temporary_roots,
   };
@@ -232,25 +232,4 @@ size_t heap_strong_slot_count(const Heap *heap, Oop object) {
   Oop class_object = heap_class_at(heap, object_class_index(object));
   if (class_object == 0 || !oop_has_class_shape(class_object)) return 0;
   return size_min(class_fixed_slot_count(class_object), object_pointer_slot_count(object));
-}
-
-// ---- The write barrier ----
-
-void heap_remember_slot(Heap *heap, Oop object, Oop *slot) {
-  HeapState *state = heap->state;
-  uint64_t flag = HEADER_REMEMBERED;
-  if (object_slot_count(object) >= CARD_MARKED_SLOTS) {
-    state->side.cards[((uint64_t)slot - state->old.start) >> HEAP_CARD_SHIFT] = 1;
-    flag = HEADER_HAS_DIRTY_CARDS;
-  }
-  if (object_has_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS)) return;
-  object_set_flag(object, flag);
-  word_vector_push(&state->remembered, object);
-}
-
-void heap_remember_range(Heap *heap, Oop object, size_t first_index, size_t count) {
-  Oop *slots = object_slots(object) + first_index;
-  for (size_t i = 0; i < count && !object_has_flag(object, HEADER_REMEMBERED); i++) {
-    if (heap_is_young(heap, slots[i])) heap_remember_slot(heap, object, slots + i);
-  }
 }

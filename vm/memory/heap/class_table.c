@@ -1,6 +1,6 @@
 // The class table. A class's hash is its index. After a become it may also stand at other indices,
 // its aliases, for as long as instances carry them.
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 static void add_once(WordVector *indices, uint32_t class_index) {
   for (size_t i = indices->count; i-- > 0;) {
@@ -36,7 +36,7 @@ uint32_t heap_enter_class(Heap *heap, Oop class_object) {
       table->next_free++;
     if (table->next_free == CLASS_INDEX_LIMIT) return 0;
     class_index = table->next_free;
-    if (class_index == HEAP_FEW_CLASSES) collection_request(heap);
+    if (class_index == HEAP_FEW_CLASSES) heap_request_collection(heap);
   }
   object_set_hash(class_object, class_index);
   class_table_put(heap, class_index, class_object);
@@ -74,18 +74,10 @@ void class_table_indices_of(const Heap *heap, Oop object, WordVector *indices) {
   }
 }
 
-bool heap_class_index_is_live(const Heap *heap, uint32_t class_index) {
-  if (class_index < CLASS_INDEX_FIRST_FREE || heap->state->side.class_marks[class_index])
-    return true;
-  Oop class_object = heap->class_table[class_index];
-  return class_object != 0 && marker_is_marked(heap->state, class_object) &&
-         object_hash(class_object) == class_index;
-}
-
-void class_table_expunge(Heap *heap) {
+void class_table_expunge(Heap *heap, bool (*is_live)(const Heap *heap, uint32_t class_index)) {
   ClassTable *table = &heap->state->classes;
   for (uint32_t i = CLASS_INDEX_FIRST_FREE; i < table->end; i++) {
-    if (heap_class_index_is_live(heap, i)) continue;
+    if (is_live(heap, i)) continue;
     heap->class_table[i] = 0;
     if (i < table->next_free) table->next_free = i;
   }
@@ -97,5 +89,4 @@ void class_table_expunge(Heap *heap) {
       table->aliases.words[kept++] = alias;
   }
   table->aliases.count = kept;
-  memset(heap->state->side.class_marks, 0, table->end);
 }

@@ -1,7 +1,7 @@
 // Walking the heap for the image. Pharo asks for the instances of many rare classes, at start-up
 // and whenever a class changes, so old space has an index by which most of it can be skipped. The
 // loader builds it, a full collection drops it, and a search extends it to the top.
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 enum { SPAN_WORDS = 1 + SPAN_FILTER_WORDS };
 

@@ -1,6 +1,6 @@
 // Ephemerons wait in a hash table under their keys, and a collector that reaches a flagged key
 // looks it up. Each ephemeron is so handled once, however they are chained.
-#include "vm/memory/state.h"
+#include "vm/memory/collector/phases.h"
 
 // An entry is three words. Links are offsets plus one; the ephemeron is 0 once it is ready.
 enum { ENTRY_KEY, ENTRY_EPHEMERON, ENTRY_NEXT, ENTRY_WORDS };

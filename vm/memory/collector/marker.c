@@ -4,7 +4,7 @@
 // passed through a short queue, by which time a prefetch has brought it in. Once scanned it has the
 // bits of all its words, from which the compactor works out addresses. So an object with only its
 // first bit is waiting to be scanned, and can be found again if the stack had no room for it.
-#include "vm/memory/state.h"
+#include "vm/memory/collector/phases.h"
 
 enum {
   QUEUE_SIZE = 8,
@@ -287,6 +287,14 @@ static void clear_weak_slots(Heap *heap, Oop object) {
   note_referent(state->side.regions, object - state->old.start, highest);
 }
 
+bool heap_class_index_is_live(const Heap *heap, uint32_t class_index) {
+  if (class_index < CLASS_INDEX_FIRST_FREE || heap->state->side.class_marks[class_index])
+    return true;
+  Oop class_object = heap->class_table[class_index];
+  return class_object != 0 && marker_is_marked(heap->state, class_object) &&
+         object_hash(class_object) == class_index;
+}
+
 void marker_run(Heap *heap, WordVector *pinned) {
   HeapState *state = heap->state;
   Marker marker = {.visitor = {HEAP_PASS_MARK, visit_root, visit_weak_root},
@@ -317,5 +325,6 @@ void marker_run(Heap *heap, WordVector *pinned) {
   word_vector_reset(&marker.stack);
   state->work = marker.stack;
   heap_visit_weak_roots(heap, &marker.visitor);
-  class_table_expunge(heap);
+  class_table_expunge(heap, heap_class_index_is_live);
+  memset(state->side.class_marks, 0, state->classes.end);
 }

@@ -4,7 +4,7 @@
 
 #include "platform/clock.h"
 #include "platform/virtual_memory.h"
-#include "vm/memory/state.h"
+#include "vm/memory/collector/phases.h"
 
 #define IDLE_NANOSECONDS INT64_C(5000000000)
 #define TIDY_NANOSECONDS INT64_C(60000000000)
@@ -22,13 +22,6 @@ enum {
   // Collections by the clock take at most this fraction of the time.
   TIDY_FRACTION = 1000,
 };
-
-void collection_request(Heap *heap) {
-  if (heap->collection_requested) return;
-  heap->collection_requested = true;
-  allocation_update_limit(heap);
-  if (heap->client.request_collection != NULL) heap->client.request_collection(heap);
-}
 
 static void verify_if_asked(Heap *heap, const char *moment) {
   char message[256];
@@ -117,7 +110,7 @@ static void scavenge(Heap *heap) {
 
 void heap_scavenge(Heap *heap) {
   scavenge(heap);
-  if (full_collection_is_due(heap->state)) collection_request(heap);
+  if (full_collection_is_due(heap->state)) heap_request_collection(heap);
 }
 
 static void discard_pages(uint64_t start, uint64_t end) {
@@ -133,10 +126,10 @@ static void trim_nursery(Heap *heap) {
   if (nursery->touched_end <= kept_end + MEGABYTE) return;
   discard_pages(kept_end, nursery->survivors.start == nursery->eden_end
                               ? nursery->eden_end
-                              : heap->young_start + heap->young_size);
+                              : heap->barrier.young_start + heap->barrier.young_size);
   if (nursery->survivors.start == nursery->eden_end) {
-    discard_pages(heap->young_start, nursery->eden_start);
-    discard_pages(nursery->survivors.end, heap->young_start + heap->young_size);
+    discard_pages(heap->barrier.young_start, nursery->eden_start);
+    discard_pages(nursery->survivors.end, heap->barrier.young_start + heap->barrier.young_size);
   } else {
     discard_pages(nursery->survivors.end, nursery->eden_start);
   }
@@ -175,7 +168,12 @@ static void collect_fully(Heap *heap, bool is_thorough) {
 
 void heap_collect_full(Heap *heap) { collect_fully(heap, false); }
 
-void collection_run_thorough(Heap *heap) { collect_fully(heap, true); }
+void heap_collect_thoroughly(Heap *heap) { collect_fully(heap, true); }
+
+void heap_collect_for_image(Heap *heap) {
+  heap_collect_full(heap);
+  budget_note_collection_for_image(heap);
+}
 
 void heap_collect(Heap *heap) {
   HeapState *state = heap->state;
@@ -203,7 +201,7 @@ int64_t heap_release_unused(Heap *heap) {
   state->nursery.eden_bytes = state->nursery.min_eden_bytes;
   state->nursery.tenures_at_once = false;
   budget->full_collection_wanted = true;
-  collection_request(heap);
+  heap_request_collection(heap);
   return 0;
 }
 
@@ -229,7 +227,7 @@ bool heap_warm_up(Heap *heap) {
   if (nursery->warm_survivor_spaces == sizeof spaces / sizeof *spaces) return false;
   platform_memory_prefault(words_at(spaces[nursery->warm_survivor_spaces++]),
                            size_min(nursery->survivor_bytes, WARM_UP_STEP_BYTES));
-  collection_request(heap);
+  heap_request_collection(heap);
   return true;
 }
 
@@ -239,7 +237,7 @@ HeapStatistics heap_statistics(const Heap *heap) {
   HeapStatistics statistics = state->statistics;
   size_t eden_used = heap->young_top - nursery->eden_start;
   statistics.allocated_bytes += eden_used;
-  statistics.remembered_objects = state->remembered.count;
+  statistics.remembered_objects = heap->barrier.remembered.count;
   statistics.eden_bytes = nursery->eden_bytes;
   statistics.young_used_bytes = eden_used + nursery->survivors.end - nursery->survivors.start;
   statistics.young_bytes = size_max(nursery->eden_bytes, eden_used) + 2 * nursery->survivor_bytes;

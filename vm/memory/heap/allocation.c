@@ -1,5 +1,5 @@
 // The slow paths of allocation, and the functions that make filled objects.
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 // More than any address space holds, and small enough that sizes cannot overflow.
 #define MOST_SLOTS ((size_t)1 << 48)
@@ -15,11 +15,18 @@ void allocation_update_limit(Heap *heap) {
   }
 }
 
+void heap_request_collection(Heap *heap) {
+  if (heap->collection_requested) return;
+  heap->collection_requested = true;
+  allocation_update_limit(heap);
+  if (heap->client.request_collection != NULL) heap->client.request_collection(heap);
+}
+
 static uint64_t allocate_young(Heap *heap, size_t bytes) {
   Nursery *nursery = &heap->state->nursery;
   if (bytes > nursery->survivor_bytes) return 0;
   uint64_t start = heap->young_top;
-  if (start + bytes > nursery->eden_start + nursery->eden_bytes) collection_request(heap);
+  if (start + bytes > nursery->eden_start + nursery->eden_bytes) heap_request_collection(heap);
   if (start + bytes > nursery->eden_end) return 0;
   heap->young_top = start + bytes;
   return start;
@@ -30,11 +37,12 @@ static uint64_t allocate_old(Heap *heap, size_t bytes) {
   uint64_t start = old_space_allocate(state, bytes);
   if (start == 0) {
     state->budget.full_collection_wanted = true;
-    collection_request(heap);
+    heap_request_collection(heap);
     return 0;
   }
   state->statistics.allocated_bytes += bytes;
-  if (old_space_used(&state->old) > state->budget.next_full_collection) collection_request(heap);
+  if (old_space_used(&state->old) > state->budget.next_full_collection)
+    heap_request_collection(heap);
   return start;
 }
 
@@ -44,7 +52,7 @@ static Oop allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t sl
   HeapState *state = heap->state;
   if (state->options.stress_interval != 0 &&
       ++state->stress_allocations >= state->options.stress_interval) {
-    collection_request(heap);
+    heap_request_collection(heap);
   }
   size_t bytes = object_bytes_for_slots(slot_count);
   uint64_t start = placement == HEAP_ANYWHERE ? allocate_young(heap, bytes) : 0;
@@ -55,7 +63,7 @@ static Oop allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t sl
   if (placement == HEAP_PINNED) object_set_flag(object, HEADER_PINNED);
   if (is_young || !format_is_bits(format)) {
     object_set_flag(object, HEADER_REMEMBERED);
-    if (!is_young) word_vector_push(&state->remembered, object);
+    if (!is_young) word_vector_push(&heap->barrier.remembered, object);
   }
   return object;
 }

@@ -1,15 +1,14 @@
-// The heap's private state, shared by the files of this room and by vm/snapshot.
+// The heap's private state, shared by this folder, the collector and vm/snapshot.
 //
 //   young:  [ survivor | eden ............ slack | survivor ]
 //   old:    [ nil false true, two hidden objects | objects and free chunks ) top ... end
 //
 // Eden lies between the survivor spaces so that it forms one range with whichever is in use.
 // Old space can always be walked from its start to its top, except during a collection.
-#ifndef VM_MEMORY_STATE_H
-#define VM_MEMORY_STATE_H
+#ifndef VM_MEMORY_HEAP_STATE_H
+#define VM_MEMORY_HEAP_STATE_H
 
-#include "vm/memory/heap.h"
-#include "vm/memory/vector.h"
+#include "vm/memory/heap/heap.h"
 
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
@@ -28,9 +27,8 @@ enum {
   HIDDEN_ROOTS_SLOTS = 4096 + 8,
   FIRST_OBJECTS_BYTES = HIDDEN_ROOTS_OFFSET + (1 + HIDDEN_ROOTS_SLOTS) * OBJECT_SLOT_BYTES,
 
-  BLOCK_SHIFT = 9,          // One word of mark bits, and one entry of the forwarding table.
-  REGION_SHIFT = 15,        // One RegionSummary, and one byte of forwarder_regions.
-  CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
+  BLOCK_SHIFT = 9,    // One word of mark bits, and one entry of the forwarding table.
+  REGION_SHIFT = 15,  // One RegionSummary, and one byte of forwarder_regions.
   SMALLEST_HOLE_BYTES = 1024,
   SPAN_BYTES = 64 * 1024,
   SPAN_FILTER_WORDS = 16,
@@ -84,7 +82,6 @@ typedef struct RegionSummary {
 typedef struct SideTables {
   uint8_t *memory;
   size_t bytes;
-  uint8_t *cards;
   uint8_t *forwarder_regions;
   // These are all zero between full collections.
   uint8_t *class_marks;  // By class index: a live object has it.
@@ -155,7 +152,6 @@ typedef struct HeapState {
   Mourners mourners;
   InstanceIndex instances;
   Budget budget;
-  WordVector remembered;  // Old objects with HEADER_REMEMBERED or HEADER_HAS_DIRTY_CARDS.
   WordVector spare_remembered;
   WordVector work;
   WordVector weak_objects;
@@ -262,6 +258,7 @@ void old_space_trim(OldSpace *old, size_t spare);
 
 // ---- allocation.c ----
 
+void heap_request_collection(Heap *heap);
 // Sets young_limit to where inline allocation must stop.
 void allocation_update_limit(Heap *heap);
 // A copy with the same header, whatever the limit says. 0 only if the reserve is spent.
@@ -279,6 +276,8 @@ static inline bool budget_is_refusing(const Budget *budget) {
 // Plans the next full collection, taking all that is in use to be live.
 void budget_plan(Heap *heap, size_t reclaimed_bytes);
 void budget_check_shortage(Heap *heap);
+// The image has asked for a full collection, and had it.
+void budget_note_collection_for_image(Heap *heap);
 
 // ---- class_table.c ----
 
@@ -288,16 +287,8 @@ void class_table_put(Heap *heap, uint32_t class_index, Oop class_object);
 bool class_table_contains(const Heap *heap, Oop object);
 // Appends every index under which the table holds the object.
 void class_table_indices_of(const Heap *heap, Oop object, WordVector *indices);
-// Drops the entries that the marker found no use for.
-void class_table_expunge(Heap *heap);
-
-// ---- ephemerons.c ----
-
-void ephemerons_await_key(Ephemerons *ephemerons, Oop ephemeron, Oop key);
-// Makes ready those that wait for `key`, and clears its flag.
-void ephemerons_key_reached(Ephemerons *ephemerons, Oop key);
-// Fires and makes ready all that still wait. False, and the table is empty, if there were none.
-bool ephemerons_fire(HeapState *state);
+// Drops the entries that `is_live` refuses.
+void class_table_expunge(Heap *heap, bool (*is_live)(const Heap *heap, uint32_t class_index));
 
 // ---- enumeration.c ----
 
@@ -319,22 +310,5 @@ void heap_remove_forwarders(Heap *heap);
 
 // What is wrong with the format of an object that lies within the heap, or NULL.
 const char *object_shape_fault(Oop object);
-
-// ---- collection.c, scavenger.c, marker.c, compactor.c ----
-
-void collection_request(Heap *heap);
-// A full collection that leaves no free chunk but those beside pinned objects.
-void collection_run_thorough(Heap *heap);
-// Answers the cost, as bytes copied plus an allowance for the roots.
-size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind);
-// Nothing may be young. Appends the live pinned objects to `pinned`.
-void marker_run(Heap *heap, WordVector *pinned);
-// Unless `is_thorough`, a little garbage is left as holes where that saves moving much.
-void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough);
-
-static inline bool marker_is_marked(const HeapState *state, Oop object) {
-  size_t word = (object - state->old.start) / OBJECT_SLOT_BYTES;
-  return (state->side.mark_bits[word / 64] >> (word % 64)) & 1;
-}
 
 #endif

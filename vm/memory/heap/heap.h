@@ -1,18 +1,20 @@
-// The object memory: a copying nursery in front of a compacted old space.
+// The heap: a nursery in front of an old space, and all that can be done to objects without
+// moving them. ../collector/collector.h has the rest.
 //
 // Three rules hold for every user:
 // 1. Allocation never collects and never moves anything. Objects move only in
-//    the functions under "Collections". nil, false and true never move.
+//    the functions of collector.h. nil, false and true never move.
 // 2. A fresh object is young or already remembered, so stores into it need no
 //    barrier until the next collection. Its pointer slots must be filled before
 //    the next collection, become or enumeration.
 // 3. Any slot of a heap object may hold a forwarder while `has_forwarders` is
 //    set. A become or a full collection leaves none in any root, but the client
 //    may then copy one from a slot to a strong root, such as a frame.
-#ifndef VM_MEMORY_HEAP_H
-#define VM_MEMORY_HEAP_H
+#ifndef VM_MEMORY_HEAP_HEAP_H
+#define VM_MEMORY_HEAP_HEAP_H
 
-#include "vm/memory/object.h"
+#include "vm/memory/object/barrier.h"
+#include "vm/memory/object/object.h"
 
 typedef struct Heap Heap;
 
@@ -45,8 +47,6 @@ static inline void heap_visit(HeapVisitor *visitor, Oop *slot) {
 static inline bool heap_visit_weak(HeapVisitor *visitor, Oop *slot) {
   return oop_is_immediate(*slot) || *slot == 0 || visitor->visit_weak(visitor, slot);
 }
-// For visit_weak_roots in HEAP_PASS_MARK. A dead index will be given to another class.
-bool heap_class_index_is_live(const Heap *heap, uint32_t class_index);
 
 typedef enum HeapCollection { HEAP_SCAVENGE, HEAP_FULL_COLLECTION } HeapCollection;
 
@@ -108,24 +108,18 @@ typedef struct HeapStatistics {
   size_t old_limit_bytes;
 } HeapStatistics;
 
-enum { HEAP_CARD_SHIFT = 9 };
-
 // The first member of the VM's structure, so hooks can cast.
 struct Heap {
   // Inline allocation: if young_top + bytes <= young_limit, the object is at
   // young_top, and its header has HEADER_REMEMBERED set.
   uint64_t young_top;
   uint64_t young_limit;
-  // These seven never change once the heap is made or loaded.
-  uint64_t young_start;
-  uint64_t young_size;
+  Barrier barrier;
+  // These four never change once the heap is made or loaded.
   Oop nil_object;
   Oop false_object;  // nil + 16
   Oop true_object;   // nil + 32
   Oop *class_table;  // CLASS_INDEX_LIMIT entries; unused ones are 0.
-  // For an object with HEADER_HAS_DIRTY_CARDS, the whole of heap_remember_slot is
-  // to store 1 in the byte at card_base + (slot address >> HEAP_CARD_SHIFT).
-  uint64_t card_base;
 
   Oop special_objects;
   bool has_forwarders;
@@ -162,24 +156,15 @@ static inline Oop heap_special_object(const Heap *heap, SpecialObject index) {
                                                   : heap->nil_object;
 }
 
-// ---- The write barrier ----
+// ---- Slots ----
 
 static inline bool heap_is_young(const Heap *heap, Oop oop) {
-  return oop_is_pointer(oop) && oop - heap->young_start < heap->young_size;
+  return barrier_is_young(&heap->barrier, oop);
 }
-
-// `slot`, the address of a slot of the old `object`, now holds a young object.
-void heap_remember_slot(Heap *heap, Oop object, Oop *slot);
-// The barrier for a bulk store, to be called after it, on any object.
-void heap_remember_range(Heap *heap, Oop object, size_t first_index, size_t count);
 
 // Looks at neither IMMUTABLE nor WATCHED.
 static inline void heap_store(Heap *heap, Oop object, size_t index, Oop value) {
-  Oop *slot = object_slots(object) + index;
-  *slot = value;
-  if (!object_has_flag(object, HEADER_REMEMBERED) && heap_is_young(heap, value)) {
-    heap_remember_slot(heap, object, slot);
-  }
+  barrier_store(&heap->barrier, object, object_slots(object) + index, value);
 }
 
 // A slot's value, followed; a slot that held a forwarder is mended.
@@ -303,28 +288,11 @@ HeapStatus heap_become(Heap *heap, Oop sources, Oop targets, HeapBecome kind);
 // before_become. `replacement` is fresh, and takes the hash and flags of `object`.
 void heap_replace(Heap *heap, Oop object, Oop replacement);
 
-// ---- Collections: the only functions that move objects ----
-
-void heap_scavenge(Heap *heap);
-// Leaves nothing young and no forwarder.
-void heap_collect_full(Heap *heap);
-// A full collection that the image asked for. During a shortage, this tells the heap that the
-// next refusal of heap_instantiate will raise OutOfMemory, whose handler needs room.
-void heap_collect_for_image(Heap *heap);
-// A scavenge, or a full collection if one is due.
-void heap_collect(Heap *heap);
-static inline void heap_collect_if_requested(Heap *heap) {
-  if (heap->collection_requested) {
-    heap_collect(heap);
-  }
-}
+// ---- Roots ----
 
 // Makes a C variable a root, until popped. Last in, first out.
 void heap_push_root(Heap *heap, Oop *variable);
 void heap_pop_roots(Heap *heap, size_t count);
-
-// The next fired ephemeron, or 0.
-Oop heap_next_mourner(Heap *heap);
 
 // ---- Enumeration ----
 // Of what Smalltalk may see, garbage not yet collected included: no forwarder,
@@ -353,13 +321,6 @@ bool heap_grow(Heap *heap, size_t bytes);
 void heap_set_low_space_threshold(Heap *heap, size_t bytes);
 // 0 restores the default. The limit cannot pass the address space reserved at the start.
 void heap_set_max_old_space(Heap *heap, size_t bytes);
-// To be called before an idle process sleeps. If the heap has grown and then been quiet for a
-// while, it requests the collection that gives memory back. Answers the microseconds after which to
-// call again, or -1 if there is no need.
-int64_t heap_release_unused(Heap *heap);
-// One step of preparing for a long run: growing eden, taking its page faults, and requesting the
-// scavenges that empty it. False if there was nothing left to do.
-bool heap_warm_up(Heap *heap);
 
 // Checks every object and root. On a fault, describes it in `message` and answers false.
 bool heap_verify(Heap *heap, char *message, size_t message_size);

@@ -1,4 +1,4 @@
-#include "vm/memory/vector.h"
+#include "vm/memory/object/vector.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The collector of young objects. It copies depth first, which keeps an object near those that it
 // refers to. An object that survives eden goes to a survivor space, and from there to old space.
 // What is left behind becomes a forwarder, so those made by become need no case of their own.
-#include "vm/memory/state.h"
+#include "vm/memory/collector/phases.h"
 
 enum {
   LARGEST_BUFFERED_BYTES = SMALLEST_HOLE_BYTES / 2,
@@ -121,11 +121,7 @@ ALWAYS_INLINE Oop evacuate(Scavenger *scavenger, Oop object) {
 }
 
 ALWAYS_INLINE void update_slot(Scavenger *scavenger, Oop object, Oop *slot, Oop value) {
-  *slot = value;
-  Heap *heap = scavenger->heap;
-  if (value - heap->young_start < heap->young_size && !object_has_flag(object, HEADER_REMEMBERED)) {
-    heap_remember_slot(heap, object, slot);
-  }
+  barrier_store(&scavenger->heap->barrier, object, slot, value);
 }
 
 ALWAYS_INLINE void scan_slots(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
@@ -155,15 +151,15 @@ typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop 
 // scanned whatever they say.
 static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan) {
   uint64_t old_start = scavenger->state->old.start;
-  uint8_t *cards = scavenger->state->side.cards;
+  uint8_t *cards = barrier_card(&scavenger->heap->barrier, old_start);
   uint64_t start = (uint64_t)object_slots(object);
   uint64_t end = start + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES;
-  size_t last = (end - 1 - old_start) >> HEAP_CARD_SHIFT;
-  for (size_t card = (start - old_start) >> HEAP_CARD_SHIFT; card <= last;) {
+  size_t last = (end - 1 - old_start) >> CARD_SHIFT;
+  for (size_t card = (start - old_start) >> CARD_SHIFT; card <= last;) {
     cards[card] = 0;
-    uint64_t card_start = old_start + (card << HEAP_CARD_SHIFT);
+    uint64_t card_start = old_start + (card << CARD_SHIFT);
     scan(scavenger, object, words_at(size_max(card_start, start)),
-         words_at(size_min(card_start + (1 << HEAP_CARD_SHIFT), end)));
+         words_at(size_min(card_start + (1 << CARD_SHIFT), end)));
     if (++card >= last) continue;
     const uint8_t *dirty = memchr(cards + card, 1, last - card);
     card = dirty != NULL ? (size_t)(dirty - cards) : last;
@@ -298,8 +294,8 @@ size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
       .work = state->work,
       .fires_ephemerons = kind == HEAP_SCAVENGE,
   };
-  WordVector remembered = state->remembered;
-  state->remembered = state->spare_remembered;
+  WordVector remembered = heap->barrier.remembered;
+  heap->barrier.remembered = state->spare_remembered;
 
   scan_young_classes(&scavenger);
   heap_visit_roots(heap, &scavenger.visitor);

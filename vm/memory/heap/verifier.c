@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 #define LISTED_FLAGS (HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS)
 
@@ -121,14 +121,13 @@ static bool check_header(Verifier *verifier, Oop object) {
 
 static bool is_remembered(const Heap *heap, Oop object, size_t index) {
   if (object_has_flag(object, HEADER_REMEMBERED)) return true;
-  const HeapState *state = heap->state;
-  size_t first = ((uint64_t)object_slots(object) - state->old.start) >> HEAP_CARD_SHIFT;
-  size_t last =
-      (object + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES - state->old.start) >>
-      HEAP_CARD_SHIFT;
-  size_t card = ((uint64_t)(object_slots(object) + index) - state->old.start) >> HEAP_CARD_SHIFT;
+  const Barrier *barrier = &heap->barrier;
+  const uint8_t *first = barrier_card(barrier, (uint64_t)object_slots(object));
+  const uint8_t *last =
+      barrier_card(barrier, object + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES);
+  const uint8_t *card = barrier_card(barrier, (uint64_t)(object_slots(object) + index));
   return object_has_flag(object, HEADER_HAS_DIRTY_CARDS) &&
-         (card == first || card == last || state->side.cards[card]);
+         (card == first || card == last || *card);
 }
 
 static bool check_slots(Verifier *verifier, Oop object) {
@@ -160,7 +159,7 @@ static bool check_objects(Verifier *verifier, AddressRange range) {
 }
 
 static bool check_remembered_set(Verifier *verifier) {
-  const WordVector *remembered = &verifier->heap->state->remembered;
+  const WordVector *remembered = &verifier->heap->barrier.remembered;
   for (size_t i = 0; i < remembered->count; i++) {
     if (!is_object(verifier, remembered->words[i]) ||
         !object_has_flag(remembered->words[i], LISTED_FLAGS)) {

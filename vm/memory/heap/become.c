@@ -1,6 +1,6 @@
 // Changing what references denote. An object is replaced by making it a forwarder, so the cost is
 // that of mending the roots; slots in the heap are mended when read, or by the next collection.
-#include "vm/memory/state.h"
+#include "vm/memory/heap/state.h"
 
 #define CLIENT_FLAGS (HEADER_WATCHED | HEADER_KNOWN_TO_CODE)
 
@@ -57,7 +57,7 @@ static void forward(Heap *heap, Oop object, Oop target) {
   word_vector_free(&indices);
   if (!is_constant(heap, target)) object_set_flag(target, object_header(object) & CLIENT_FLAGS);
   object_forward(object, target);
-  heap_remember_range(heap, object, 0, 1);
+  barrier_after_bulk_store(&heap->barrier, object, 0, 1);
   heap->has_forwarders = true;
   if (!heap_is_young(heap, object)) {
     state->side.forwarder_regions[(object - state->old.start) >> REGION_SHIFT] = 1;
@@ -93,7 +93,7 @@ Oop heap_pin(Heap *heap, Oop object) {
 static void note_new_contents(Heap *heap, Oop object) {
   if (oop_is_compiled_code(object)) method_set_vm_index(object, 0);
   instance_index_note_change(heap->state, object);
-  heap_remember_range(heap, object, 0, object_pointer_slot_count(object));
+  barrier_after_bulk_store(&heap->barrier, object, 0, object_pointer_slot_count(object));
 }
 
 static void swap_in_place(Heap *heap, Oop first, Oop second) {

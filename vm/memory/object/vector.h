@@ -1,6 +1,6 @@
-// A growable list of words, for the collector's work lists.
-#ifndef VM_MEMORY_VECTOR_H
-#define VM_MEMORY_VECTOR_H
+// A growable list of words, for the remembered set and the collector's work lists.
+#ifndef VM_MEMORY_OBJECT_VECTOR_H
+#define VM_MEMORY_OBJECT_VECTOR_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,0 +1,41 @@
+// The collectors: the only functions that move objects. Each stops the image while it runs.
+//
+// collection.c decides which to run. A scavenge (scavenger.c) copies the live young objects. A
+// full collection makes them all old, marks (marker.c) and compacts (compactor.c). Both clear weak
+// slots and fire ephemerons (ephemerons.c), and reach the rest of the VM through its HeapClient.
+#ifndef VM_MEMORY_COLLECTOR_COLLECTOR_H
+#define VM_MEMORY_COLLECTOR_COLLECTOR_H
+
+#include "vm/memory/heap/heap.h"
+
+void heap_scavenge(Heap *heap);
+// Leaves nothing young and no forwarder.
+void heap_collect_full(Heap *heap);
+// A full collection that leaves no free chunk but those beside pinned objects.
+void heap_collect_thoroughly(Heap *heap);
+// A full collection that the image asked for. During a shortage, this tells the heap that the
+// next refusal of heap_instantiate will raise OutOfMemory, whose handler needs room.
+void heap_collect_for_image(Heap *heap);
+// A scavenge, or a full collection if one is due.
+void heap_collect(Heap *heap);
+static inline void heap_collect_if_requested(Heap *heap) {
+  if (heap->collection_requested) {
+    heap_collect(heap);
+  }
+}
+
+// The next fired ephemeron, or 0.
+Oop heap_next_mourner(Heap *heap);
+
+// For visit_weak_roots in HEAP_PASS_MARK. A dead index will be given to another class.
+bool heap_class_index_is_live(const Heap *heap, uint32_t class_index);
+
+// To be called before an idle process sleeps. If the heap has grown and then been quiet for a
+// while, it requests the collection that gives memory back. Answers the microseconds after which to
+// call again, or -1 if there is no need.
+int64_t heap_release_unused(Heap *heap);
+// One step of preparing for a long run: growing eden, taking its page faults, and requesting the
+// scavenges that empty it. False if there was nothing left to do.
+bool heap_warm_up(Heap *heap);
+
+#endif

@@ -1,0 +1,53 @@
+// The write barrier. vm/cogit/objects gives it its machine form; there is no other.
+//
+// The invariant: whenever a collection may start, every slot of an old object that holds a young
+// one can be found without scanning old space, because its object is in `remembered` and has
+//   - HEADER_REMEMBERED, and will be scanned whole; or
+//   - HEADER_HAS_DIRTY_CARDS, and the slot's card is marked.
+// Young objects have HEADER_REMEMBERED too, and are in no list. So one bit of the header tells
+// that a store needs nothing more, and every fresh object has it.
+//
+// Only the VM's thread reads or writes objects, so no order of these stores matters.
+#ifndef VM_MEMORY_OBJECT_BARRIER_H
+#define VM_MEMORY_OBJECT_BARRIER_H
+
+#include "vm/memory/object/object.h"
+#include "vm/memory/object/vector.h"
+
+enum {
+  CARD_SHIFT = 9,
+  CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
+};
+
+typedef struct Barrier {
+  // These three never change once the heap is made or loaded.
+  uint64_t young_start;
+  uint64_t young_size;
+  uint64_t card_base;  // Plus an old address shifted by CARD_SHIFT: the address of its card.
+  WordVector remembered;
+} Barrier;
+
+// A byte, which is 1 if marked.
+static inline uint8_t *barrier_card(const Barrier *barrier, uint64_t address) {
+  return (uint8_t *)words_at(barrier->card_base + (address >> CARD_SHIFT));
+}
+
+static inline bool barrier_is_young(const Barrier *barrier, Oop oop) {
+  return oop_is_pointer(oop) && oop - barrier->young_start < barrier->young_size;
+}
+
+// The slow path: `slot`, of an `object` without HEADER_REMEMBERED, now holds a young object. If
+// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card.
+void barrier_remember(Barrier *barrier, Oop object, Oop *slot);
+
+static inline void barrier_store(Barrier *barrier, Oop object, Oop *slot, Oop value) {
+  *slot = value;
+  if (!object_has_flag(object, HEADER_REMEMBERED) && barrier_is_young(barrier, value)) {
+    barrier_remember(barrier, object, slot);
+  }
+}
+
+// To be called after slots of any object have been written in bulk.
+void barrier_after_bulk_store(Barrier *barrier, Oop object, size_t first_index, size_t count);
+
+#endif
