@@ -1,4 +1,4 @@
-"""The system's libraries: @system//:NAME links one, @system//:NAME_headers is for dlopen."""
+"""The system's libraries: @system//:NAME links one, @system//:NAME_headers only declares it."""
 
 load("//tools/cross:toolchains.bzl", "CACHE_VARIABLES", "MACOS", "cache_folder", "constraint")
 
@@ -11,6 +11,7 @@ _LIBRARIES = {
     "jpeg": (["-ljpeg"], ["jconfig.h", "jerror.h", "jmorecfg.h", "jpeglib.h"]),
     "openssl": (["-lssl", "-lcrypto"], ["openssl"]),
     "sdl2": (["-lSDL2"], ["SDL2"]),
+    "xxhash": (["-lxxhash"], ["xxhash.h"]),
     "zydis": (["-lZydis"], ["Zycore", "Zydis"]),
 }
 

@@ -74,6 +74,7 @@ emulator_of() { if [ "$1" = arm64 ]; then echo qemu-aarch64; else echo qemu-ppc6
 sysroot_of() { echo "$CACHE/sysroots/$(triple_of "$1")"; }
 
 LIBRARIES="libc6-dev libffi-dev libgmp-dev libssl-dev libjpeg-dev libcapstone-dev libzydis-dev"
+LIBRARIES+=" libxxhash-dev"
 
 debian_arch_of() { if [ "$1" = arm64 ]; then echo arm64; else echo ppc64el; fi; }
 
@@ -81,13 +82,14 @@ need_sysroot() {
   local arch sysroot
   arch=$(debian_arch_of "$1")
   sysroot=$(sysroot_of "$1")
-  [ ! -d "$sysroot" ] || return 0
+  [ "$(cat "$sysroot/libraries" 2>/dev/null)" != "$LIBRARIES" ] || return 0
   say "unpacking Debian's $arch libraries into $sysroot, to link and run $1 code"
   local desktop="libsdl2-2.0-0 libfreetype6 libcairo2"
   [ "$1" = arm64 ] || desktop=
   # shellcheck disable=SC2086 # lists of words
   "$ROOT/tools/cross/mksysroot.sh" "$arch" "$sysroot" $LIBRARIES libgcc-s1 libcmocka-dev $desktop \
     --alone libsdl2-dev >/dev/null </dev/null
+  echo "$LIBRARIES" >"$sysroot/libraries"
   restart_bazel
 }
 
@@ -95,7 +97,7 @@ set_up_build() {
   have bazel || need "the build tool" bazel-bootstrap bazelisk
   have bazel || die "install Bazel (4 to 7) and the libraries in docs/development.md"
   need "the compiler and the VM's libraries" "gcc g++ $LIBRARIES libsdl2-dev" \
-    "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2"
+    "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2 xxhash"
   need "which Pharo's desktop loads" "libfreetype6 libcairo2" "freetype cairo"
   is_foreign "$1" || return 0
   have apt-get || die "--config=$1 needs Debian's cross compilers"
