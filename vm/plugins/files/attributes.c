@@ -191,7 +191,7 @@ PATH_PRIMITIVE(open_folder) {
   Oop handle = handle_new(vm, &folders, folder);
   Oop entry = new_entry(vm, folder, name, handle);
   if (entry == 0) {
-    if (handle != 0) handle_release(&folders, handle);
+    if (handle != 0) handle_release(vm, &folders, handle);
     closedir(folder);
   }
   return support_or_no_memory(entry);
@@ -217,7 +217,7 @@ PRIMITIVE(rewind_folder) { return next_entry(vm, args[1], true); }
 PRIMITIVE(close_folder) {
   DIR *folder = handle_resource(vm, &folders, args[1]);
   if (folder == NULL) return refuse_handle(vm, args[1]);
-  handle_release(&folders, args[1]);
+  handle_release(vm, &folders, args[1]);
   closedir(folder);
   return args[1];
 }

@@ -60,11 +60,18 @@ static void free_file(File *file) {
   free(file);
 }
 
+static Oop handle_for(Vm *vm, File *file) {
+  return handle_new_showing(vm, &files, file,
+                            (Handle){.pointer = file->stream,
+                                     .is_writable = file->is_writable,
+                                     .is_standard_stream = file->is_standard});
+}
+
 // 0 for lack of memory.
 static Oop new_file_handle(Vm *vm, FILE *stream, bool is_writable) {
   File *file = new_file(vm, stream, is_writable);
   if (file == NULL) return 0;
-  Oop handle = handle_new(vm, &files, file);
+  Oop handle = handle_for(vm, file);
   if (handle == 0) free_file(file);
   return handle;
 }
@@ -131,7 +138,7 @@ PRIMITIVE(standard_handles) {
     if (standard_files[i] == NULL) standard_files[i] = new_file(vm, streams[i], i != 0);
     if (standard_files[i] == NULL) return primitive_fail(ERROR_NO_C_MEMORY);
     standard_files[i]->is_standard = true;
-    handles[i] = handle_new(vm, &files, standard_files[i]);
+    handles[i] = handle_for(vm, standard_files[i]);
   }
   return support_or_no_memory(support_new_array(vm, handles, 3));
 }
@@ -153,7 +160,7 @@ static bool write_out(File *file) {
 }
 
 FILE_PRIMITIVE(close_file) {
-  handle_release(&files, args[1]);
+  handle_release(vm, &files, args[1]);
   if (file->is_standard) return receiver_if(vm, write_out(file), args);
   FILE *stream = file->stream;
   free_file(file);

@@ -4,58 +4,63 @@
 
 #include "vm/runtime/scheduling/dozing.h"
 
-typedef struct Handle {
-  uint32_t session_id;
-  uint32_t index;
-  uint64_t serial;
-} Handle;
-_Static_assert(sizeof(Handle) == HANDLE_BYTES, "the header tells its size");
+// An entry's place is its serial modulo the capacity, a power of two. Serials whose place is taken
+// are skipped, and those that differ modulo one capacity also do modulo the next.
+typedef struct HandleEntry {
+  Handle handle;
+  void *resource;  // NULL if the place is free.
+} HandleEntry;
 
-struct HandleEntry {
-  void *resource;
-  uint64_t serial;  // Never used twice, in any table.
-  uint32_t next_free;
-};
+static uint32_t last_serial;  // Of all tables, so that none takes another's handle.
 
-static uint64_t last_serial;
+static HandleEntry *place_of(const HandleTable *table, uint32_t serial) {
+  return &table->entries[serial & (table->capacity - 1)];
+}
 
 static bool make_room(HandleTable *table) {
-  if (table->first_free != 0 || table->count < table->capacity) return true;
-  uint32_t capacity = table->capacity == 0 ? 16 : table->capacity * 2;
-  struct HandleEntry *entries = realloc(table->entries, capacity * sizeof *entries);
-  if (entries == NULL) return false;
-  table->entries = entries;
-  table->capacity = capacity;
+  if (table->count < table->capacity / 2) return true;
+  HandleTable grown = {.count = table->count,
+                       .capacity = table->capacity == 0 ? 16 : table->capacity * 2};
+  grown.entries = calloc(grown.capacity, sizeof *grown.entries);
+  if (grown.entries == NULL) return false;
+  for (uint32_t i = 0; i < table->capacity; i++) {
+    const HandleEntry *entry = &table->entries[i];
+    if (entry->resource != NULL) *place_of(&grown, entry->handle.serial) = *entry;
+  }
+  free(table->entries);
+  *table = grown;
   return true;
 }
 
-Oop handle_new(Vm *vm, HandleTable *table, void *resource) {
+Oop handle_new_showing(Vm *vm, HandleTable *table, void *resource, Handle shown) {
   if (!make_room(table)) return 0;
-  bool reuses = table->first_free != 0;
-  Handle handle = {vm->session_id, reuses ? table->first_free - 1 : table->count, ++last_serial};
-  Oop object = support_new_byte_array(vm, &handle, sizeof handle);
+  shown.session_id = vm->session_id;
+  do {
+    shown.serial = ++last_serial;
+  } while (place_of(table, shown.serial)->resource != NULL);
+  Oop object = support_new_byte_array(vm, &shown, sizeof shown);
   if (object == 0) return 0;
-  if (reuses) {
-    table->first_free = table->entries[handle.index].next_free;
-  } else {
-    table->count++;
-  }
-  table->entries[handle.index] = (struct HandleEntry){resource, handle.serial, 0};
+  *place_of(table, shown.serial) = (HandleEntry){shown, resource};
+  table->count++;
   return object;
 }
 
 void *handle_resource(Vm *vm, const HandleTable *table, Oop handle) {
   dozing_note_io(vm);
   Bytes bytes;
-  if (!support_to_bytes(handle, &bytes) || bytes.size != sizeof(Handle)) return NULL;
+  if (table->count == 0 || !support_to_bytes(handle, &bytes) || bytes.size != sizeof(Handle)) {
+    return NULL;
+  }
   const Handle *fields = (const Handle *)bytes.data;
-  if (fields->session_id != vm->session_id || fields->index >= table->count) return NULL;
-  const struct HandleEntry *entry = &table->entries[fields->index];
-  return entry->serial == fields->serial ? entry->resource : NULL;
+  const HandleEntry *entry = place_of(table, fields->serial);
+  bool is_live =
+      fields->session_id == vm->session_id && memcmp(fields, &entry->handle, sizeof *fields) == 0;
+  return is_live ? entry->resource : NULL;
 }
 
-void handle_release(HandleTable *table, Oop handle) {
-  uint32_t index = ((const Handle *)object_bytes(handle))->index;
-  table->entries[index] = (struct HandleEntry){NULL, 0, table->first_free};
-  table->first_free = index + 1;
+void handle_release(Vm *vm, HandleTable *table, Oop handle) {
+  Handle *fields = (Handle *)object_bytes(handle);
+  place_of(table, fields->serial)->resource = NULL;
+  table->count--;
+  if (primitive_prepare_write(vm, handle, -1)) *fields = (Handle){0};
 }

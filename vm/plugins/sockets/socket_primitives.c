@@ -39,7 +39,9 @@ static bool to_semaphores(const Oop *first, const Oop *last, SocketSemaphores *s
 
 static Oop answer_handle(Vm *vm, Socket *socket) {
   if (socket == NULL) return primitive_fail_with_os_error(vm, errno);
-  Oop handle = handle_new(vm, &sockets, socket);
+  Oop handle = handle_new_showing(
+      vm, &sockets, socket,
+      (Handle){.socket_type = socket->role == SOCKET_DATAGRAM, .pointer = &socket->descriptor});
   if (handle == 0) socket_destroy(socket);
   return support_or_no_memory(handle);
 }
@@ -80,7 +82,7 @@ SOCKET_PRIMITIVE(accept_client) {
 }
 
 SOCKET_PRIMITIVE(destroy) {
-  handle_release(&sockets, args[1]);
+  handle_release(vm, &sockets, args[1]);
   socket_destroy(socket);
   return args[0];
 }

@@ -105,7 +105,7 @@ PRIMITIVE(create) {
 PRIMITIVE(destroy) {
   Session *session = handle_resource(vm, &sessions, args[1]);
   if (session != NULL) {
-    handle_release(&sessions, args[1]);
+    handle_release(vm, &sessions, args[1]);
     free_session(session);
   }
   return args[0];

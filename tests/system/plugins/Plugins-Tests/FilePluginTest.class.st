@@ -10,18 +10,6 @@ FilePluginTest >> module [
 	^ 'FilePlugin'
 ]
 
-{ #category : 'calling' }
-FilePluginTest >> read: count from: file [
-	| buffer |
-	buffer := String new: count.
-	^ buffer first: (self call: 'FileRead' with: { file. buffer. 1. count })
-]
-
-{ #category : 'calling' }
-FilePluginTest >> write: text to: file [
-	^ self call: 'FileWrite' with: { file. text. 1. text size }
-]
-
 { #category : 'tests' }
 FilePluginTest >> testReadsAndWritesShareOnePosition [
 	| file |
@@ -63,10 +51,40 @@ FilePluginTest >> testCountsAreInElements [
 
 { #category : 'tests' }
 FilePluginTest >> testAClosedHandleDoesNotReachTheNextFile [
-	| closed |
+	| closed copy |
 	closed := self call: 'FileOpen' with: #( 'first' true ).
-	self call: 'FileClose' with: { closed }; call: 'FileOpen' with: #( 'second' true ).
-	{ closed. ByteArray new: 16. nil } do: [ :each | self assertFails: (self call: 'FileSize' with: { each }) ]
+	copy := closed copy.
+	self call: 'FileClose' with: { closed }.
+	self assert: (self pointerIn: closed) isNull.
+	100 timesRepeat: [
+		| next |
+		next := self call: 'FileOpen' with: #( 'second' true ).
+		{ closed. copy. nil } do: [ :each | self assertFails: (self call: 'FileSize' with: { each }) ].
+		self call: 'FileClose' with: { next } ]
+]
+
+{ #category : 'tests' }
+FilePluginTest >> testAHandleShowsItsStreamToForeignCalls [
+	| file stream |
+	file := self call: 'FileOpen' with: #( 'shown' true ).
+	self assert: file size equals: 24; assert: (file at: 17) equals: 1.
+	stream := self pointerIn: file.
+	self write: 'ab' to: file.
+	self libc: 'fputc' with: { $c value. stream }; libc: 'fflush' with: { stream }.
+	self assert: (self libc: 'fsync' with: { self libc: 'fileno' with: { stream } }) equals: 0.
+	self assert: 'shown' asFileReference contents equals: 'abc'
+]
+
+{ #category : 'tests' }
+FilePluginTest >> testAHandleThatWasChangedIsRefused [
+	| files |
+	files := (1 to: 40) collect: [ :each | self call: 'FileOpen' with: #( 'forged' true ) ].
+	1 to: 24 do: [ :i |
+		| forged |
+		forged := files first copy.
+		forged at: i put: ((forged at: i) bitXor: 1).
+		self assertFails: (self call: 'FileSize' with: { forged }) ].
+	files do: [ :each | self assert: (self call: 'FileSize' with: { each copy }) equals: 0; call: 'FileClose' with: { each } ]
 ]
 
 { #category : 'tests' }

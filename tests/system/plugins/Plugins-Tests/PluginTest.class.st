@@ -30,13 +30,48 @@ PluginTest >> call: name with: arguments [
 
 { #category : 'calling' }
 PluginTest >> call: name on: receiver with: arguments [
+	^ self call: name of: self module on: receiver with: arguments
+]
+
+{ #category : 'calling' }
+PluginTest >> file: name with: arguments [
+	^ self call: 'File' , name of: 'FilePlugin' on: self with: arguments
+]
+
+{ #category : 'calling' }
+PluginTest >> libc: name with: arguments [
+	"Of a function that takes addresses and ints, and answers an int."
+	| types |
+	types := arguments collect: [ :each | each isInteger ifTrue: [ #int32 ] ifFalse: [ #pointer ] ].
+	^ (ForeignFunction named: name in: nil takes: types answers: #int32) call: arguments
+]
+
+{ #category : 'calling' }
+PluginTest >> pointerIn: handle [
+	^ ExternalAddress fromInteger: ((16 to: 9 by: -1) inject: 0 into: [ :sum :i | sum << 8 + (handle at: i) ])
+]
+
+{ #category : 'calling' }
+PluginTest >> read: count from: file [
+	| buffer |
+	buffer := String new: count.
+	^ buffer first: (self file: 'Read' with: { file. buffer. 1. count })
+]
+
+{ #category : 'calling' }
+PluginTest >> write: text to: file [
+	^ self file: 'Write' with: { file. text. 1. text size }
+]
+
+{ #category : 'calling' }
+PluginTest >> call: name of: moduleName on: receiver with: arguments [
 	| selector pattern |
-	selector := pattern := 'try' , self module , name , arguments size printString.
+	selector := pattern := 'try' , moduleName , name , arguments size printString.
 	1 to: arguments size do: [ :i |
 		selector := selector , 'with:'.
 		pattern := pattern , 'with: a' , i printString , ' ' ].
 	(Object includesSelector: selector asSymbol) ifFalse: [
-		Object compile: pattern , ' <primitive: ' , ('primitive' , name) printString , ' module: ' , self module printString
+		Object compile: pattern , ' <primitive: ' , ('primitive' , name) printString , ' module: ' , moduleName printString
 			, ' error: error> ^ #failed -> ((error isKindOf: PrimitiveError) ifTrue: [ error errorCode ] ifFalse: [ error ])' ].
 	^ receiver perform: selector asSymbol withArguments: arguments
 ]

@@ -249,3 +249,14 @@ SocketPluginTest >> testLocalhostIsFoundWithoutLettingOthersRun [
 	self deny: hasRun.
 	other terminate
 ]
+
+{ #category : 'tests' }
+SocketPluginTest >> testAHandlePointsAtItsDescriptor [
+	| socket descriptor |
+	socket := sockets add: Socket newTCP.
+	descriptor := (self pointerIn: socket socketHandle) integerAt: 0 size: 4 signed: true.
+	socket bindTo: #[ 127 0 0 1 ] port: 0.
+	self assert: (self libc: 'listen' with: { descriptor. 1 }) equals: 0.
+	(sockets add: Socket newTCP) connectTo: #[ 127 0 0 1 ] port: socket localPort.
+	self assertFails: (self file: 'Size' with: { socket socketHandle })
+]
