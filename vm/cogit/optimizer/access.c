@@ -9,20 +9,18 @@ enum {
 
 static uint32_t slot_index(Place place) { return (uint32_t)place.offset / OBJECT_SLOT_BYTES - 1; }
 
-// Whether the place is a field that the state holds. If not, its object is made real.
-static bool resolve(Builder *b, Place *place) {
+static void fold_index(Place *place) {
   if (place->index != NULL && node_is_constant(place->index) && place->index->type.min >= 0 &&
       place->index->type.max < 1 << 20) {
     place->offset += (int32_t)place->index->value;
     place->index = NULL;
   }
-  Node *object = place->object;
-  if (node_is_virtual(object) && virtual_find(b->state, object)->real == NULL &&
-      place->index == NULL && slot_index(*place) < object->field_count) {
-    return true;
-  }
-  place->object = value_tagged(b, object);
-  return false;
+}
+
+// Whether the state holds it.
+static bool is_field(const Builder *b, Place place) {
+  return node_is_virtual(place.object) && virtual_find(b->state, place.object)->real == NULL &&
+         place.index == NULL && slot_index(place) < place.object->field_count;
 }
 
 static Oop sample_at(Place place) {
@@ -35,13 +33,15 @@ static Oop sample_at(Place place) {
 }
 
 Node *access_load(Builder *b, Place place) {
-  if (resolve(b, &place)) {
+  fold_index(&place);
+  if (is_field(b, place)) {
     Node *value = virtual_find(b->state, place.object)->fields[slot_index(place)];
     // Contexts are read through the runtime, so one that a program can name must be real.
     const bool is_context =
         value == b->root_context || value->type.class_index == CLASS_INDEX_CONTEXT;
     return is_context ? value_tagged(b, value) : value;
   }
+  place.object = value_tagged(b, place.object);
   Node *value = state_find_slot(b->state, place);
   if (value != NULL) return value;
   value = value_new(b, NODE_LOAD, REP_TAGGED, place.object, place.index);
@@ -53,16 +53,15 @@ Node *access_load(Builder *b, Place place) {
 }
 
 void access_store(Builder *b, Place place, Node *value) {
-  // What is known of a closure from its origin holds only while it is as it was made.
-  if ((node_is_virtual(place.object) || place.object->operation == NODE_ALLOCATE) &&
-      place.object->origin != NULL) {
-    arena_refuse(b->arena, "writes to a closure");
-  }
-  if (resolve(b, &place)) {
+  fold_index(&place);
+  // A virtual closure stays as it was made.
+  if (is_field(b, place) && place.object->origin == NULL) {
     virtual_store(b, place.object, slot_index(place), value);
     return;
   }
+  // The value comes first: allocating the object may box it.
   value = value_tagged(b, value);
+  place.object = value_tagged(b, place.object);
   Node *store = graph_new_node(b->graph, NODE_STORE, REP_NONE, place.index == NULL ? 2 : 3);
   store->inputs[0] = place.object;
   store->inputs[1] = value;
@@ -82,6 +81,9 @@ void access_store(Builder *b, Place place, Node *value) {
 }
 
 void access_guard_writable(Builder *b, Node *object) {
+  // What has been unboxed is known until the next call.
+  if (value_known_class(b, object) == CLASS_INDEX_BOXED_FLOAT)
+    arena_refuse(b->arena, "writes to a float");
   if ((builder_type(b, object).traits & TRAIT_WRITABLE) != 0) return;
   guard_header(b, object, LIR_TEST_ZERO, STORE_CHECK_BYTE,
                HEADER_STORE_CHECK >> (STORE_CHECK_BYTE * 8), REASON_STORE_CHECK);

@@ -161,12 +161,6 @@ Node *value_tag(Builder *b, Node *raw, uint8_t tag, int64_t min, int64_t max);
 Node *value_untag(Builder *b, Node *tagged);
 // As an object: boxes a float, allocates a virtual object.
 Node *value_tagged(Builder *b, Node *node);
-// Boxes a float for one use, leaving the state's values as they are.
-Node *value_box(Builder *b, Node *node);
-// The unboxed form of a float whose identity cannot matter; else NULL, emitting nothing.
-bool value_can_unbox(const State *state, const Node *node);
-// Checks that it is a float, or of `other_kinds` (KIND_INTEGER or none).
-Node *value_unbox(Builder *b, Node *node, uint8_t other_kinds);
 Node *value_boolean(Builder *b, Comparison comparison);
 Node *value_identical(Builder *b, LirCondition condition, Node *left, Node *right);
 Node *value_followed(Builder *b, Node *node);
@@ -197,6 +191,21 @@ void branch_to(Builder *b, State *state, Block *target);
 // Appends a call, for the time of which the activation waits before its instruction `next`.
 Node *value_call(Builder *b, CallKind kind, const void *target, Node **inputs, uint32_t input_count,
                  uint32_t next, bool awaits_value);
+
+// ---- floats.c
+
+// Whether it is unboxed, and may turn out to be an object. NULL is not.
+bool float_has_identity(const Node *node);
+// Appends an operation, as value_share does, and answers a float of its own.
+Node *float_result(Builder *b, Node *node);
+// The state's values stay unboxed only if the float has no identity.
+Node *float_box(Builder *b, Node *node);
+// Whether an unboxed node can take its place in a state, and that node.
+bool float_can_be_unboxed(const State *state, const Node *node);
+Node *float_unboxed(Builder *b, Node *node);
+// Its present value, as an operand. Checks that it is a float, or of `other_kinds` (KIND_INTEGER
+// or none).
+Node *value_unbox(Builder *b, Node *node, uint8_t other_kinds);
 
 // ---- virtuals.c: objects that exist only in the state
 

@@ -224,6 +224,7 @@ void code_sweep(Vm *vm, HeapVisitor *visitor);
 uint32_t deoptimize_describe(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);
 void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor);
 void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor);
+Oop deoptimize_outermost_self(Vm *vm, const Frame *frame);
 void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor);
 Frame *deoptimize_frame(Vm *vm, Frame *frame);
 // Makes Optimizer.leave_stub; NULL if the zone is full.

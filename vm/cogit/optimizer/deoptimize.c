@@ -87,6 +87,16 @@ void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor) {
   move_cursor(frame, cursor, ((const CodeScope *)cursor->scope)->caller);
 }
 
+// It came from outside, so it is neither virtual nor unboxed.
+Oop deoptimize_outermost_self(Vm *vm, const Frame *frame) {
+  const Code *code = code_of_frame(frame);
+  const Location self =
+      code->locations[hinted_safepoint_of(vm, frame)->first_location + SCOPE_SELF];
+  return kind_of(self) == LOCATION_POOL       ? code->pool[number_of(self)]
+         : kind_of(self) == LOCATION_REGISTER ? optimizer_of(vm)->data->registers[number_of(self)]
+                                              : word_at(frame, self);
+}
+
 void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
   const Code *code = code_of_frame(frame);
   const Safepoint *safepoint = hinted_safepoint_of(vm, frame);
@@ -104,7 +114,7 @@ void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
 
 // ---- Rebuilding
 
-enum { MAX_REMEMBERED_FLOATS = 32 };
+enum { MAX_FLOAT_LOCATIONS = MAX_FRAME_WORDS + LIR_REGISTER_LIMIT };
 
 typedef struct Reader {
   Vm *vm;
@@ -114,8 +124,8 @@ typedef struct Reader {
   const Location *descriptions[MAX_VIRTUAL_OBJECTS];
   Oop objects[MAX_VIRTUAL_OBJECTS];  // 0 until allocated.
   // Copies of one unboxed float must become one object.
-  Location float_locations[MAX_REMEMBERED_FLOATS];
-  Oop floats[MAX_REMEMBERED_FLOATS];
+  Location float_locations[MAX_FLOAT_LOCATIONS];
+  Oop floats[MAX_FLOAT_LOCATIONS];
   uint32_t float_count;
 } Reader;
 
@@ -126,7 +136,7 @@ static Oop read_float(Reader *r, Location location, uint64_t bits) {
     if (r->float_locations[i] == location) return r->floats[i];
   }
   const Oop value = heap_new_float(&r->vm->heap, double_from_bits(bits));
-  if (oop_is_pointer(value) && r->float_count < MAX_REMEMBERED_FLOATS) {
+  if (oop_is_pointer(value)) {
     r->float_locations[r->float_count] = location;
     r->floats[r->float_count++] = value;
   }

@@ -78,7 +78,7 @@ typedef struct Block Block;
 // with the SCOPE_* ones of code.h.
 typedef struct Scope {
   struct Scope *caller;
-  struct Scope *home;  // What a non-local return leaves; NULL if that is in another frame.
+  struct Scope *creator;  // Of a block's closure, if that is known.
   Routine *routine;
   uint32_t base;
   uint32_t depth;
@@ -112,11 +112,10 @@ typedef struct Snapshot {
   Node **objects;
 } Snapshot;
 
-// Where a closure was made.
+// Where a closure was made. Once it is allocated a program may edit it, and this is only a guess.
 typedef struct ClosureOrigin {
   Routine *routine;
-  Scope *creator;
-  Node **fields;  // Once it is allocated.
+  Scope *creator;  // NULL if it has no outer context.
 } ClosureOrigin;
 
 struct Node {

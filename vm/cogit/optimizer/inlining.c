@@ -130,12 +130,12 @@ bool inline_method(Builder *b, const Send *send, Routine *target) {
   return true;
 }
 
-// The routine of the closure that was seen here, if it is worth guessing that it comes again.
-static Routine *guess_block(Builder *b, const Node *closure) {
+// The routine of the closure that was made or seen here, if it is worth guessing that it comes.
+static Routine *guess_block(Builder *b, const Node *closure, const ClosureOrigin *origin) {
+  if (builder_failure(b).guessed_wrong) return NULL;
+  if (origin != NULL) return origin->routine;
   const Oop sample = closure->sample;
-  if (sample == 0 || builder_failure(b).guessed_wrong ||
-      value_known_class(b, closure) != oop_class_index(sample))
-    return NULL;
+  if (sample == 0 || value_known_class(b, closure) != oop_class_index(sample)) return NULL;
   Routine *routine = routine_of_closure(b->vm, sample);
   return routine != NULL && routine->start_pc == 0 &&
                  object_slot_count(sample) < HEADER_SLOT_COUNT_OVERFLOW
@@ -144,15 +144,26 @@ static Routine *guess_block(Builder *b, const Node *closure) {
 }
 
 static Node *closure_field(Builder *b, Node *closure, uint32_t index) {
-  if (closure->operation == NODE_ALLOCATE) return closure->origin->fields[index];
   return access_load(b, place_of_slot(closure, index, index >= FULL_CLOSURE_FIRST_COPIED));
+}
+
+static void guard_block(Builder *b, Node *closure, const Routine *routine) {
+  if (!node_is_constant(closure) && closure->operation != NODE_ALLOCATE) {
+    guard_header(b, closure, LIR_EQ, HEADER_SLOT_COUNT_SHIFT / 8,
+                 FULL_CLOSURE_FIRST_COPIED + routine->copied_count, REASON_GUESS);
+  }
+  guard_that(b, LIR_EQ, closure_field(b, closure, FULL_CLOSURE_COMPILED_BLOCK),
+             value_constant(b, routine->method), REASON_GUESS);
+  guard_that(b, LIR_EQ, closure_field(b, closure, CLOSURE_ARGUMENT_COUNT),
+             value_integer(b, routine->argument_count), REASON_GUESS);
 }
 
 bool inline_block(Builder *b, const Send *send) {
   Node *closure = send_operand(b, send, 0);
   const ClosureOrigin *origin =
       node_is_virtual(closure) || closure->operation == NODE_ALLOCATE ? closure->origin : NULL;
-  Routine *routine = origin != NULL ? origin->routine : guess_block(b, closure);
+  const bool is_certain = origin != NULL && node_is_virtual(closure);
+  Routine *routine = is_certain ? origin->routine : guess_block(b, closure, origin);
   if (routine == NULL || routine->argument_count != send->argument_count ||
       notes_of(routine) == NULL)
     return false;
@@ -163,20 +174,16 @@ bool inline_block(Builder *b, const Send *send) {
   if (!is_accepted(b, send, routine, refusal)) return false;
   // Outside a loop little is lost by keeping a path for other blocks.
   Fallback others = {NULL, 0.3F};
-  if (origin == NULL) {
-    b->fallback = !node_is_constant(closure) && b->state->frequency <= 1 ? &others : NULL;
-    if (!node_is_constant(closure)) {
-      guard_header(b, closure, LIR_EQ, HEADER_SLOT_COUNT_SHIFT / 8,
-                   FULL_CLOSURE_FIRST_COPIED + routine->copied_count, REASON_GUESS);
-    }
-    guard_that(b, LIR_EQ, closure_field(b, closure, FULL_CLOSURE_COMPILED_BLOCK),
-               value_constant(b, routine->method), REASON_GUESS);
+  if (!is_certain) {
+    const bool may_vary = origin == NULL && !node_is_constant(closure);
+    b->fallback = may_vary && b->state->frequency <= 1 ? &others : NULL;
+    guard_block(b, closure, routine);
     b->fallback = NULL;
   }
   access_guard_fits(b, closure_field(b, closure, FULL_CLOSURE_RECEIVER), routine);
   closure = send_operand(b, send, 0);
   Scope *scope = enter(b, send, routine, closure_field(b, closure, FULL_CLOSURE_RECEIVER));
-  if (origin != NULL && origin->creator != NULL) scope->home = origin->creator->home;
+  if (origin != NULL) scope->creator = origin->creator;
   for (uint32_t i = 0; i < routine->copied_count; i++)
     builder_push(b, closure_field(b, closure, FULL_CLOSURE_FIRST_COPIED + i));
   run(b, scope);

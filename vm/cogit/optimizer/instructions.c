@@ -9,6 +9,10 @@ static Node **temporary(const Builder *b, uint32_t slot) {
   return builder_scope_value(b, SCOPE_FIRST_SLOT + slot);
 }
 
+static Node *context_of(const Builder *b, const Scope *scope) {
+  return scope->caller == NULL ? b->root_context : b->state->values[scope->base + SCOPE_CONTEXT];
+}
+
 static void replace_top(Builder *b, uint32_t count, Node *value) {
   b->state->top -= count;
   builder_push(b, value);
@@ -112,13 +116,11 @@ static void push_closure(Builder *b, const Instruction *instruction) {
                          : NULL;
   if (routine == NULL || copied >= HEADER_SLOT_COUNT_OVERFLOW - FULL_CLOSURE_FIRST_COPIED)
     arena_refuse(b->arena, "a malformed block");
+  graph_use_routine(b->graph, routine);
   const bool pops_receiver = (instruction->index & CLOSURE_RECEIVER_ON_STACK) != 0;
   const bool has_context = (instruction->index & CLOSURE_WITHOUT_CONTEXT) == 0;
   Node *fields[HEADER_SLOT_COUNT_OVERFLOW];
-  fields[CLOSURE_OUTER_CONTEXT] = !has_context ? b->nil
-                                  : b->scope->caller == NULL
-                                      ? b->root_context
-                                      : *builder_scope_value(b, SCOPE_CONTEXT);
+  fields[CLOSURE_OUTER_CONTEXT] = has_context ? context_of(b, b->scope) : b->nil;
   fields[FULL_CLOSURE_COMPILED_BLOCK] = value_constant(b, block);
   fields[CLOSURE_ARGUMENT_COUNT] = value_integer(b, routine->argument_count);
   fields[FULL_CLOSURE_RECEIVER] =
@@ -130,7 +132,7 @@ static void push_closure(Builder *b, const Instruction *instruction) {
       virtual_new(b, header_make(CLASS_INDEX_FULL_BLOCK_CLOSURE, FORMAT_FIXED_AND_INDEXABLE, size),
                   fields, size);
   closure->origin = ARENA_NEW(b->arena, ClosureOrigin, 1);
-  *closure->origin = (ClosureOrigin){routine, has_context ? b->scope : NULL, NULL};
+  *closure->origin = (ClosureOrigin){routine, has_context ? b->scope : NULL};
   replace_top(b, copied + pops_receiver, closure);
 }
 
@@ -224,13 +226,37 @@ static void return_from(Builder *b, const Scope *scope) {
   builder_suspend(b, &scope->caller->pending[scope->return_index]);
 }
 
-static void return_from_home(Builder *b) {
+// The method that the current block was made in, if that and every block in between are running in
+// this frame, and nothing on the way has to be unwound. Otherwise NULL.
+static const Scope *inlined_home(const Builder *b) {
+  const Scope *wanted = b->scope;
   for (const Scope *scope = b->scope; scope != NULL; scope = scope->caller) {
-    if (scope == b->scope->home) {
-      return_from(b, scope);
-      return;
+    if (scope == wanted) {
+      if (!scope->routine->is_block) return scope;
+      wanted = scope->creator;
     }
     if (scope->routine->primitive == PRIMITIVE_UNWIND_MARKER) break;
+  }
+  return NULL;
+}
+
+// A closure that has been allocated may have been given another outer context since.
+static bool guard_way_home(Builder *b) {
+  for (const Scope *scope = b->scope; scope->routine->is_block; scope = scope->creator) {
+    Node *closure = b->state->values[scope->base + SCOPE_RECEIVER];
+    if (node_is_virtual(closure)) continue;
+    if (builder_distrusts(b)) return false;
+    Node *outer = access_load(b, place_of_slot(closure, CLOSURE_OUTER_CONTEXT, false));
+    guard_that(b, LIR_EQ, outer, value_tagged(b, context_of(b, scope->creator)), REASON_PRIMITIVE);
+  }
+  return true;
+}
+
+static void return_from_home(Builder *b) {
+  const Scope *home = inlined_home(b);
+  if (home != NULL && guard_way_home(b)) {
+    return_from(b, home);
+    return;
   }
   Node *result = value_tagged(b, builder_peek(b, 0));
   b->state->top--;
@@ -252,8 +278,8 @@ static void store(Builder *b, const Instruction *instruction) {
       store_into(b, 0, value_constant(b, instruction->literal), ASSOCIATION_VALUE, false);
       break;
     default:
-      access_store(b, place_of_slot(checked_vector(b, instruction), instruction->count, true),
-                   builder_peek(b, 0));
+      checked_vector(b, instruction);
+      store_into(b, base + SCOPE_FIRST_SLOT + instruction->index, NULL, instruction->count, true);
   }
   b->state->top -= instruction->pops;
 }
@@ -419,7 +445,6 @@ Scope *instructions_enter(Builder *b, Routine *routine, uint32_t base) {
   Scope *scope = ARENA_NEW(b->arena, Scope, 1);
   scope->routine = routine;
   scope->base = base;
-  scope->home = routine->is_block ? NULL : scope;
   scope->index = routine->first_instruction;
   scope->key = (uintptr_t)routine;
   if (caller != NULL) {

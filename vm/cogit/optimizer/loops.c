@@ -23,6 +23,12 @@ typedef struct LoopHint {
   SlotSet written;
 } LoopHint;
 
+// An unboxed float of the header, and what it is on one edge.
+typedef struct FloatPair {
+  Node *assumed, *actual;
+  uint64_t key;
+} FloatPair;
+
 typedef struct Header {
   Builder *b;
   uint64_t key;
@@ -35,6 +41,7 @@ typedef struct Header {
   Node *objects[MAX_VIRTUAL_OBJECTS], *successors[MAX_VIRTUAL_OBJECTS];
   uint64_t object_keys[MAX_VIRTUAL_OBJECTS];
   uint32_t object_count;
+  VECTOR(FloatPair) floats;  // On the edge being visited.
 } Header;
 
 typedef struct Checkpoint {
@@ -114,16 +121,37 @@ static bool visit_object(Header *h, Node *object, uint64_t key) {
   return true;
 }
 
-// Answers whether it allocated an object that is known not to stay virtual.
+static LoopHint *contradict(Header *h, uint64_t key) {
+  h->holds = false;
+  return hint_at(h->b, key, true);
+}
+
+// Answers false if the header's float has been met before on this edge. Those that do not
+// correspond one to one with the edge's are boxed from the next attempt on.
+static bool pair_floats(Header *h, Node *assumed, Node *actual, uint64_t key) {
+  for (uint32_t i = 0; i < h->floats.count; i++) {
+    const FloatPair *known = &h->floats.items[i];
+    if (known->assumed == assumed && known->actual == actual) return false;
+    if (known->assumed == assumed || (known->actual == actual && float_has_identity(actual))) {
+      contradict(h, known->key)->is_tagged = contradict(h, key)->is_tagged = true;
+      return false;
+    }
+  }
+  VECTOR_ADD(h->b->arena, h->floats, (FloatPair){assumed, actual, key});
+  return true;
+}
+
+// Answers whether it allocated an object, or boxed a float, that is known not to stay virtual.
 static bool allocate_escaping(Header *h, Node *const *values, uint32_t count, uint64_t key) {
   for (uint32_t i = 0; i < count; i++) {
     Node *value = values[i];
-    if (!node_is_virtual(value)) continue;
+    if (!node_is_virtual(value) && !float_has_identity(value)) continue;
     const LoopHint *hint = hint_at(h->b, subkey(key, i), false);
-    if (hint != NULL && hint->escapes) {
-      virtual_allocate(h->b, value);
+    if (hint != NULL && (node_is_virtual(value) ? hint->escapes : hint->is_tagged)) {
+      value_tagged(h->b, value);
       return true;
     }
+    if (!node_is_virtual(value)) continue;
     if (visit_object(h, value, subkey(key, i)) &&
         allocate_escaping(h, virtual_find(h->b->state, value)->fields, value->field_count,
                           subkey(key, i))) {
@@ -144,23 +172,34 @@ static Type widen(Type type) {
   return is_plain ? type : type_of_kinds(KIND_ANY);
 }
 
+static Node *new_phi(Header *h, Node *first) {
+  Node *phi = graph_new_node(h->b->graph, NODE_PHI, (Representation)first->representation,
+                             MAX_HEADER_PREDECESSORS);
+  phi->input_count = 1;
+  phi->inputs[0] = first;
+  phi->target = h->block;
+  phi->next = h->block->phis;
+  return h->block->phis = phi;
+}
+
+// The references to one float that change are expected to change together.
+static Node *open_float(Header *h, Node *value, uint64_t key, bool changes) {
+  Node *assumed = changes ? h->block->phis : value;
+  while (changes && assumed != NULL && assumed->inputs[0] != value) assumed = assumed->next;
+  if (assumed == NULL) assumed = new_phi(h, value);
+  pair_floats(h, assumed, value, key);
+  return assumed;
+}
+
 static Node *open_value(Header *h, Node *value, uint64_t key, bool is_assigned) {
   Builder *b = h->b;
   const LoopHint *hint = hint_at(b, key, false);
-  if (value == NULL || node_is_virtual(value) || !(is_assigned || (hint != NULL && hint->changes)))
-    return value;
-  const bool is_float = value_can_unbox(b->state, value) && (hint == NULL || !hint->is_tagged);
-  Node *phi = graph_new_node(b->graph, NODE_PHI, is_float ? REP_FLOAT : REP_TAGGED,
-                             MAX_HEADER_PREDECESSORS);
-  phi->input_count = 1;
-  phi->target = h->block;
-  phi->next = h->block->phis;
-  h->block->phis = phi;
-  if (is_float) {
-    phi->inputs[0] = value_unbox(b, value, 0);
-    return phi;
-  }
-  phi->inputs[0] = value->representation == REP_FLOAT ? value_box(b, value) : value;
+  const bool changes = is_assigned || (hint != NULL && hint->changes);
+  if (float_has_identity(value)) return open_float(h, value, key, changes);
+  if (value == NULL || node_is_virtual(value) || !changes) return value;
+  if (float_can_be_unboxed(b->state, value) && (hint == NULL || !hint->is_tagged))
+    return new_phi(h, float_unboxed(b, value));
+  Node *phi = new_phi(h, value->representation == REP_FLOAT ? float_box(b, value) : value);
   Type type = builder_type(b, value);
   type = widen(hint != NULL ? type_join(type, hint->type) : type);
   phi->type = type_after_call(type);
@@ -189,6 +228,7 @@ static void open_header(Header *h, SlotSet written) {
   h->block = graph_new_block(b->graph, MAX_HEADER_PREDECESSORS);
   h->block->is_loop_header = true;
   h->holds = true;
+  h->floats.count = 0;
   State *assumed = h->assumed = state_copy(b, entry);
   assumed->block = h->block;
   if (h->is_inner) {
@@ -223,29 +263,30 @@ static bool is_own_phi(const Header *h, const Node *node) {
   return node != NULL && node->operation == NODE_PHI && node->target == h->block;
 }
 
-static LoopHint *contradict(Header *h, uint64_t key) {
-  h->holds = false;
-  return hint_at(h->b, key, true);
-}
-
 static void close_value(Header *h, Node *assumed, Node *actual, uint64_t key) {
   Builder *b = h->b;
   if (!is_own_phi(h, assumed)) {
-    if (actual == assumed || (actual->operation == NODE_BOX_FLOAT && actual->inputs[0] == assumed))
+    if (actual == assumed) {
+      if (float_has_identity(actual)) pair_floats(h, assumed, actual, key);
       return;
+    }
+    if (actual->operation == NODE_BOX_FLOAT && actual->inputs[0] == assumed) {
+      if (float_has_identity(assumed)) contradict(h, key)->is_tagged = true;
+      return;
+    }
     LoopHint *hint = contradict(h, key);
     hint->changes = true;
     hint->type = type_join(hint->type, builder_type(b, actual));
-    hint->is_tagged = hint->is_tagged || !value_can_unbox(b->state, actual);
+    hint->is_tagged = hint->is_tagged || !float_can_be_unboxed(b->state, actual);
   } else if (assumed->representation == REP_FLOAT) {
-    if (value_can_unbox(b->state, actual)) {
-      assumed->inputs[assumed->input_count++] = value_unbox(b, actual, 0);
-    } else {
+    if (!float_can_be_unboxed(b->state, actual)) {
       contradict(h, key)->is_tagged = true;
+    } else if (pair_floats(h, assumed, actual, key)) {
+      assumed->inputs[assumed->input_count++] = float_unboxed(b, actual);
     }
   } else if (type_includes(state_type(h->assumed, assumed), builder_type(b, actual))) {
     assumed->inputs[assumed->input_count++] =
-        actual->representation == REP_FLOAT ? value_box(b, actual) : actual;
+        actual->representation == REP_FLOAT ? float_box(b, actual) : actual;
   } else {
     LoopHint *hint = contradict(h, key);
     hint->type = type_join(hint->type, builder_type(b, actual));
@@ -262,8 +303,10 @@ static bool close_values(Header *h, Node *const *assumed, Node *const *actual, u
     if (!node_is_virtual(assumed[i])) {
       if (is_last) {
         close_value(h, assumed[i], actual[i], own_key);
-      } else if (node_is_virtual(actual[i])) {
-        virtual_allocate(b, actual[i]);
+      } else if (node_is_virtual(actual[i]) ||
+                 (float_has_identity(actual[i]) && is_own_phi(h, assumed[i]) &&
+                  assumed[i]->representation == REP_TAGGED)) {
+        value_tagged(b, actual[i]);
         return true;
       }
       continue;
@@ -290,7 +333,7 @@ static void close_header(Header *h) {
   do {
     h->object_count = 0;
   } while (close_values(h, h->assumed->values, state->values, state->top, h->key, false));
-  h->object_count = 0;
+  h->object_count = h->floats.count = 0;
   close_values(h, h->assumed->values, state->values, state->top, h->key, true);
   branch_to(h->b, state, h->block);
   state_free(h->b, state);

@@ -1,5 +1,12 @@
-// Joining paths. Virtual objects stay virtual if they correspond one to one on all of them.
+// Joining paths. Virtual objects stay virtual, and floats unboxed, if they correspond one to one on
+// all of them.
 #include "vm/cogit/optimizer/builder.h"
+
+// Values that become one unboxed float, of which some have an identity.
+typedef struct FloatRow {
+  Node **values;
+  Node *merged;
+} FloatRow;
 
 typedef struct Merge {
   Builder *b;
@@ -9,6 +16,7 @@ typedef struct Merge {
   // Corresponding objects, `count` to a row. Row i becomes result->objects[i].
   Node **rows;
   uint32_t row_count;
+  VECTOR(FloatRow) float_rows;
 } Merge;
 
 static Node **new_row(const Merge *m) {
@@ -30,6 +38,46 @@ static uint32_t find_row(const Merge *m, Node *const *row) {
   return m->row_count;
 }
 
+static bool are_all_same(const Merge *m, Node *const *row) {
+  for (uint32_t i = 1; i < m->count; i++) {
+    if (row[i] != row[0]) return false;
+  }
+  return true;
+}
+
+// The first known row that shares a float's identity with `row`, or NULL.
+static FloatRow *find_float_row(const Merge *m, Node *const *row) {
+  for (uint32_t known = 0; known < m->float_rows.count; known++) {
+    FloatRow *other = &m->float_rows.items[known];
+    for (uint32_t i = 0; i < m->count; i++) {
+      if (other->values[i] == row[i] && float_has_identity(row[i])) return other;
+    }
+  }
+  return NULL;
+}
+
+// As pair_objects, for a row without virtual objects.
+static bool pair_floats(Merge *m, Node **row) {
+  bool any_identity = false;
+  bool all_can_be = true;
+  for (uint32_t i = 0; i < m->count; i++) any_identity = any_identity || float_has_identity(row[i]);
+  if (!any_identity) return true;
+  for (uint32_t i = 0; i < m->count; i++)
+    all_can_be = all_can_be && float_can_be_unboxed(m->paths[i], row[i]);
+  const size_t bytes = m->count * sizeof(Node *);
+  const FloatRow *known = find_float_row(m, row);
+  if (all_can_be && known == NULL) {
+    VECTOR_ADD(m->b->arena, m->float_rows, (FloatRow){arena_copy(m->b->arena, row, bytes), NULL});
+    return true;
+  }
+  if (all_can_be && memcmp(known->values, row, bytes) == 0) return true;
+  for (uint32_t i = 0; i < m->count; i++) {
+    builder_resume(m->b, m->paths[i]);
+    if (float_has_identity(row[i])) float_box(m->b, row[i]);
+  }
+  return false;
+}
+
 // Records how the objects in `row` and beyond correspond. Answers false after allocating some that
 // do not, which changes the paths' values.
 static bool pair_objects(Merge *m, Node **row) {
@@ -39,7 +87,7 @@ static bool pair_objects(Merge *m, Node **row) {
     any_virtual = any_virtual || node_is_virtual(row[i]);
     all_alike = all_alike && virtual_are_alike(row[0], row[i]);
   }
-  if (!any_virtual) return true;
+  if (!any_virtual) return pair_floats(m, row);
   const uint32_t known = find_row(m, row);
   Node **entry = &m->rows[known * m->count];
   if (all_alike && known == m->row_count) {
@@ -61,7 +109,7 @@ static bool pair_objects(Merge *m, Node **row) {
 }
 
 static bool pair_all_objects(Merge *m, Node **row) {
-  m->row_count = 0;
+  m->row_count = m->float_rows.count = 0;
   for (uint32_t index = 0; index < m->result->top; index++) {
     for (uint32_t i = 0; i < m->count; i++) row[i] = m->paths[i]->values[index];
     if (!pair_objects(m, row)) return false;
@@ -69,32 +117,23 @@ static bool pair_all_objects(Merge *m, Node **row) {
   return true;
 }
 
-static bool are_all_same(const Merge *m, Node *const *row) {
-  for (uint32_t i = 1; i < m->count; i++) {
-    if (row[i] != row[0]) return false;
-  }
-  return true;
-}
-
-static Node *merge_values(Merge *m, Node **row) {
-  if (node_is_virtual(row[0])) return m->result->objects[find_row(m, row)].identity;
-  if (are_all_same(m, row)) return row[0];
+static Node *phi_of(Merge *m, Node **row) {
   Builder *b = m->b;
   bool any_unboxed = false;
   bool all_can_be = true;
   Type type = state_type(m->paths[0], row[0]);
   for (uint32_t i = 0; i < m->count; i++) {
     any_unboxed = any_unboxed || row[i]->representation == REP_FLOAT;
-    all_can_be = all_can_be && value_can_unbox(m->paths[i], row[i]);
+    all_can_be = all_can_be && float_can_be_unboxed(m->paths[i], row[i]);
     type = type_join(type, state_type(m->paths[i], row[i]));
   }
   const bool is_float = any_unboxed && all_can_be;
   for (uint32_t i = 0; i < m->count && any_unboxed; i++) {
     builder_resume(b, m->paths[i]);
     if (is_float) {
-      row[i] = value_unbox(b, row[i], 0);
+      row[i] = float_unboxed(b, row[i]);
     } else if (row[i]->representation == REP_FLOAT) {
-      row[i] = value_box(b, row[i]);
+      row[i] = float_box(b, row[i]);
     }
   }
   if (is_float && are_all_same(m, row)) return row[0];
@@ -111,6 +150,15 @@ static Node *merge_values(Merge *m, Node **row) {
     state_refine(m->result, phi, type);
   }
   return phi;
+}
+
+static Node *merge_values(Merge *m, Node **row) {
+  if (node_is_virtual(row[0])) return m->result->objects[find_row(m, row)].identity;
+  if (are_all_same(m, row)) return row[0];
+  FloatRow *floats = find_float_row(m, row);
+  if (floats == NULL) return phi_of(m, row);
+  if (floats->merged == NULL) floats->merged = phi_of(m, row);
+  return floats->merged;
 }
 
 static void merge_objects(Merge *m, Node **row) {

@@ -130,6 +130,7 @@ static const OptimizerInterface interface = {
     .describe = deoptimize_describe,
     .innermost_activation = deoptimize_innermost_activation,
     .outer_activation = deoptimize_outer_activation,
+    .outermost_self = deoptimize_outermost_self,
     .visit_frame = deoptimize_visit_frame,
     .deoptimize = deoptimize_frame,
     .context_demanded = context_demanded,

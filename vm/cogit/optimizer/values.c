@@ -49,13 +49,13 @@ Node *value_binary(Builder *b, LirOpcode opcode, Representation representation, 
   }
   Node *node = value_new(b, NODE_BINARY, representation, left, right);
   node->variant = (uint8_t)opcode;
-  return value_share(b, node);
+  return representation == REP_FLOAT ? float_result(b, node) : value_share(b, node);
 }
 
 Node *value_unary(Builder *b, LirOpcode opcode, Representation representation, Node *input) {
   Node *node = value_new(b, NODE_UNARY, representation, input, NULL);
   node->variant = (uint8_t)opcode;
-  return value_share(b, node);
+  return representation == REP_FLOAT ? float_result(b, node) : value_share(b, node);
 }
 
 Node *value_tag(Builder *b, Node *raw, uint8_t tag, int64_t min, int64_t max) {
@@ -71,55 +71,16 @@ Node *value_untag(Builder *b, Node *tagged) {
   return value_binary(b, LIR_SAR, REP_RAW, tagged, value_raw(b, TAG_BITS));
 }
 
-// ---- Floats and objects
-
-Node *value_box(Builder *b, Node *node) {
-  if (node_is_constant(node) && small_float_from(double_from_bits((uint64_t)node->value)) != 0) {
-    return value_constant(b, small_float_from(double_from_bits((uint64_t)node->value)));
-  }
-  Node *box = value_new(b, NODE_BOX_FLOAT, REP_TAGGED, node, NULL);
-  box->type = type_of_floats();
-  return value_share(b, box);
-}
-
 Node *value_tagged(Builder *b, Node *node) {
   if (node_is_virtual(node)) return virtual_allocate(b, node);
   if (node == b->root_context) return virtual_root_context(b);
   if (node->representation != REP_FLOAT) return node;
-  // From now on the float has an identity, which every copy must share.
-  Node *box = value_box(b, node);
-  state_replace(b, node, box);
+  Node *box = float_box(b, node);
+  if (!float_has_identity(node)) state_replace(b, node, box);
   return box;
 }
 
-bool value_can_unbox(const State *state, const Node *node) {
-  return node->representation == REP_FLOAT || node->operation == NODE_BOX_FLOAT ||
-         state_type(state, node).kinds == KIND_SMALL_FLOAT;
-}
-
-Node *value_unbox(Builder *b, Node *node, uint8_t other_kinds) {
-  if (node->representation == REP_FLOAT) return node;
-  if (node->operation == NODE_BOX_FLOAT) return node->inputs[0];
-  if (node_is_constant(node) && oop_is_small_float((Oop)node->value)) {
-    return graph_constant(b->graph, REP_FLOAT, double_to_bits(small_float_value((Oop)node->value)));
-  }
-  node = value_tagged(b, node);
-  const Type type = builder_type(b, node);
-  Node *unboxed = value_new(b, NODE_UNBOX_FLOAT, REP_FLOAT, node, NULL);
-  unboxed->variant = KIND_SMALL_FLOAT | KIND_OBJECT | (other_kinds & type.kinds);
-  Node *known = state_find_expression(b->state, unboxed);
-  if (known != NULL) return known;
-  if (type.kinds == KIND_SMALL_FLOAT) {
-    unboxed->variant = KIND_SMALL_FLOAT;
-    return value_share(b, unboxed);
-  }
-  guard_node(b, unboxed, REASON_OPERAND);
-  state_add_expression(b->state, unboxed);
-  Type accepted = type_of_floats();
-  accepted.kinds = unboxed->variant;
-  state_refine(b->state, node, accepted);
-  return unboxed;
-}
+// ---- Comparisons and classes
 
 // Puts a constant on the right, and turns a test of a computed Boolean into its own comparison.
 static Comparison normalize(const Builder *b, Comparison c) {

@@ -44,17 +44,17 @@ static Node *allocate(Builder *b, Node *identity, Patches *patches) {
   const uint32_t count = identity->field_count;
   Node *real = graph_new_node(b->graph, NODE_ALLOCATE, REP_TAGGED, count);
   real->type = type_after_call(identity->type);
-  object->real = real;
-  Node **fields = arena_copy(b->arena, object->fields, count * sizeof(Node *));
+  real->origin = identity->origin;
+  // Boxing replaces a float in the fields of the objects that are still virtual.
   for (uint32_t i = 0; i < count; i++) {
-    fields[i] =
-        node_is_virtual(fields[i]) ? allocate(b, fields[i], patches) : value_tagged(b, fields[i]);
-    real->inputs[i] = is_unfinished(fields[i]) ? b->nil : fields[i];
-    if (is_unfinished(fields[i])) VECTOR_ADD(b->arena, *patches, (Patch){real, fields[i], i});
+    if (object->fields[i]->representation == REP_FLOAT) value_tagged(b, object->fields[i]);
   }
-  if (identity->origin != NULL) {
-    real->origin = arena_copy(b->arena, identity->origin, sizeof(ClosureOrigin));
-    real->origin->fields = fields;
+  object->real = real;
+  for (uint32_t i = 0; i < count; i++) {
+    Node *field = object->fields[i];
+    field = node_is_virtual(field) ? allocate(b, field, patches) : value_tagged(b, field);
+    real->inputs[i] = is_unfinished(field) ? b->nil : field;
+    if (is_unfinished(field)) VECTOR_ADD(b->arena, *patches, (Patch){real, field, i});
   }
   real->value = identity->value;
   value_append(b, real);

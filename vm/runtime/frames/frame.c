@@ -48,7 +48,7 @@ Oop frame_context(Vm *vm, Frame *frame) {
   const Oop *operands = frame_slot(frame, routine, -1);
   const Oop closure = routine->is_block ? operands[0] : vm_nil(vm);
   const Oop self = !frame_is_optimized(frame) ? frame->self
-                   : routine->is_block        ? routine_closure_receiver(routine, closure)
+                   : routine->is_block        ? vm->optimizer->outermost_self(vm, frame)
                                               : operands[0];
   frame->context = frame_new_context(vm, frame, routine, closure, self, operands + 1);
   return frame->context;

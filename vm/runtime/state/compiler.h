@@ -62,6 +62,8 @@ typedef struct OptimizerInterface {
   // The same, one at a time and without positions. The second takes a cursor above level 0.
   void (*innermost_activation)(Vm *vm, const Frame *frame, ActivationCursor *cursor);
   void (*outer_activation)(const Frame *frame, ActivationCursor *cursor);
+  // A block's `self`, which its closure may no longer hold.
+  Oop (*outermost_self)(Vm *vm, const Frame *frame);
   // Every reference in the frame but its receiver, arguments and `context`. When marking, also
   // the methods (inlined ones too), classes and constants that its code needs.
   void (*visit_frame)(Vm *vm, Frame *frame, HeapVisitor *visitor);
