@@ -27,6 +27,10 @@
 #define REG_FRAME LIR_PINNED(1)
 #define REG_NIL LIR_PINNED(2)  // false is at +FALSE_OFFSET, true at +TRUE_OFFSET
 
+#define R(i) LIR_R(i)
+// Two registers that C preserves.
+#define KEPT(i) LIR_R(lir_machine.volatile_count + (i))
+
 #define REG_RECEIVER LIR_R(0)
 #define REG_RESULT LIR_R(0)
 #define REG_ROUTINE LIR_R(1)
@@ -37,12 +41,9 @@
 enum { FALSE_OFFSET = 16, TRUE_OFFSET = 32 };
 
 #define VM_FIELD(field) lir_mem(REG_VM, offsetof(Vm, field))
+#define STUB_WORD(index) VM_FIELD(stub_words[index])
 #define FRAME_FIELD(base, field) lir_mem(base, offsetof(Frame, field))
 #define ROUTINE_FIELD(base, field) lir_mem(base, offsetof(Routine, field))
-
-static inline LirOperand slot_operand(LirReg object, int64_t index) {
-  return lir_mem(object, OBJECT_HEADER_BYTES + index * OBJECT_SLOT_BYTES);
-}
 
 // A function for Stubs.call_runtime. It answers an outcome (vm.h).
 typedef Oop (*RuntimeFunction)(Vm *vm, uint64_t first, uint64_t second);
@@ -75,9 +76,9 @@ typedef struct Stubs {
 
   // ---- Plain slow paths: they never collect, and change no register but their result.
 
-  // R0: a complete header word. Answers the unfilled object in R0.
+  // STUB_WORD(0): a complete header, which it replaces with the unfilled object.
   const void *allocate;
-  // R0: an old object, R1: the address of its slot that now holds a young object.
+  // STUB_WORD(0): an old object; STUB_WORD(1): the address of a slot that now holds a young one.
   const void *remember;
 
   // R0 and R2: any values. Leads both past forwarders.

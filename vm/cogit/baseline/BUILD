@@ -6,6 +6,7 @@ fresnel_library(
     deps = [
         "//platform",
         "//vm/cogit",
+        "//vm/cogit/objects",
         "//vm/cogit/stubs",
     ],
 )

@@ -40,7 +40,7 @@ static void call_through_first_entry(Translator *translator, const Instruction *
   const LirLabel other = lir_new_label(lir);
   const LirOperand key = translator_data(translator, &send->site->key);
   emit_branch_if_immediate(lir, REG_RECEIVER, other);
-  emit_header_bits(lir, REG_CLASS_INDEX, REG_RECEIVER, HEADER_CLASS_INDEX_MASK);
+  emit_object_class_index(lir, REG_CLASS_INDEX, REG_RECEIVER, false);
   lir_branch32(lir, LIR_NE, REG_CLASS_INDEX, key, other);
   lir_load(lir, LIR_I64, REG_ROUTINE, translator_data(translator, &send->site->target));
   address_callee(translator, send);

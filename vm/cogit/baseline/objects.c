@@ -30,8 +30,7 @@ static uint32_t reach(Translator *translator, const Instruction *instruction, ui
     emit_branch_if_immediate(lir, R(0), general);
     emit_header_bits(lir, R(1), R(0), HEADER_CLASS_INDEX_MASK | forbidden);
     lir_branch(lir, LIR_NE, R(1), lir_imm(CLASS_INDEX_ARRAY), general);
-    lir_branch_memory(lir, LIR_BELOW_EQ, LIR_U8, lir_mem(R(0), HEADER_SLOT_COUNT_BYTE),
-                      instruction->count, general);
+    emit_branch_on_slot_count(lir, LIR_BELOW_EQ, R(0), instruction->count, general);
     return instruction->count;
   }
   if (operation == OP_STORE_GLOBAL) {
@@ -40,16 +39,14 @@ static uint32_t reach(Translator *translator, const Instruction *instruction, ui
     lir_move(lir, R(0), lir_reg(translator_self(translator)));
   }
   if (operation == OP_STORE_CONTEXT_FIELD) {
-    emit_header_bits(lir, R(1), R(0), HEADER_CLASS_INDEX_MASK);
+    emit_object_class_index(lir, R(1), R(0), false);
     lir_branch(lir, LIR_EQ, R(1), lir_imm(CLASS_INDEX_CONTEXT), general);
   } else if (operation == OP_PUSH_CONTEXT_FIELD && instruction->index < CONTEXT_METHOD) {
     // Only these three fields of a married context are not the truth.
     lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U8, slot_operand(R(0), CONTEXT_SENDER),
                       TAG_SMALL_INTEGER, general);
   }
-  if (forbidden != 0)
-    lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U32, lir_mem(R(0), 0), (int64_t)forbidden,
-                      general);
+  if (forbidden != 0) emit_branch_if_flagged(lir, R(0), forbidden, general);
   return operation == OP_STORE_GLOBAL ? ASSOCIATION_VALUE : instruction->index;
 }
 
@@ -62,35 +59,23 @@ void translate_fetch(Translator *translator, const Instruction *instruction) {
   translator_push_accumulator(translator);
 }
 
-static void emit_barrier(Translator *translator, uint32_t index, LirLabel done) {
-  Lir *lir = translator->lir;
-  const LirLabel is_old = lir_new_label(lir);
-  lir_branch_memory(lir, LIR_TEST_ZERO, LIR_U32, lir_mem(R(0), 0), HEADER_REMEMBERED, is_old);
-  lir_begin_cold(lir);
-  lir_bind(lir, is_old);
-  emit_branch_unless_young(lir, R(2), R(1), done);
-  lir_address(lir, R(1), slot_operand(R(0), index));
-  lir_call(lir, lir_pointer(translator->stubs->remember));
-  lir_jump(lir, done);
-  lir_end_cold(lir);
-}
-
 // The value is in R2, where the runtime call wants it too.
 void translate_store(Translator *translator, const Instruction *instruction) {
   Lir *lir = translator->lir;
   const uint32_t top = translator->depth - 1;
   const LirLabel general = lir_new_label(lir);
-  const LirLabel done = lir_new_label(lir);
   Oop constant = 0;
   const bool needs_barrier = !translator_constant(translator, top, &constant);
   translator_load(translator, R(2), top);
   translator->depth -= instruction->pops;
   translator_flush_below(translator, translator->depth);
   const uint32_t index = reach(translator, instruction, HEADER_STORE_CHECK, general);
-  lir_store(lir, LIR_I64, R(2), slot_operand(R(0), index));
-  if (needs_barrier) emit_barrier(translator, index, done);
-  lir_bind(lir, done);
-  emit_general_case(translator, instruction, true, general, done);
+  if (needs_barrier) {
+    emit_store(lir, translator->stubs, slot_operand(R(0), index), R(2), STORED_ANY, R(1));
+  } else {
+    lir_store(lir, LIR_I64, R(2), slot_operand(R(0), index));
+  }
+  emit_general_case(translator, instruction, true, general, lir_here(lir));
 }
 
 void translate_class(Translator *translator) {
@@ -101,13 +86,12 @@ void translate_class(Translator *translator) {
   const LirLabel again = lir_here(lir);
   emit_class_index(lir, R(1), R(2));
   lir_branch(lir, LIR_EQ, R(1), lir_imm(CLASS_INDEX_FORWARDER), forwarded);
-  lir_load(lir, LIR_I64, R(0), VM_FIELD(heap.class_table));
-  lir_load(lir, LIR_I64, R(0), lir_indexed(R(0), R(1), WORD_SHIFT, 0));
+  emit_class_at(lir, R(0), R(1));
   translator_push_accumulator(translator);
 
   lir_begin_cold(lir);
   lir_bind(lir, forwarded);
-  emit_load_slot(lir, R(2), R(2), 0);
+  emit_step_past_forwarder(lir, R(2), NULL);
   lir_jump(lir, again);
   lir_end_cold(lir);
 }
@@ -120,8 +104,8 @@ static void fill_from_stack(Translator *translator, uint32_t first_slot, uint32_
 }
 
 static void make_array(Translator *translator, const Instruction *instruction, uint32_t first) {
-  emit_allocate(translator->lir, translator->stubs, CLASS_INDEX_ARRAY, FORMAT_INDEXABLE,
-                instruction->count, R(1));
+  emit_allocate(translator->lir, translator->stubs, R(0),
+                fresh_header(CLASS_INDEX_ARRAY, FORMAT_INDEXABLE, instruction->count), R(1));
   fill_from_stack(translator, first, 0);
   for (uint32_t i = translator->depth - first; i < instruction->count; i++) {
     lir_store(translator->lir, LIR_I64, REG_NIL, slot_operand(R(0), i));
@@ -134,8 +118,10 @@ static void make_full_closure(Translator *translator, const Instruction *instruc
   const bool has_context = (instruction->index & CLOSURE_WITHOUT_CONTEXT) == 0;
   if (has_context) lir_call(lir, lir_pointer(translator->stubs->marry_frame));
   lir_move(lir, R(2), lir_reg(has_context ? R(0) : REG_NIL));
-  emit_allocate(lir, translator->stubs, CLASS_INDEX_FULL_BLOCK_CLOSURE, FORMAT_FIXED_AND_INDEXABLE,
-                FULL_CLOSURE_FIRST_COPIED + instruction->count, R(1));
+  emit_allocate(lir, translator->stubs, R(0),
+                fresh_header(CLASS_INDEX_FULL_BLOCK_CLOSURE, FORMAT_FIXED_AND_INDEXABLE,
+                             FULL_CLOSURE_FIRST_COPIED + instruction->count),
+                R(1));
   lir_load(lir, LIR_I64, R(3), translator_data(translator, &instruction->literal));
   lir_store_pair(lir, R(2), R(3), slot_operand(R(0), CLOSURE_OUTER_CONTEXT));
   lir_store_immediate(lir, LIR_I64,

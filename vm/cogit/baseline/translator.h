@@ -7,7 +7,7 @@
 #define VM_COGIT_BASELINE_TRANSLATOR_H_
 
 #include "vm/cogit/cogit.h"
-#include "vm/cogit/stubs/objects.h"
+#include "vm/cogit/objects/objects.h"
 
 // R0 is the accumulator: the one stack value that may be in a register. R1 to R5 are temporary.
 #define REG_SCRATCH R(7)  // The simulated stack's own.

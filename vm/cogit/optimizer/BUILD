@@ -6,5 +6,8 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm/cogit:__subpackages__",
     ],
-    deps = ["//vm/cogit"],
+    deps = [
+        "//vm/cogit",
+        "//vm/cogit/objects",
+    ],
 )

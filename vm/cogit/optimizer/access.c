@@ -1,12 +1,6 @@
 // Reading and writing the pointer slots of objects, real or virtual.
 #include "vm/cogit/optimizer/builder.h"
 
-enum {
-  STORE_CHECK_BYTE = HEADER_WATCHED_BIT / 8,
-  FORMAT_BYTE = HEADER_FORMAT_SHIFT / 8,
-  SLOT_COUNT_BYTE = HEADER_SLOT_COUNT_SHIFT / 8
-};
-
 static uint32_t slot_index(Place place) { return (uint32_t)place.offset / OBJECT_SLOT_BYTES - 1; }
 
 static void fold_index(Place *place) {
@@ -85,8 +79,8 @@ void access_guard_writable(Builder *b, Node *object) {
   if (value_known_class(b, object) == CLASS_INDEX_BOXED_FLOAT)
     arena_refuse(b->arena, "writes to a float");
   if ((builder_type(b, object).traits & TRAIT_WRITABLE) != 0) return;
-  guard_header(b, object, LIR_TEST_ZERO, STORE_CHECK_BYTE,
-               HEADER_STORE_CHECK >> (STORE_CHECK_BYTE * 8), REASON_STORE_CHECK);
+  guard_header(b, object, LIR_TEST_ZERO, HEADER_STORE_CHECK_BYTE,
+               HEADER_STORE_CHECK >> (HEADER_STORE_CHECK_BYTE * 8), REASON_STORE_CHECK);
   Type writable = type_of_kinds(KIND_ANY);
   writable.traits = TRAIT_WRITABLE;
   state_refine(b->state, object, writable);
@@ -105,7 +99,8 @@ void access_guard_fits(Builder *b, Node *object, const Routine *routine) {
     arena_refuse(b->arena, "too many instance variables");
   object =
       value_followed(b, guard_kinds(b, value_tagged(b, object), KIND_POINTER, REASON_PRIMITIVE));
-  guard_header(b, object, LIR_TEST_ZERO, FORMAT_BYTE, HEADER_FORMAT_MASK & ~FORMAT_FORWARDER,
+  guard_header(b, object, LIR_TEST_ZERO, HEADER_FORMAT_BYTE, HEADER_FORMAT_MASK & ~FORMAT_FORWARDER,
                REASON_PRIMITIVE);
-  guard_header(b, object, LIR_ABOVE_EQ, SLOT_COUNT_BYTE, routine->field_count, REASON_PRIMITIVE);
+  guard_header(b, object, LIR_ABOVE_EQ, HEADER_SLOT_COUNT_BYTE, routine->field_count,
+               REASON_PRIMITIVE);
 }

@@ -145,7 +145,6 @@ enum { DEMAND_LIMIT = 24 };
 // What machine code reaches by address.
 typedef struct OptimizerData {
   uint64_t registers[LIR_REGISTER_LIMIT];  // As they were at the last failed check.
-  uint64_t spare[2];                       // Around a slow path that needs certain registers.
   int64_t stress_countdown;
 } OptimizerData;
 

@@ -40,14 +40,12 @@ static void emit_checked(Emitter *e, const Node *node) {
                                 : lir_mul_overflow)(lir, result, left, right, overflow);
 }
 
-static void emit_tag(Emitter *e, const Node *node) {
+static void emit_tagging(Emitter *e, const Node *node) {
   const LirReg word = registers_use(e, node->inputs[0]);
-  const LirReg result = registers_define(e, true);
-  lir_shl(e->lir, result, word, lir_imm(TAG_BITS));
-  lir_add(e->lir, result, result, lir_imm(node->value));
+  emit_tag(e->lir, registers_define(e, true), word, node->value);
 }
 
-static void emit_boolean(Emitter *e, const Node *node) {
+static void emit_comparison(Emitter *e, const Node *node) {
   Lir *lir = e->lir;
   const LirCondition condition = (LirCondition)node->variant;
   const LirReg left = registers_use(e, node->inputs[0]);
@@ -55,16 +53,16 @@ static void emit_boolean(Emitter *e, const Node *node) {
     const LirReg right = registers_use(e, node->inputs[1]);
     const LirReg result = registers_define(e, false);
     const LirLabel done = lir_new_label(lir);
-    lir_add(lir, result, REG_NIL, lir_imm(TRUE_OFFSET));
+    emit_boolean(lir, result, true);
     lir_fbranch(lir, condition, left, right, done);
-    lir_add(lir, result, REG_NIL, lir_imm(FALSE_OFFSET));
+    emit_boolean(lir, result, false);
     lir_bind(lir, done);
     return;
   }
   const LirOperand right = registers_use_operand(e, node->inputs[1]);
   const LirReg result = registers_define(e, false);
-  lir_add(lir, result, REG_NIL, lir_imm(FALSE_OFFSET));
-  lir_add(lir, e->scratch, REG_NIL, lir_imm(TRUE_OFFSET));
+  emit_boolean(lir, result, false);
+  emit_boolean(lir, e->scratch, true);
   lir_select(lir, condition, result, left, right, e->scratch, result);
 }
 
@@ -280,10 +278,10 @@ static void emit_node(Emitter *e, Node *node) {
       emit_checked(e, node);
       break;
     case NODE_TAG:
-      emit_tag(e, node);
+      emit_tagging(e, node);
       break;
     case NODE_BOOLEAN:
-      emit_boolean(e, node);
+      emit_comparison(e, node);
       break;
     case NODE_BOX_FLOAT:
       objects_emit_box_float(e);

@@ -7,6 +7,7 @@
 #define VM_COGIT_OPTIMIZER_GRAPH_H_
 
 #include "vm/cogit/cogit.h"
+#include "vm/cogit/objects/objects.h"
 #include "vm/cogit/optimizer/arena.h"
 #include "vm/cogit/optimizer/code.h"
 #include "vm/cogit/optimizer/type.h"

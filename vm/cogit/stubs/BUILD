@@ -3,5 +3,8 @@ load("//tools:rules.bzl", "fresnel_library")
 fresnel_library(
     name = "stubs",
     visibility = ["//vm/cogit:__subpackages__"],
-    deps = ["//vm/cogit"],
+    deps = [
+        "//vm/cogit",
+        "//vm/cogit/objects",
+    ],
 )

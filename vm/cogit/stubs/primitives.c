@@ -1,6 +1,6 @@
 // The usual cases of the hottest primitives. Until one is sure to succeed it leaves R0 to R2 as
 // the caller set them, so that anything else can be passed on to the C primitive.
-#include "vm/cogit/stubs/objects.h"
+#include "vm/cogit/objects/objects.h"
 #include "vm/cogit/stubs/stubs.h"
 
 #define LAST_ARGUMENT lir_mem(REG_CALLEE, -OBJECT_SLOT_BYTES)
@@ -17,18 +17,12 @@ static Lir *begin(StubWriter *writer, const char *name, uint32_t number, uint8_t
 
 // ---- Indexing
 
-// Leaves the receiver's header in R4 and its size in R5, and goes to `is_array` for one of
-// pointers; falls through for one of bytes.
+// Leaves the receiver's size in R5, and goes to `is_array` for one of pointers; falls through for
+// one of bytes.
 static void classify_indexable(Lir *lir, LirLabel is_array, LirLabel fail) {
-  const LirLabel counted = lir_new_label(lir);
   emit_branch_if_immediate(lir, R(0), fail);
-  lir_load(lir, LIR_I64, R(4), lir_mem(R(0), 0));
-  lir_shr(lir, R(5), R(4), lir_imm(HEADER_SLOT_COUNT_SHIFT));
-  lir_branch(lir, LIR_NE, R(5), lir_imm(HEADER_SLOT_COUNT_OVERFLOW), counted);
-  lir_load(lir, LIR_I64, R(5), lir_mem(R(0), -OBJECT_HEADER_BYTES));
-  lir_extract(lir, R(5), R(5), 0, HEADER_SLOT_COUNT_SHIFT);
-  lir_bind(lir, counted);
-  lir_extract(lir, R(6), R(4), HEADER_FORMAT_SHIFT, FORMAT_BITS);
+  emit_element_count(lir, R(5), R(0), 0, LIR_NO_REG);
+  emit_format(lir, R(6), R(0));
   lir_branch(lir, LIR_EQ, R(6), lir_imm(FORMAT_INDEXABLE), is_array);
   lir_sub(lir, R(6), R(6), lir_imm(FORMAT_BYTES));
   lir_branch(lir, LIR_ABOVE_EQ, R(6), lir_imm(BYTE_FORMAT_COUNT), fail);
@@ -62,7 +56,7 @@ static void emit_at(StubWriter *writer, uint32_t number, int64_t byte_tag) {
 }
 
 static void check_store(Lir *lir, LirLabel fail) {
-  lir_branch(lir, LIR_TEST_NONZERO, R(4), lir_imm(HEADER_STORE_CHECK), fail);
+  emit_branch_if_flagged(lir, R(0), HEADER_STORE_CHECK, fail);
   check_index(lir, SECOND_LAST_ARGUMENT, fail);
   lir_load(lir, LIR_I64, R(7), LAST_ARGUMENT);
 }
@@ -71,28 +65,22 @@ static void emit_at_put(StubWriter *writer, uint32_t number, int64_t byte_tag) {
   Lir *lir = begin(writer, "at:put:", number, 2);
   const LirLabel fail = writer->call_primitive;
   const LirLabel is_array = byte_tag == TAG_SMALL_INTEGER ? lir_new_label(lir) : fail;
-  const LirLabel done = lir_new_label(lir);
   classify_indexable(lir, is_array, fail);
   check_store(lir, fail);
   lir_sub(lir, R(6), R(7), lir_imm(byte_tag));
   lir_ror(lir, R(6), R(6), lir_imm(TAG_BITS));
   lir_branch(lir, LIR_ABOVE_EQ, R(6), lir_imm(BYTE_LIMIT), fail);
   lir_store(lir, LIR_U8, R(6), lir_indexed(R(0), R(3), 0, OBJECT_HEADER_BYTES));
-  lir_bind(lir, done);
   lir_move(lir, R(0), lir_reg(R(7)));
   lir_return(lir);
   if (is_array == fail) return;
 
   lir_bind(lir, is_array);
   check_store(lir, fail);
-  lir_address(lir, R(1), lir_indexed(R(0), R(3), WORD_SHIFT, OBJECT_HEADER_BYTES));
-  lir_store(lir, LIR_I64, R(7), lir_mem(R(1), 0));
-  lir_branch(lir, LIR_TEST_NONZERO, R(4), lir_imm(HEADER_REMEMBERED), done);
-  emit_branch_unless_young(lir, R(7), R(6), done);
-  lir_save_link(lir, FRAME_FIELD(REG_FRAME, resume));
-  lir_call_label(lir, writer->remember);
-  lir_restore_link(lir, FRAME_FIELD(REG_FRAME, resume));
-  lir_jump(lir, done);
+  emit_store_or_branch(lir, lir_indexed(R(0), R(3), WORD_SHIFT, OBJECT_HEADER_BYTES), R(7), R(6),
+                       fail);
+  lir_move(lir, R(0), lir_reg(R(7)));
+  lir_return(lir);
 }
 
 static void emit_size(StubWriter *writer) {
@@ -111,30 +99,22 @@ static void emit_basic_new(StubWriter *writer) {
   const LirLabel fail = writer->call_primitive;
   // R3: the class index. Only a class is in the table, and those that the VM knows come first.
   emit_branch_if_immediate(lir, R(0), fail);
-  lir_load(lir, LIR_U32, R(3), lir_mem(R(0), HEADER_HASH_SHIFT / 8));
-  lir_and(lir, R(3), R(3), lir_imm(HEADER_HASH_MASK));
-  lir_load(lir, LIR_I64, R(4), VM_FIELD(heap.class_table));
-  lir_branch(lir, LIR_NE, R(0), lir_indexed(R(4), R(3), WORD_SHIFT, 0), fail);
+  emit_hash(lir, R(3), R(0));
+  emit_class_at(lir, R(4), R(3));
+  lir_branch(lir, LIR_NE, R(0), lir_reg(R(4)), fail);
   lir_branch(lir, LIR_BELOW, R(3), lir_imm(CLASS_INDEX_FIRST_FREE), fail);
-  lir_branch_memory(lir, LIR_BELOW, LIR_U8, lir_mem(R(0), HEADER_SLOT_COUNT_BYTE),
-                    CLASS_MINIMUM_SLOTS, fail);
+  emit_branch_on_slot_count(lir, LIR_BELOW, R(0), CLASS_MINIMUM_SLOTS, fail);
   // R4: the slot count, if the format word says "1 to 254 fixed slots".
   emit_load_slot(lir, R(4), R(0), CLASS_FORMAT);
   lir_sub(lir, R(4), R(4), lir_imm((int64_t)small_integer_from((FORMAT_FIXED << 16) + 1)));
   lir_ror(lir, R(4), R(4), lir_imm(TAG_BITS));
   lir_branch(lir, LIR_ABOVE_EQ, R(4), lir_imm(HEADER_SLOT_COUNT_OVERFLOW - 1), fail);
   lir_add(lir, R(4), R(4), lir_imm(1));
-  lir_load(lir, LIR_I64, R(5), VM_FIELD(heap.young_top));
-  lir_address(lir, R(6), lir_indexed(R(5), R(4), WORD_SHIFT, OBJECT_HEADER_BYTES));
-  lir_branch(lir, LIR_ABOVE, R(6), VM_FIELD(heap.young_limit), fail);
-  lir_store(lir, LIR_I64, R(6), VM_FIELD(heap.young_top));
-  lir_add(lir, R(3), R(3), lir_imm((int64_t)(header_make(0, FORMAT_FIXED, 0) | HEADER_REMEMBERED)));
+  emit_claim_room(lir, R(5), R(4), 0, R(6), fail);
+  lir_add(lir, R(3), R(3), lir_imm((int64_t)fresh_header(0, FORMAT_FIXED, 0)));
   lir_add(lir, R(3), R(3), lir_shifted(R(4), LIR_LEFT, HEADER_SLOT_COUNT_SHIFT));
   lir_store(lir, LIR_I64, R(3), lir_mem(R(5), 0));
-  const LirLabel fill = lir_here(lir);
-  lir_store(lir, LIR_I64, REG_NIL, lir_indexed(R(5), R(4), WORD_SHIFT, 0));
-  lir_sub(lir, R(4), R(4), lir_imm(1));
-  lir_branch(lir, LIR_NE, R(4), lir_imm(0), fill);
+  emit_fill_slots(lir, R(5), R(4), REG_NIL);
   lir_move(lir, R(0), lir_reg(R(5)));
   lir_return(lir);
 }
@@ -142,8 +122,7 @@ static void emit_basic_new(StubWriter *writer) {
 static void emit_identity_hash(StubWriter *writer) {
   Lir *lir = begin(writer, "identityHash", 75, 0);
   emit_branch_if_immediate(lir, R(0), writer->call_primitive);
-  lir_load(lir, LIR_U32, R(3), lir_mem(R(0), HEADER_HASH_SHIFT / 8));
-  lir_and(lir, R(3), R(3), lir_imm(HEADER_HASH_MASK));
+  emit_hash(lir, R(3), R(0));
   lir_branch(lir, LIR_EQ, R(3), lir_imm(0), writer->call_primitive);
   emit_tag(lir, R(0), R(3), TAG_SMALL_INTEGER);
   lir_return(lir);
@@ -152,8 +131,7 @@ static void emit_identity_hash(StubWriter *writer) {
 static void emit_class(StubWriter *writer) {
   Lir *lir = begin(writer, "class", 111, 0);
   emit_class_index(lir, R(3), R(0));
-  lir_load(lir, LIR_I64, R(0), VM_FIELD(heap.class_table));
-  lir_load(lir, LIR_I64, R(0), lir_indexed(R(0), R(3), WORD_SHIFT, 0));
+  emit_class_at(lir, R(0), R(3));
   lir_return(lir);
 }
 
@@ -169,22 +147,16 @@ static void emit_make_character(StubWriter *writer) {
 
 static void emit_character_code(StubWriter *writer) {
   Lir *lir = begin(writer, "Character asInteger", 171, 0);
-  lir_branch(lir, LIR_TEST_ZERO, R(0), lir_imm(TAG_CHARACTER), writer->call_primitive);
+  emit_branch_unless_tagged(lir, R(0), TAG_CHARACTER, writer->call_primitive);
   lir_add(lir, R(0), R(0), lir_imm(TAG_SMALL_INTEGER - TAG_CHARACTER));
   lir_return(lir);
 }
 
-// ---- Immediate floats, as small_float_value and small_float_from
+// ---- Immediate floats
 
 static void unbox_small_float(Lir *lir, LirReg result, LirReg value, LirLabel fail) {
-  const LirLabel is_zero = lir_new_label(lir);
-  lir_branch(lir, LIR_TEST_ZERO, value, lir_imm(TAG_SMALL_FLOAT), fail);
-  lir_shr(lir, R(4), value, lir_imm(TAG_BITS));
-  lir_branch(lir, LIR_BELOW_EQ, R(4), lir_imm(1), is_zero);
-  lir_add(lir, R(4), R(4), lir_imm((int64_t)SMALL_FLOAT_EXPONENT_OFFSET));
-  lir_bind(lir, is_zero);
-  lir_ror(lir, R(4), R(4), lir_imm(1));
-  lir_bits_to_float(lir, result, R(4));
+  emit_branch_unless_tagged(lir, value, TAG_SMALL_FLOAT, fail);
+  emit_small_float_value(lir, result, value, R(4));
 }
 
 static Lir *begin_float(StubWriter *writer, uint32_t number) {
@@ -198,16 +170,9 @@ static Lir *begin_float(StubWriter *writer, uint32_t number) {
 // A zero divisor gives an infinity or a NaN, which is not immediate, so C gets to refuse it.
 static void emit_float_arithmetic(StubWriter *writer, uint32_t number, LirOpcode opcode) {
   Lir *lir = begin_float(writer, number);
-  const LirLabel is_zero = lir_new_label(lir);
   lir_fbinary(lir, opcode, LIR_F(0), LIR_F(0), LIR_F(1));
-  lir_float_to_bits(lir, R(4), LIR_F(0));
-  lir_ror(lir, R(4), R(4), lir_imm(63));
-  lir_branch(lir, LIR_BELOW_EQ, R(4), lir_imm(1), is_zero);
-  lir_sub(lir, R(4), R(4), lir_imm((int64_t)SMALL_FLOAT_EXPONENT_OFFSET));
-  lir_sub(lir, R(5), R(4), lir_imm(2));
-  lir_branch(lir, LIR_ABOVE_EQ, R(5), lir_imm((INT64_C(1) << 61) - 2), writer->call_primitive);
-  lir_bind(lir, is_zero);
-  emit_tag(lir, R(0), R(4), TAG_SMALL_FLOAT);
+  emit_small_float_from(lir, R(4), LIR_F(0), R(5), writer->call_primitive);
+  lir_move(lir, R(0), lir_reg(R(4)));
   lir_return(lir);
 }
 
@@ -230,10 +195,9 @@ static void emit_block_value(StubWriter *writer, const void **entry, uint32_t ar
   const LirLabel fail = writer->call_primitive;
   stub_begin(writer, "block value", entry);
   emit_branch_if_immediate(lir, R(0), fail);
-  lir_load(lir, LIR_I64, R(4), lir_mem(R(0), 0));
-  lir_extract(lir, R(5), R(4), HEADER_FORMAT_SHIFT, FORMAT_BITS);
+  emit_format(lir, R(5), R(0));
   lir_branch(lir, LIR_NE, R(5), lir_imm(FORMAT_FIXED_AND_INDEXABLE), fail);
-  lir_shr(lir, R(4), R(4), lir_imm(HEADER_SLOT_COUNT_SHIFT));
+  lir_load(lir, LIR_U8, R(4), lir_mem(R(0), HEADER_SLOT_COUNT_BYTE));
   lir_branch(lir, LIR_BELOW, R(4), lir_imm(FULL_CLOSURE_FIRST_COPIED), fail);
   emit_load_slot(lir, R(5), R(0), FULL_CLOSURE_COMPILED_BLOCK);
   emit_branch_if_immediate(lir, R(5), fail);
@@ -249,7 +213,7 @@ static void emit_block_value(StubWriter *writer, const void **entry, uint32_t ar
   lir_branch_memory(lir, LIR_NE, LIR_I64, slot_operand(R(0), CLOSURE_ARGUMENT_COUNT),
                     (int64_t)small_integer_from(argument_count), fail);
 
-  emit_check_receiver_fits(lir, R(6), slot_operand(R(0), FULL_CLOSURE_RECEIVER), fail);
+  stub_check_receiver_fits(lir, R(6), slot_operand(R(0), FULL_CLOSURE_RECEIVER), fail);
   if (is_uninterrupted) lir_store(lir, LIR_I64, REG_CALLEE, VM_FIELD(uninterruptible_frame));
   lir_move(lir, REG_ROUTINE, lir_reg(R(6)));
   lir_jump_to(lir, ROUTINE_FIELD(R(6), body_entry));

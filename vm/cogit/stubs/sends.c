@@ -1,5 +1,5 @@
 // Dispatch through inline caches and the global cache.
-#include "vm/cogit/stubs/objects.h"
+#include "vm/cogit/objects/objects.h"
 #include "vm/cogit/stubs/stubs.h"
 #include "vm/runtime/calls.h"
 
@@ -58,6 +58,19 @@ static void probe_method_cache(Lir *lir, int64_t way, LirLabel miss) {
 #undef ENTRY_FIELD
 }
 
+void stub_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, LirLabel unfit) {
+  const LirLabel fits = lir_new_label(lir);
+  lir_load(lir, LIR_U32, R(7), ROUTINE_FIELD(routine, field_count));
+  lir_branch(lir, LIR_EQ, R(7), lir_imm(0), fits);
+  lir_move(lir, R(5), receiver);
+  emit_branch_if_immediate(lir, R(5), unfit);
+  emit_format(lir, R(4), R(5));
+  lir_branch(lir, LIR_ABOVE, R(4), lir_imm(FORMAT_EPHEMERON), unfit);
+  emit_element_count(lir, R(4), R(5), 0, LIR_NO_REG);
+  lir_branch(lir, LIR_ABOVE, R(7), lir_reg(R(4)), unfit);
+  lir_bind(lir, fits);
+}
+
 void stubs_emit_sends(StubWriter *writer) {
   Lir *lir = writer->lir;
   Stubs *stubs = &writer->cogit->stubs;
@@ -88,7 +101,7 @@ void stubs_emit_sends(StubWriter *writer) {
   lir_load(lir, LIR_I64, REG_ROUTINE, SITE_FIELD(target));
   lir_branch(lir, LIR_EQ, REG_ROUTINE, lir_imm(0), miss);
   lir_branch(lir, LIR_EQ, REG_CLASS_INDEX, lir_imm(CLASS_INDEX_FORWARDER), miss);
-  emit_check_receiver_fits(lir, REG_ROUTINE, lir_reg(REG_RECEIVER), miss);
+  stub_check_receiver_fits(lir, REG_ROUTINE, lir_reg(REG_RECEIVER), miss);
   lir_jump_to(lir, ROUTINE_FIELD(REG_ROUTINE, entry));
   lir_bind(lir, polymorphic);
   probe_extra_entries(lir, miss);

@@ -1,65 +1,35 @@
 // Helpers that never collect: allocation, the write barrier, forwarders, and marrying a frame.
-#include "vm/cogit/stubs/objects.h"
+#include "vm/cogit/objects/objects.h"
 #include "vm/cogit/stubs/stubs.h"
-
-static void return_from_c(Lir *lir, LirOperand function, LirSaveSet saved) {
-  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
-  lir_call_c(lir, function);
-  lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
-  lir_restore_volatile(lir, saved, R(0));
-  lir_return(lir);
-}
 
 static void emit_allocate_stub(StubWriter *writer) {
   Lir *lir = writer->lir;
-  _Static_assert(offsetof(Vm, heap) == 0, "the VM's address serves as the heap's");
   stub_begin(writer, "allocate", &writer->cogit->stubs.allocate);
   lir_save_volatile(lir, LIR_SAVE_ALL);
-  lir_move(lir, R(1), lir_reg(R(0)));
-  return_from_c(lir, lir_pointer(heap_allocate_slow), LIR_SAVE_ALL);
+  lir_address(lir, LIR_C_ARGUMENT(0), VM_FIELD(heap));
+  lir_load(lir, LIR_I64, LIR_C_ARGUMENT(1), STUB_WORD(0));
+  lir_call_c(lir, lir_pointer(heap_allocate_slow));
+  lir_store(lir, LIR_I64, LIR_C_RESULT, STUB_WORD(0));
+  lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG);
+  lir_return(lir);
 }
 
-// Marking a card borrows R1, through a word of the VM, so as to change no register.
 static void emit_remember(StubWriter *writer) {
   Lir *lir = writer->lir;
-  const LirLabel first_time = lir_new_label(lir);
-  writer->remember = stub_begin(writer, "remember", &writer->cogit->stubs.remember);
-  lir_branch_memory(lir, LIR_TEST_ZERO, LIR_U32, lir_mem(R(0), 0), (int64_t)HEADER_HAS_DIRTY_CARDS,
-                    first_time);
-  lir_store(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
-  lir_shr(lir, R(1), R(1), lir_imm(CARD_SHIFT));
-  lir_add(lir, R(1), R(1), VM_FIELD(heap.barrier.card_base));
-  lir_store_immediate(lir, LIR_U8, 1, lir_mem(R(1), 0));
-  lir_load(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
-  lir_return(lir);
-  lir_bind(lir, first_time);
+  stub_begin(writer, "remember", &writer->cogit->stubs.remember);
   lir_save_volatile(lir, LIR_SAVE_ALL);
-  lir_move(lir, R(2), lir_reg(R(1)));
-  lir_move(lir, R(1), lir_reg(R(0)));
   lir_address(lir, LIR_C_ARGUMENT(0), VM_FIELD(heap.barrier));
+  lir_load_pair(lir, LIR_C_ARGUMENT(1), LIR_C_ARGUMENT(2), STUB_WORD(0));
   lir_call_c(lir, lir_pointer(barrier_remember));
   lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG);
   lir_return(lir);
 }
 
-static void follow(Lir *lir, LirReg value, LirReg scratch) {
-  const LirLabel done = lir_new_label(lir);
-  emit_branch_if_immediate(lir, value, done);
-  const LirLabel again = lir_here(lir);
-  emit_header_bits(lir, scratch, value, HEADER_CLASS_INDEX_MASK);
-  lir_branch(lir, LIR_NE, scratch, lir_imm(CLASS_INDEX_FORWARDER), done);
-  emit_load_slot(lir, value, value, 0);
-  lir_jump(lir, again);
-  lir_bind(lir, done);
-}
-
 static void emit_follow_pair(StubWriter *writer) {
   Lir *lir = writer->lir;
   stub_begin(writer, "follow forwarders", &writer->cogit->stubs.follow_pair);
-  lir_store(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
-  follow(lir, R(0), R(1));
-  follow(lir, R(2), R(1));
-  lir_load(lir, LIR_I64, R(1), VM_FIELD(stub_scratch));
+  emit_follow(lir, R(0), true, NULL);
+  emit_follow(lir, R(2), true, NULL);
   lir_return(lir);
 }
 
@@ -74,16 +44,10 @@ static void emit_marry_frame(StubWriter *writer) {
   lir_branch(lir, LIR_NE, R(0), lir_imm(0), done);
   lir_load(lir, LIR_I64, R(1), FRAME_FIELD(REG_FRAME, routine));
   lir_load(lir, LIR_U8, R(2), ROUTINE_FIELD(R(1), context_slots));
-  lir_load(lir, LIR_I64, R(0), VM_FIELD(heap.young_top));
-  lir_address(
-      lir, R(3),
-      lir_indexed(R(0), R(2), WORD_SHIFT, (int64_t)object_bytes_for_slots(CONTEXT_FIXED_SLOTS)));
-  lir_branch(lir, LIR_ABOVE, R(3), VM_FIELD(heap.young_limit), full);
-  lir_store(lir, LIR_I64, R(3), VM_FIELD(heap.young_top));
+  emit_claim_room(lir, R(0), R(2), CONTEXT_FIXED_SLOTS, R(3), full);
   lir_move(lir, R(3),
-           lir_imm((int64_t)(header_make(CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
-                                         CONTEXT_FIXED_SLOTS) |
-                             HEADER_REMEMBERED)));
+           lir_imm((int64_t)fresh_header(CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
+                                         CONTEXT_FIXED_SLOTS)));
   lir_add(lir, R(3), R(3), lir_shifted(R(2), LIR_LEFT, HEADER_SLOT_COUNT_SHIFT));
   lir_add(lir, R(4), REG_FRAME, lir_imm(TAG_SMALL_INTEGER));
   lir_store_pair(lir, R(3), R(4), lir_mem(R(0), 0));
@@ -113,8 +77,12 @@ static void emit_marry_frame(StubWriter *writer) {
 
   lir_bind(lir, full);
   lir_save_volatile(lir, LIR_SAVE_GENERALS);
-  lir_move(lir, R(1), lir_reg(REG_FRAME));
-  return_from_c(lir, lir_pointer(frame_context), LIR_SAVE_GENERALS);
+  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
+  lir_move(lir, LIR_C_ARGUMENT(1), lir_reg(REG_FRAME));
+  lir_call_c(lir, lir_pointer(frame_context));
+  lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
+  lir_restore_volatile(lir, LIR_SAVE_GENERALS, R(0));
+  lir_return(lir);
 }
 
 void stubs_emit_slow_paths(StubWriter *writer) {

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "vm/cogit/stubs/objects.h"
+#include "vm/cogit/objects/objects.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/frames/unwind.h"
 #include "vm/runtime/scheduling/events.h"

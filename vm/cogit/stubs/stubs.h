@@ -36,7 +36,6 @@ typedef struct StubWriter {
   } stubs[MAX_STUBS];
   uint32_t count;
   LirLabel call_primitive;
-  LirLabel remember;
 } StubWriter;
 
 // Starts a stub here. Its address is stored once all have been installed.
@@ -46,6 +45,9 @@ LirLabel stub_mark(StubWriter *writer, const char *name, const void **address);
 
 // With a link pending: calls an outcome function with the VM and R1 to R3, and acts on its answer.
 void stub_call_runtime(StubWriter *writer, LirOperand function);
+
+// As routine_fits_receiver, for which a forwarder has no fields. Changes R4, R5 and R7.
+void stub_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, LirLabel unfit);
 
 void stubs_emit_sends(StubWriter *writer);
 void stubs_emit_slow_paths(StubWriter *writer);

@@ -95,8 +95,8 @@ struct Vm {
   Frame *callee_frame;
   Frame *uninterruptible_frame;  // Its activation does not switch processes (primitive 209).
   Oop primitive_error;           // What the last primitive to fail gives to its method's body.
-  uint64_t stub_scratch;
-  Routine **routines;  // By method_vm_index; check that the entry's method matches.
+  uint64_t stub_words[2];        // The operands of stubs that change no register.
+  Routine **routines;            // By method_vm_index; check that the entry's method matches.
 
   // Values of Frame.resume. With a compiler they are code addresses.
   const void *resume_interpreter_with_value;

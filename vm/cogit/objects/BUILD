@@ -1,0 +1,7 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+fresnel_library(
+    name = "objects",
+    visibility = ["//vm/cogit:__subpackages__"],
+    deps = ["//vm/cogit"],
+)

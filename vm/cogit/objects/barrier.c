@@ -1,0 +1,64 @@
+// The machine form of vm/memory/object/barrier.h, which has the invariant.
+#include "vm/cogit/objects/objects.h"
+
+// Otherwise it goes on, or to `done`.
+static void branch_if_old_holds_young(Lir *lir, LirReg object, LirReg value, StoredValue known,
+                                      LirReg scratch, LirLabel remember, LirLabel done) {
+  emit_branch_if_flagged(lir, object, HEADER_REMEMBERED, done);
+  if (known == STORED_ANY) emit_branch_if_immediate(lir, value, done);
+  lir_sub(lir, scratch, value, VM_FIELD(heap.barrier.young_start));
+  lir_branch(lir, LIR_BELOW, scratch, VM_FIELD(heap.barrier.young_size), remember);
+}
+
+// All that needs no call. At `unfinished`, `scratch` has the slot's address. Answers the end.
+static LirLabel store_and_mark(Lir *lir, LirOperand slot, LirReg value, StoredValue known,
+                               LirReg scratch, LirLabel unfinished) {
+  const LirReg object = slot.reg;
+  const LirLabel done = lir_new_label(lir);
+  const LirLabel is_boxed = lir_new_label(lir);
+  const LirLabel remember = lir_new_label(lir);
+  lir_store(lir, LIR_I64, value, slot);
+  // Few floats are boxed, so for them one test in line is enough.
+  if (known == STORED_FLOAT) {
+    emit_branch_unless_tagged(lir, value, TAG_SMALL_FLOAT, is_boxed);
+  } else {
+    branch_if_old_holds_young(lir, object, value, known, scratch, remember, done);
+  }
+  lir_bind(lir, done);
+
+  lir_begin_cold(lir);
+  if (known == STORED_FLOAT) {
+    lir_bind(lir, is_boxed);
+    branch_if_old_holds_young(lir, object, value, STORED_POINTER, scratch, remember, done);
+    lir_jump(lir, done);
+  }
+  lir_bind(lir, remember);
+  lir_address(lir, scratch, slot);
+  // An object that has cards is seldom written at a fixed place.
+  if (slot.index != LIR_NO_REG) {
+    emit_branch_unless_flagged(lir, object, HEADER_HAS_DIRTY_CARDS, unfinished);
+    lir_shr(lir, scratch, scratch, lir_imm(CARD_SHIFT));
+    lir_add(lir, scratch, scratch, VM_FIELD(heap.barrier.card_base));
+    lir_store_immediate(lir, LIR_U8, 1, lir_mem(scratch, 0));
+  }
+  lir_jump(lir, slot.index != LIR_NO_REG ? done : unfinished);
+  lir_end_cold(lir);
+  return done;
+}
+
+void emit_store_or_branch(Lir *lir, LirOperand slot, LirReg value, LirReg scratch,
+                          LirLabel unfinished) {
+  store_and_mark(lir, slot, value, STORED_ANY, scratch, unfinished);
+}
+
+void emit_store(Lir *lir, const Stubs *stubs, LirOperand slot, LirReg value, StoredValue known,
+                LirReg scratch) {
+  const LirLabel unfinished = lir_new_label(lir);
+  const LirLabel done = store_and_mark(lir, slot, value, known, scratch, unfinished);
+  lir_begin_cold(lir);
+  lir_bind(lir, unfinished);
+  lir_store_pair(lir, slot.reg, scratch, STUB_WORD(0));
+  lir_call(lir, lir_pointer(stubs->remember));
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
