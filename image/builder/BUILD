@@ -7,5 +7,8 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm/cli:__pkg__",
     ],
-    deps = ["//image/compiler"],
+    deps = [
+        "//image/compiler",
+        "//vm/snapshot:file_header",
+    ],
 )

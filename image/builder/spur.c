@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "vm/snapshot/file_header.h"
+
 #define BASE_ADDRESS UINT64_C(0x10000000000)
 #define READ_ONLY_BIT (UINT64_C(1) << 23)
 #define PINNED_BIT (UINT64_C(1) << 30)
@@ -9,7 +11,6 @@
 enum {
   WORD = 8,
   FORMAT_NUMBER = 68021,
-  FILE_HEADER_WORDS = 16,
   LITTLE_ENDIAN_FLOATS = 2,
   OVERFLOW_SLOTS = 255,
   HASH_MASK = 0x3FFFFF,
@@ -127,17 +128,19 @@ Buffer spur_finish(Spur *spur, Reference special_objects) {
   add_empty_mourner_queue(spur);
   add_word(spur, PINNED_BIT | (uint64_t)SPUR_WORDS << 24 | BRIDGE_INDEX);
   add_word(spur, 0);
-  uint64_t header[FILE_HEADER_WORDS] = {
-      [0] = FORMAT_NUMBER | (uint64_t)(FILE_HEADER_WORDS * WORD) << 32,
-      [1] = spur->heap.size,
-      [2] = BASE_ADDRESS,
-      [3] = special_objects,
-      [4] = spur->hash_state,
-      [6] = LITTLE_ENDIAN_FLOATS,
-      [9] = spur->heap.size,  // Of the first segment
+  FileHeader header = {
+      .format = FORMAT_NUMBER,
+      .heap_offset = sizeof header,
+      .heap_bytes = spur->heap.size,
+      .base_address = BASE_ADDRESS,
+      .special_objects = special_objects,
+      .hash_seed = spur->hash_state,
+      .flags = LITTLE_ENDIAN_FLOATS,
+      .first_segment_bytes = spur->heap.size,
   };
   Buffer file = {0};
-  buffer_add(spur->job, &file, header, sizeof header);
+  buffer_add(spur->job, &file, &header, sizeof header);
   buffer_add(spur->job, &file, spur->heap.bytes, spur->heap.size);
+  checksum_seal_file(file.bytes);
   return file;
 }

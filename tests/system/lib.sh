@@ -18,6 +18,8 @@ mkdir "$SCRATCH/bin" "$SCRATCH/work"
 printf '#!/bin/bash\nexec %s %q "$@"\n' "$RUN" "$FRESNEL" >"$SCRATCH/bin/fresnel"
 chmod +x "$SCRATCH/bin/fresnel"
 PATH=$SCRATCH/bin:$PATH
+mkdir "$SCRATCH/state"
+export XDG_STATE_HOME=$SCRATCH/state # for the rescue copies of failed saves
 cd "$SCRATCH/work"
 
 clean_up() {

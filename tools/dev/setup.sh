@@ -131,7 +131,7 @@ set_up_tests() {
     downloads="$downloads $!"
   fi
   set_up_build native
-  need "for the tests" "curl apache2-utils openssl xvfb xauth xdotool gdb strace procps" "cmocka coreutils bash"
+  need "for the tests" "curl apache2-utils openssl xvfb xauth xdotool gdb strace procps acl attr" "cmocka coreutils bash"
   for download in $downloads; do wait "$download"; done
   set_up_lint
   if have apt-get; then

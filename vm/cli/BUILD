@@ -5,7 +5,10 @@ fresnel_library(
     srcs = ["command_line.c"],
     hdrs = ["command_line.h"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//vm/runtime"],
+    deps = [
+        "//vm/runtime",
+        "//vm/snapshot",
+    ],
 )
 
 fresnel_binary(

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "vm/runtime/state/options.h"
+#include "vm/snapshot/snapshot.h"
 
 typedef enum Command {
   COMMAND_RUN_IMAGE,
@@ -25,6 +26,7 @@ typedef struct CommandLine {
   Command command;
   VmOptions options;  // complete but for the two paths
   const char *image;  // for COMMAND_RUN_IMAGE
+  ChecksumUse checksum_use;
   const char *working_folder;
   int argument_count;  // the words for the image or the command
   char **arguments;

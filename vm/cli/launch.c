@@ -75,7 +75,7 @@ int launch(CommandLine *line) {
   if (!vm) return complain("not enough memory or descriptors to start");
   SnapshotError error;
   bool loaded = line->image ? snapshot_load_file(&vm->heap, &options->heap, line->image,
-                                                 &vm->settings, &error)
+                                                 line->checksum_use, &vm->settings, &error)
                             : snapshot_load_memory(&vm->heap, &options->heap, builtin_image,
                                                    builtin_image_size, &vm->settings, &error);
   const char *problem = loaded ? vm_boot(vm) : error.message;

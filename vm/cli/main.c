@@ -17,7 +17,7 @@
 static int check_image(const CommandLine *line) {
   if (line->argument_count != 1) return complain("usage: fresnel check-image FILE");
   SnapshotError error;
-  if (snapshot_check_file(line->arguments[0], stdout, &error)) return 0;
+  if (snapshot_check_file(line->arguments[0], line->checksum_use, stdout, &error)) return 0;
   return complain("%s: %s", line->arguments[0], error.message);
 }
 

@@ -105,14 +105,18 @@ static void print_largest_classes(const Heap *heap, Census *census, FILE *out) {
   }
 }
 
-static void print_summary(const Heap *heap, const ImageOutline *outline, Census *census,
-                          FILE *out) {
+static void print_summary(const Heap *heap, const ImageSource *source, const ImageOutline *outline,
+                          Census *census, FILE *out) {
   const FileHeader *header = &outline->header;
   fprintf(out, "Format:        Spur, 64-bit (%" PRIu32 ")", header->format);
   if (header->pharo_version != 0)
     fprintf(out, ", Pharo %d.%d", header->pharo_version / 10, header->pharo_version % 10);
   fprintf(out, "\nHeap:          %" PRIu64 " bytes in %zu segment%s\n", header->heap_bytes,
           outline->segment_count, outline->segment_count == 1 ? "" : "s");
+  fprintf(out, "Checksum:      %s\n",
+          image_source_is_verified(source, header) ? "matches"
+          : file_header_is_sealed(header)          ? "ignored"
+                                                   : "none");
   size_t classes = 0;
   for (uint32_t i = 0; i < heap_class_index_end(heap); i++) {
     classes += heap_class_at(heap, i) != 0 && object_hash(heap_class_at(heap, i)) == i;
@@ -126,37 +130,35 @@ static void print_summary(const Heap *heap, const ImageOutline *outline, Census 
   fputs("Every object is sound.\n", out);
 }
 
-static bool check_heap(Heap *heap, const ImageOutline *outline, FILE *out, SnapshotError *error) {
+static bool check_heap(Heap *heap, const ImageSource *source, const ImageOutline *outline,
+                       FILE *out, SnapshotError *error) {
   char fault[200];
   if (!heap_verify(heap, fault, sizeof fault)) return snapshot_fail_as_damaged(error, "%s", fault);
   Census census = {.classes = calloc(heap_class_index_end(heap), sizeof(ClassCensus))};
   if (census.classes == NULL)
     return snapshot_fail(error, ENOMEM, "there is no memory to check the image");
   bool is_sound = take_census(heap, &census, error);
-  if (is_sound) print_summary(heap, outline, &census, out);
+  if (is_sound) print_summary(heap, source, outline, &census, out);
   free(census.classes);
   return is_sound;
 }
 
-static bool check(const ImageSource *source, FILE *out, SnapshotError *error) {
+static bool check(const ImageSource *source, void *out, SnapshotError *error) {
   ImageOutline outline;
   Heap heap = {0};
   bool is_sound = image_source_read_outline(source, &outline, error) &&
                   loader_run(&heap, &(HeapOptions){.eden_bytes = 1}, source, &outline, error) &&
-                  check_heap(&heap, &outline, out, error);
+                  check_heap(&heap, source, &outline, out, error);
   heap_destroy(&heap);
   free(outline.segments);
   return is_sound;
 }
 
-bool snapshot_check_file(const char *path, FILE *out, SnapshotError *error) {
-  ImageSource source;
-  if (!image_source_open(&source, path, error)) return false;
-  bool is_sound = check(&source, out, error);
-  image_source_close(&source);
-  return is_sound;
+bool snapshot_check_file(const char *path, ChecksumUse checksum_use, FILE *out,
+                         SnapshotError *error) {
+  return image_source_with_file(path, checksum_use, check, out, error);
 }
 
 bool snapshot_check_memory(const void *bytes, size_t size, FILE *out, SnapshotError *error) {
-  return check(&(ImageSource){-1, bytes, size}, out, error);
+  return check(&(ImageSource){.descriptor = -1, .bytes = bytes, .size = size}, out, error);
 }

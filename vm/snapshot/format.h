@@ -3,35 +3,8 @@
 #define VM_SNAPSHOT_FORMAT_H
 
 #include "vm/memory/heap/state.h"
+#include "vm/snapshot/file_header.h"
 #include "vm/snapshot/snapshot.h"
-
-typedef struct FileHeader {
-  uint32_t format;
-  uint32_t header_bytes;
-  uint64_t heap_bytes;  // Bridges included.
-  uint64_t base_address;
-  uint64_t special_objects;
-  uint64_t hash_seed;
-  uint64_t window_size;
-  uint64_t flags;
-  uint32_t extra_vm_memory;
-  uint16_t stack_pages;
-  uint16_t code_zone_kilobytes;
-  uint32_t eden_bytes;
-  uint16_t external_semaphores;
-  uint16_t pharo_version;
-  uint64_t first_segment_bytes;
-  uint64_t free_bytes;
-  uint8_t unused[40];
-} FileHeader;
-
-_Static_assert(sizeof(FileHeader) == 128, "the header has no padding");
-
-// Ends each segment.
-typedef struct Bridge {
-  uint64_t gap;  // If the top byte is not 0, the rest counts the words up to the next segment.
-  uint64_t next_segment_bytes;
-} Bridge;
 
 enum {
   // The hidden roots are the pages of the class table, and then the collector's stacks.
@@ -49,6 +22,8 @@ typedef struct ImageSource {
   int descriptor;
   const uint8_t *bytes;
   uint64_t size;
+  ChecksumUse checksum_use;
+  FileHeader first_header;  // As the file began when it was opened.
 } ImageSource;
 
 typedef struct Segment {
@@ -63,6 +38,7 @@ typedef struct ImageOutline {
   FileHeader header;
   Segment *segments;  // For the caller to free.
   size_t segment_count;
+  uint64_t bridges_sum;  // Their share in the checksum.
 } ImageOutline;
 
 // These answer false, so that a caller can return their result.
@@ -71,8 +47,13 @@ __attribute__((format(printf, 3, 4))) bool snapshot_fail(SnapshotError *error, i
 __attribute__((format(printf, 2, 3))) bool snapshot_fail_as_damaged(SnapshotError *error,
                                                                     const char *format, ...);
 
-bool image_source_open(ImageSource *source, const char *path, SnapshotError *error);
-void image_source_close(ImageSource *source);
+// Opens the file and calls `use`; again, if that failed while another VM was saving in place.
+bool image_source_with_file(const char *path, ChecksumUse checksum_use,
+                            bool (*use)(const ImageSource *, void *, SnapshotError *),
+                            void *argument, SnapshotError *error);
+// False if what has been read may be parts of two images.
+bool image_source_is_steady(const ImageSource *source, SnapshotError *error);
+bool image_source_is_verified(const ImageSource *source, const FileHeader *header);
 // The range must lie within the source's size.
 bool image_source_read(const ImageSource *source, uint64_t offset, void *destination, size_t bytes,
                        SnapshotError *error);

@@ -1,9 +1,9 @@
 // Reads an image's objects into a new heap.
 //
 // The file is copied, not mapped, so nothing that later happens to it can harm this process. Each
-// piece is walked once while it is still in the cache: that checks the sizes and headers, builds
-// the instance index, and relocates if it must. Segments keep their saved addresses where they can,
-// and then no slot is read at all.
+// piece is hashed and then walked once while it is still in the cache: that checks the sizes and
+// headers, builds the instance index, and relocates if it must. Segments keep their saved addresses
+// where they can, and then the walk reads no slot at all.
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,14 +12,21 @@
 #include "platform/system.h"
 #include "vm/snapshot/format.h"
 
-#define PIECE_BYTES (256 * KILOBYTE)
 #define SHARED_SEGMENT_BYTES (6 * MEGABYTE)
+
+// One thread's reading.
+typedef struct Reader {
+  const ImageSource *source;
+  const FileHeader *header;
+  SnapshotError *error;
+  uint64_t sum;  // The share in the checksum of what it has read.
+} Reader;
 
 // Most of the time goes to the system's copying and clearing of pages, so a second thread reads the
 // later part of a large segment meanwhile.
 typedef struct Helper {
   pthread_t thread;
-  const ImageSource *source;
+  Reader reader;
   uint64_t file_offset;
   AddressRange range;  // Empty unless the thread is running.
   bool has_read;
@@ -29,7 +36,7 @@ typedef struct Helper {
 typedef struct Loader {
   Helper helper;
   Heap *heap;
-  const ImageSource *source;
+  Reader reader;
   ImageOutline *outline;
   SnapshotError *error;
   bool relocates;
@@ -70,22 +77,36 @@ static bool refuse_object(const Loader *loader, const Segment *segment, uint64_t
                                   file_offset_of(loader, segment, address), fault);
 }
 
+static bool read_piece(Reader *reader, uint64_t file_offset, uint64_t address, size_t bytes) {
+  if (!image_source_read(reader->source, file_offset, words_at(address), bytes, reader->error))
+    return false;
+  if (image_source_is_verified(reader->source, reader->header)) {
+    reader->sum += checksum_of(words_at(address), bytes,
+                               file_offset - file_header_heap_offset(reader->header));
+  }
+  return true;
+}
+
 static void *run_helper(void *argument) {
   Helper *helper = argument;
-  helper->has_read =
-      image_source_read(helper->source, helper->file_offset, words_at(helper->range.start),
-                        helper->range.end - helper->range.start, &helper->error);
+  size_t bytes = helper->range.end - helper->range.start;
+  for (size_t done = 0; done < bytes; done += CHECKSUM_PIECE_BYTES) {
+    if (!read_piece(&helper->reader, helper->file_offset + done, helper->range.start + done,
+                    size_min(CHECKSUM_PIECE_BYTES, bytes - done)))
+      return NULL;
+  }
+  helper->has_read = true;
   return NULL;
 }
 
 static void start_helper(Loader *loader, const Segment *segment) {
   if (segment->bytes < SHARED_SEGMENT_BYTES || platform_cpu_count() < 2) return;
   uint64_t start = loader->heap->nil_object + segment->heap_offset;
-  // The two threads share no large page.
-  AddressRange range = {round_up(start + segment->bytes / 2 - MEGABYTE, 2 * MEGABYTE),
+  // The two threads share no piece and, in a first segment, no large page.
+  AddressRange range = {start + round_up(segment->bytes / 2 - MEGABYTE, 2 * MEGABYTE),
                         start + segment->bytes};
   Helper *helper = &loader->helper;
-  *helper = (Helper){.source = loader->source,
+  *helper = (Helper){.reader = {loader->reader.source, loader->reader.header, &helper->error, 0},
                      .file_offset = file_offset_of(loader, segment, range.start),
                      .range = range};
   if (!platform_thread_start(&helper->thread, 256 * KILOBYTE, run_helper, helper))
@@ -96,6 +117,7 @@ static bool join_helper(Loader *loader) {
   Helper *helper = &loader->helper;
   pthread_join(helper->thread, NULL);
   loader->read_end = helper->range.end;
+  loader->reader.sum += helper->reader.sum;
   helper->range = (AddressRange){0};
   return helper->has_read;
 }
@@ -109,9 +131,9 @@ static bool read_up_to(Loader *loader, const Segment *segment, uint64_t address)
       *loader->error = loader->helper.error;
       return false;
     }
-    size_t bytes = size_min(PIECE_BYTES, own_end - loader->read_end);
-    if (!image_source_read(loader->source, file_offset_of(loader, segment, loader->read_end),
-                           words_at(loader->read_end), bytes, loader->error)) {
+    size_t bytes = size_min(CHECKSUM_PIECE_BYTES, own_end - loader->read_end);
+    if (!read_piece(&loader->reader, file_offset_of(loader, segment, loader->read_end),
+                    loader->read_end, bytes)) {
       return false;
     }
     loader->read_end += bytes;
@@ -239,6 +261,15 @@ static bool load_segments(Loader *loader) {
   return true;
 }
 
+static bool check_sum(const Loader *loader) {
+  const Reader *reader = &loader->reader;
+  return !image_source_is_verified(reader->source, reader->header) ||
+         file_header_matches(reader->header, reader->sum + loader->outline->bridges_sum) ||
+         snapshot_fail(loader->error, 0,
+                       "the image is damaged: it does not match its checksum; restore it from a "
+                       "backup, or open it regardless with --ignore-checksum");
+}
+
 static bool check_classes_exist(const Loader *loader) {
   const Heap *heap = loader->heap;
   uint8_t *seen = heap->state->side.class_marks;
@@ -289,9 +320,12 @@ bool loader_run(Heap *heap, const HeapOptions *options, const ImageSource *sourc
   }
   heap->client = (HeapClient){0};
   heap->state->hash_seed = (uint32_t)outline->header.hash_seed | 1;
-  Loader loader = {.heap = heap, .source = source, .outline = outline, .error = error};
+  Loader loader = {.heap = heap,
+                   .reader = {source, &outline->header, error, 0},
+                   .outline = outline,
+                   .error = error};
   bool is_loaded =
-      load_segments(&loader) &&
+      load_segments(&loader) && image_source_is_steady(source, error) && check_sum(&loader) &&
       roots_install(heap, loader_relocate(heap, outline, outline->header.special_objects), outline,
                     error) &&
       check_classes_exist(&loader) && mend_objects(&loader);
@@ -304,14 +338,20 @@ bool loader_run(Heap *heap, const HeapOptions *options, const ImageSource *sourc
   return true;
 }
 
-static bool load(Heap *heap, const HeapOptions *options, const ImageSource *source,
-                 SnapshotSettings *settings, SnapshotError *error) {
+typedef struct Destination {
+  Heap *heap;
+  const HeapOptions *options;
+  SnapshotSettings *settings;
+} Destination;
+
+static bool load(const ImageSource *source, void *argument, SnapshotError *error) {
+  const Destination *destination = argument;
   ImageOutline outline;
   bool is_loaded = image_source_read_outline(source, &outline, error) &&
-                   loader_run(heap, options, source, &outline, error);
+                   loader_run(destination->heap, destination->options, source, &outline, error);
   free(outline.segments);
   const FileHeader *header = &outline.header;
-  *settings = (SnapshotSettings){
+  *destination->settings = (SnapshotSettings){
       .flags = header->flags | SNAPSHOT_FLAG_LITTLE_ENDIAN_FLOATS,
       .extra_vm_memory = header->extra_vm_memory,
       .eden_bytes = header->eden_bytes,
@@ -324,15 +364,14 @@ static bool load(Heap *heap, const HeapOptions *options, const ImageSource *sour
 }
 
 bool snapshot_load_file(Heap *heap, const HeapOptions *options, const char *path,
-                        SnapshotSettings *settings, SnapshotError *error) {
-  ImageSource source;
-  if (!image_source_open(&source, path, error)) return false;
-  bool is_loaded = load(heap, options, &source, settings, error);
-  image_source_close(&source);
-  return is_loaded;
+                        ChecksumUse checksum_use, SnapshotSettings *settings,
+                        SnapshotError *error) {
+  return image_source_with_file(path, checksum_use, load, &(Destination){heap, options, settings},
+                                error);
 }
 
 bool snapshot_load_memory(Heap *heap, const HeapOptions *options, const void *bytes, size_t size,
                           SnapshotSettings *settings, SnapshotError *error) {
-  return load(heap, options, &(ImageSource){-1, bytes, size}, settings, error);
+  return load(&(ImageSource){.descriptor = -1, .bytes = bytes, .size = size},
+              &(Destination){heap, options, settings}, error);
 }

@@ -1,21 +1,25 @@
-#include "vm/snapshot/replacement.h"
-
+// Replacing a file so that a crash at any moment leaves the old one or the new one, whole: write a
+// draft beside it, sync the draft, rename it over the file, sync the folder.
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "platform/file_sync.h"
-#include "vm/snapshot/format.h"
+#include "platform/file_attributes.h"
+#include "vm/snapshot/saving.h"
 
 enum { MOST_LINKS = 40, MOST_DRAFTS = 100 };
 
-static int create_exclusively(const char *path, mode_t mode) {
-  return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-}
-
-const DiskCalls system_disk_calls = {create_exclusively, fchmod, write, platform_file_sync, rename};
+typedef struct Replacement {
+  const DiskCalls *calls;
+  SnapshotError *error;
+  int descriptor;  // The draft's, or -1.
+  bool has_old_file;
+  bool is_impossible;
+  char path[PATH_MAX];  // Past any symbolic links.
+  char draft_path[PATH_MAX];
+} Replacement;
 
 static bool fail(Replacement *replacement, const char *step) {
   return snapshot_fail(replacement->error, errno, "cannot %s: %s; the saved image is unchanged",
@@ -27,10 +31,16 @@ static bool fail_with(Replacement *replacement, int os_error, const char *step) 
   return fail(replacement, step);
 }
 
-// The final slash included.
-static size_t folder_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash == NULL ? 0 : (size_t)(slash + 1 - path);
+static bool give_up(Replacement *replacement) {
+  replacement->is_impossible = true;
+  return false;
+}
+
+// For a change to the folder, which the system may refuse although the file can be written.
+static bool fail_in_folder(Replacement *replacement, const char *step) {
+  bool is_refusal =
+      errno == EACCES || errno == EPERM || errno == EROFS || errno == EBUSY || errno == EXDEV;
+  return is_refusal && replacement->has_old_file ? give_up(replacement) : fail(replacement, step);
 }
 
 // Not realpath, which fails on a link to a file that does not exist yet.
@@ -43,7 +53,7 @@ static bool follow_links(Replacement *replacement, const char *path) {
     char target[PATH_MAX];
     ssize_t length = readlink(resolved, target, sizeof target);
     if (length <= 0) return true;
-    size_t kept = target[0] == '/' ? 0 : folder_length(resolved);
+    size_t kept = target[0] == '/' ? 0 : path_folder_length(resolved);
     if (kept + (size_t)length >= PATH_MAX) return fail_with(replacement, ENAMETOOLONG, step);
     memcpy(resolved + kept, target, (size_t)length);
     resolved[kept + (size_t)length] = '\0';
@@ -72,7 +82,7 @@ static void remove_stale_draft(const char *path) {
 static bool create_draft(Replacement *replacement, mode_t mode) {
   const char *step = "create a file in the image's folder";
   const char *path = replacement->path;
-  int folder = (int)folder_length(path);
+  int folder = (int)path_folder_length(path);
   int name = (int)size_min(strlen(path + folder), 200);
   while (name > 0 && (path[folder + name] & 0xC0) == 0x80) name--;  // Keeps UTF-8 whole.
   for (int number = 0; number < MOST_DRAFTS; number++) {
@@ -83,37 +93,38 @@ static bool create_draft(Replacement *replacement, mode_t mode) {
     remove_stale_draft(replacement->draft_path);
     replacement->descriptor = replacement->calls->create(replacement->draft_path, mode);
     if (replacement->descriptor < 0) {
-      if (errno != EEXIST && errno != EINTR) return fail(replacement, step);
+      if (errno != EEXIST && errno != EINTR) return fail_in_folder(replacement, step);
     } else if (claim(replacement->descriptor, replacement->draft_path, false)) {
       return true;
     } else {
       close(replacement->descriptor);
+      replacement->descriptor = -1;
     }
   }
   return fail_with(replacement, EEXIST, step);
 }
 
-static bool copy_permissions(Replacement *replacement, const struct stat *old) {
+// The mode comes last: with an access control list, its group bits are that list's mask.
+static bool copy_attributes(Replacement *replacement, const struct stat *old) {
   int descriptor = replacement->descriptor;
+  struct stat draft;
+  if (fstat(descriptor, &draft) != 0) return fail(replacement, "examine the new image");
+  bool has_owner = (draft.st_uid == old->st_uid && draft.st_gid == old->st_gid) ||
+                   fchown(descriptor, old->st_uid, old->st_gid) == 0;
+  if (!has_owner || !platform_file_copy_attributes(replacement->path, descriptor))
+    return give_up(replacement);
+  // Setting a mode can rewrite a list of the NFS kind, which has brought its mode along.
   mode_t mode = old->st_mode & 07777;
-  // Only the superuser can give a file away. Rights meant for one group must not pass to another.
-  if (fchown(descriptor, old->st_uid, old->st_gid) != 0 &&
-      fchown(descriptor, (uid_t)-1, old->st_gid) != 0) {
-    mode = (mode & ~(mode_t)S_IRWXG) | ((mode & S_IRWXO) << 3);
-  }
+  if (fstat(descriptor, &draft) == 0 && (draft.st_mode & 07777) == mode) return true;
   // Some file systems have no permissions to set.
   return replacement->calls->change_mode(descriptor, mode) == 0 || errno == EPERM ||
          errno == ENOTSUP || fail(replacement, "give the new image the old one's permissions");
 }
 
-bool replacement_begin(Replacement *replacement, const char *path, const DiskCalls *calls,
-                       SnapshotError *error) {
-  replacement->calls = calls;
-  replacement->error = error;
-  if (!follow_links(replacement, path)) return false;
+static bool begin(Replacement *replacement, mode_t mode) {
   struct stat old;
   if (stat(replacement->path, &old) != 0) {
-    return errno == ENOENT ? create_draft(replacement, 0666)
+    return errno == ENOENT ? create_draft(replacement, mode)
                            : fail(replacement, "find the image's file");
   }
   if (!S_ISREG(old.st_mode)) {
@@ -122,61 +133,38 @@ bool replacement_begin(Replacement *replacement, const char *path, const DiskCal
   }
   // A rename would succeed, but a read-only image is meant to stay as it is.
   if (access(replacement->path, W_OK) != 0) return fail(replacement, "write to the image");
-  if (!create_draft(replacement, 0600)) return false;
-  if (copy_permissions(replacement, &old)) return true;
-  replacement_abandon(replacement);
-  return false;
+  replacement->has_old_file = true;
+  // Its folder is then on another file system, which may have no room for a draft.
+  if (platform_file_is_mounted(replacement->path)) return give_up(replacement);
+  return create_draft(replacement, 0600) && copy_attributes(replacement, &old);
 }
 
-bool replacement_write(Replacement *replacement, const void *bytes, size_t count) {
-  for (size_t done = 0; done < count;) {
-    ssize_t written = replacement->calls->write(replacement->descriptor,
-                                                (const uint8_t *)bytes + done, count - done);
-    if (written == 0) errno = ENOSPC;
-    if (written <= 0 && errno != EINTR) return fail(replacement, "write the new image");
-    if (written > 0) done += (size_t)written;
+static bool complete(Replacement *replacement, Writer *writer) {
+  const DiskCalls *calls = replacement->calls;
+  FileHeader header;
+  if (!writer_write_heap(writer, calls, replacement->descriptor, sizeof header, &header) ||
+      !disk_write(calls, replacement->descriptor, 0, &header, sizeof header)) {
+    return fail(replacement, "write the new image");
   }
-  return true;
+  if (!disk_sync(calls, replacement->descriptor)) return fail(replacement, "sync the new image");
+  return calls->rename(replacement->draft_path, replacement->path) == 0 ||
+         fail_in_folder(replacement, "put the new image in place");
 }
 
-static bool sync_descriptor(const Replacement *replacement, int descriptor) {
-  while (replacement->calls->sync(descriptor) != 0) {
-    // Some file systems have nothing to sync, or cannot sync a folder.
-    if (errno != EINTR) return errno == EINVAL || errno == ENOTSUP;
+ReplacementResult replacement_save(Writer *writer, const DiskCalls *calls, const char *path,
+                                   mode_t mode, SnapshotError *error) {
+  Replacement replacement = {.calls = calls, .error = error, .descriptor = -1};
+  bool is_in_place = follow_links(&replacement, path) && begin(&replacement, mode) &&
+                     complete(&replacement, writer);
+  if (replacement.descriptor >= 0) {
+    if (!is_in_place) unlink(replacement.draft_path);
+    close(replacement.descriptor);
   }
-  return true;
-}
-
-static bool sync_folder(Replacement *replacement) {
-  char *folder = replacement->draft_path;
-  folder[folder_length(folder)] = '\0';
-  int descriptor = open(folder[0] == '\0' ? "." : folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  // A folder that may be written but not read cannot be synced by anyone.
-  bool is_synced = descriptor >= 0 ? sync_descriptor(replacement, descriptor) : errno == EACCES;
-  if (!is_synced) {
-    snapshot_fail(replacement->error, errno,
-                  "cannot sync the image's folder: %s; the new image is in place, but a power cut "
-                  "could bring back the old one",
-                  strerror(errno));
-  }
-  if (descriptor >= 0) close(descriptor);
-  return is_synced;
-}
-
-bool replacement_commit(Replacement *replacement) {
-  if (!sync_descriptor(replacement, replacement->descriptor)) {
-    fail(replacement, "sync the new image");
-  } else if (replacement->calls->rename(replacement->draft_path, replacement->path) != 0) {
-    fail(replacement, "put the new image in place");
-  } else {
-    close(replacement->descriptor);
-    return sync_folder(replacement);
-  }
-  replacement_abandon(replacement);
-  return false;
-}
-
-void replacement_abandon(Replacement *replacement) {
-  unlink(replacement->draft_path);
-  close(replacement->descriptor);
+  if (!is_in_place) return replacement.is_impossible ? REPLACEMENT_IMPOSSIBLE : REPLACEMENT_FAILED;
+  if (disk_sync_folder_of(calls, replacement.path)) return REPLACEMENT_DONE;
+  snapshot_fail(error, errno,
+                "cannot sync the image's folder: %s; the new image is in place, but a power cut "
+                "could bring back the old one",
+                strerror(errno));
+  return REPLACEMENT_FAILED;
 }

@@ -2,6 +2,7 @@
 #ifndef VM_SNAPSHOT_SNAPSHOT_H
 #define VM_SNAPSHOT_SNAPSHOT_H
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "vm/memory/collector/collector.h"
@@ -31,19 +32,37 @@ typedef struct SnapshotError {
   int os_error;  // errno, or 0
 } SnapshotError;
 
+// For a file that has one.
+typedef enum ChecksumUse { CHECKSUM_VERIFY, CHECKSUM_IGNORE } ChecksumUse;
+
 // These make the heap, in place of heap_create. On failure there is none to destroy.
 bool snapshot_load_file(Heap *heap, const HeapOptions *options, const char *path,
-                        SnapshotSettings *settings, SnapshotError *error);
+                        ChecksumUse checksum_use, SnapshotSettings *settings, SnapshotError *error);
 bool snapshot_load_memory(Heap *heap, const HeapOptions *options, const void *bytes, size_t size,
                           SnapshotSettings *settings, SnapshotError *error);
 
-// Runs a full collection, then replaces the file atomically and durably. No
-// reachable context may be tied to a frame. On failure the old file is whole.
+// Runs a full collection, then writes the file durably. At every instant that holds a whole image,
+// the old or the new. No reachable context may be tied to a frame.
 bool snapshot_save(Heap *heap, const SnapshotSettings *settings, const char *path,
                    SnapshotError *error);
 
+// What a run keeps of its failed saves. All zero before the first.
+typedef struct Rescue {
+  bool is_needed;             // The last save failed.
+  char path[PATH_MAX];        // Of the one rescue copy; empty if there is none.
+  char image_path[PATH_MAX];  // Where the save that it stands in for was to go.
+} Rescue;
+
+// After a failed save to `image_path`: writes the heap to a private file elsewhere, in place of any
+// earlier copy, and says where on `log`.
+void snapshot_rescue(Rescue *rescue, Heap *heap, const SnapshotSettings *settings,
+                     const char *image_path, FILE *log);
+// After a save that succeeded: removes a copy that this would have replaced.
+void snapshot_end_rescue(Rescue *rescue, const char *image_path, FILE *log);
+
 // Verifies every object of the file and prints a summary on `out`.
-bool snapshot_check_file(const char *path, FILE *out, SnapshotError *error);
+bool snapshot_check_file(const char *path, ChecksumUse checksum_use, FILE *out,
+                         SnapshotError *error);
 bool snapshot_check_memory(const void *bytes, size_t size, FILE *out, SnapshotError *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 #include "vm/snapshot/format.h"
 
-enum { MOST_SEGMENTS = 1 << 16 };
+enum { MOST_SEGMENTS = 1 << 16, MOST_ATTEMPTS = 100 };
 enum { LONGEST_READ = 1 << 30 };  // macOS refuses 2 GB or more, where Linux reads a part.
 
 bool snapshot_fail(SnapshotError *error, int os_error, const char *format, ...) {
@@ -31,9 +31,17 @@ bool snapshot_fail_as_damaged(SnapshotError *error, const char *format, ...) {
   return snapshot_fail(error, 0, "the image is damaged: %s; restore it from a backup", fault);
 }
 
-bool image_source_open(ImageSource *source, const char *path, SnapshotError *error) {
+// What cannot be read is zeros, and is reported when the header is read in earnest.
+static FileHeader peek_at_header(int descriptor) {
+  FileHeader header = {0};
+  return pread(descriptor, &header, sizeof header, 0) < 0 ? (FileHeader){0} : header;
+}
+
+static bool open_file(ImageSource *source, const char *path, SnapshotError *error) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  *source = (ImageSource){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  source->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  // Before the size is taken, so that a steady header vouches for that too.
+  if (source->descriptor >= 0) source->first_header = peek_at_header(source->descriptor);
   struct stat status;
   if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0) {
     snapshot_fail(error, errno, "cannot open the image: %s; check its path and permissions",
@@ -49,13 +57,33 @@ bool image_source_open(ImageSource *source, const char *path, SnapshotError *err
     source->size = (uint64_t)status.st_size;
     return true;
   }
-  image_source_close(source);
+  if (source->descriptor >= 0) close(source->descriptor);
   return false;
 }
 
-void image_source_close(ImageSource *source) {
-  if (source->descriptor >= 0) close(source->descriptor);
-  source->descriptor = -1;
+// A save in place changes the header before it touches any byte that the header led to.
+bool image_source_is_steady(const ImageSource *source, SnapshotError *error) {
+  if (source->descriptor < 0) return true;
+  FileHeader header = peek_at_header(source->descriptor);
+  return memcmp(&header, &source->first_header, sizeof header) == 0 ||
+         snapshot_fail(error, EAGAIN, "the image changed while it was being read; try again");
+}
+
+bool image_source_with_file(const char *path, ChecksumUse checksum_use,
+                            bool (*use)(const ImageSource *, void *, SnapshotError *),
+                            void *argument, SnapshotError *error) {
+  for (int attempt = 1;; attempt++) {
+    ImageSource source = {.checksum_use = checksum_use};
+    if (!open_file(&source, path, error)) return false;
+    bool has_worked = use(&source, argument, error);
+    bool is_final = has_worked || image_source_is_steady(&source, error);
+    close(source.descriptor);
+    if (is_final || attempt == MOST_ATTEMPTS) return has_worked;
+  }
+}
+
+bool image_source_is_verified(const ImageSource *source, const FileHeader *header) {
+  return source->checksum_use == CHECKSUM_VERIFY && file_header_is_sealed(header);
 }
 
 bool image_source_read(const ImageSource *source, uint64_t offset, void *destination, size_t bytes,
@@ -154,12 +182,13 @@ static bool read_header(const ImageSource *source, FileHeader *header, SnapshotE
   if (!image_source_read(source, 0, header, size, error)) return false;
   if (header->format != SNAPSHOT_FORMAT) return refuse_other_file(header, size, error);
   if (size < sizeof *header) return refuse_truncated(size, sizeof *header, error);
-  if (header->header_bytes < sizeof *header || header->header_bytes > 4096 ||
+  uint64_t heap_offset = file_header_heap_offset(header);
+  if (heap_offset < sizeof *header || heap_offset >= UINT64_C(1) << 48 ||
       header->heap_bytes >= UINT64_C(1) << 48 || header->base_address % OBJECT_SLOT_BYTES != 0 ||
       header->base_address >= UINT64_C(1) << 60) {
     return snapshot_fail_as_damaged(error, "its header is impossible");
   }
-  uint64_t expected = header->header_bytes + header->heap_bytes;
+  uint64_t expected = heap_offset + header->heap_bytes;
   return source->size >= expected || refuse_truncated(source->size, expected, error);
 }
 
@@ -182,11 +211,13 @@ static bool read_segments(const ImageSource *source, ImageOutline *outline, Snap
       return snapshot_fail(error, ENOMEM, "there is no memory to load the image");
     outline->segments = segments;
     Segment *segment = &segments[outline->segment_count++];
-    *segment = (Segment){header->header_bytes + offset, address, bytes - sizeof(Bridge), 0};
+    *segment =
+        (Segment){file_header_heap_offset(header) + offset, address, bytes - sizeof(Bridge), 0};
     Bridge bridge;
     if (!image_source_read(source, segment->file_offset + segment->bytes, &bridge, sizeof bridge,
                            error))
       return false;
+    outline->bridges_sum += checksum_of(&bridge, sizeof bridge, offset + segment->bytes);
     offset += bytes;
     address += bytes;
     if (bridge.gap >> HEADER_SLOT_COUNT_SHIFT != 0)

@@ -6,18 +6,16 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "vm/snapshot/format.h"
-#include "vm/snapshot/replacement.h"
+#include "vm/snapshot/saving.h"
 
 enum {
-  BUFFER_WORDS = 32 * 1024,
+  BUFFER_WORDS = CHECKSUM_PIECE_BYTES / sizeof(uint64_t),
   MOURNERS_PER_PAGE = STACK_PAGE_SLOTS - STACK_FIRST_ENTRY,
 };
 
-typedef struct Writer {
+struct Writer {
   Heap *heap;
-  Replacement file;
-  bool has_failed;
+  const SnapshotSettings *settings;
   WordVector gaps;  // For each free chunk: its address, and the free bytes up to its end.
   uint64_t first_gap;
   size_t class_pages;
@@ -25,15 +23,26 @@ typedef struct Writer {
   size_t class_pages_bytes;
   uint64_t mourner_pages_start;  // These two are saved addresses.
   uint64_t end;
+
+  // The heap that is being written.
+  const DiskCalls *calls;
+  int descriptor;
+  int os_error;  // Once it is not 0, nothing more is written.
+  uint64_t heap_offset;
+  uint64_t written;
+  uint64_t sum;
   size_t used;
   uint64_t buffer[BUFFER_WORDS];
-} Writer;
+};
 
 static void flush(Writer *writer) {
-  if (!writer->has_failed) {
-    writer->has_failed =
-        !replacement_write(&writer->file, writer->buffer, writer->used * sizeof(uint64_t));
-  }
+  size_t bytes = writer->used * sizeof(uint64_t);
+  writer->sum += checksum_of(writer->buffer, bytes, writer->written);
+  if (writer->os_error == 0 &&
+      !disk_write(writer->calls, writer->descriptor, writer->heap_offset + writer->written,
+                  writer->buffer, bytes))
+    writer->os_error = errno;
+  writer->written += bytes;
   writer->used = 0;
 }
 
@@ -92,11 +101,11 @@ static void plan(Writer *writer) {
                 writer->mourner_pages * object_bytes_for_slots(STACK_PAGE_SLOTS) + sizeof(Bridge);
 }
 
-static void put_file_header(Writer *writer, const SnapshotSettings *settings) {
+static FileHeader file_header(const Writer *writer) {
+  const SnapshotSettings *settings = writer->settings;
   FileHeader header = {
       .format = SNAPSHOT_FORMAT,
-      .header_bytes = sizeof header,
-      .heap_bytes = writer->end - USUAL_OLD_START,
+      .heap_bytes = writer_heap_bytes(writer),
       .base_address = USUAL_OLD_START,
       .special_objects = saved_form(writer, writer->heap->special_objects),
       .hash_seed = writer->heap->state->hash_seed,
@@ -107,9 +116,11 @@ static void put_file_header(Writer *writer, const SnapshotSettings *settings) {
       .eden_bytes = settings->eden_bytes,
       .external_semaphores = settings->external_semaphores,
       .pharo_version = settings->pharo_version,
-      .first_segment_bytes = writer->end - USUAL_OLD_START,
+      .first_segment_bytes = writer_heap_bytes(writer),
   };
-  put_words(writer, &header, sizeof header / sizeof(uint64_t));
+  file_header_set_heap_offset(&header, writer->heap_offset);
+  file_header_seal(&header, writer->sum);
+  return header;
 }
 
 static void put_object(Writer *writer, Oop object) {
@@ -167,7 +178,7 @@ static void put_class_pages(Writer *writer) {
 
 static void put_objects(Writer *writer) {
   const OldSpace *old = &writer->heap->state->old;
-  for (uint64_t address = old->start; address < old->top && !writer->has_failed;) {
+  for (uint64_t address = old->start; address < old->top && writer->os_error == 0;) {
     Oop object = object_starting_at(address);
     address = object_end(object);
     if (object == old->start + HIDDEN_ROOTS_OFFSET) {
@@ -198,33 +209,40 @@ static void put_mourner_pages(Writer *writer) {
   }
 }
 
-static bool write_image(Writer *writer, const SnapshotSettings *settings) {
+Writer *writer_create(Heap *heap, const SnapshotSettings *settings, SnapshotError *error) {
+  heap_collect_thoroughly(heap);
+  Writer *writer = calloc(1, sizeof *writer);
+  if (writer == NULL) {
+    snapshot_fail(error, ENOMEM, "there is no memory to save the image");
+    return NULL;
+  }
+  writer->heap = heap;
+  writer->settings = settings;
   plan(writer);
-  put_file_header(writer, settings);
+  return writer;
+}
+
+void writer_destroy(Writer *writer) {
+  word_vector_free(&writer->gaps);
+  free(writer);
+}
+
+uint64_t writer_heap_bytes(const Writer *writer) { return writer->end - USUAL_OLD_START; }
+
+bool writer_write_heap(Writer *writer, const DiskCalls *calls, int descriptor, uint64_t offset,
+                       FileHeader *header) {
+  writer->calls = calls;
+  writer->descriptor = descriptor;
+  writer->heap_offset = offset;
+  writer->os_error = 0;
+  writer->written = writer->sum = 0;
   put_objects(writer);
   put_mourner_pages(writer);
+  flush(writer);  // The bridge is a part of its own in the checksum.
   put(writer, header_make(CLASS_INDEX_BRIDGE, FORMAT_WORDS_64, 0) | HEADER_PINNED);
   put(writer, 0);
   flush(writer);
-  if (!writer->has_failed) return replacement_commit(&writer->file);
-  replacement_abandon(&writer->file);
-  return false;
-}
-
-bool snapshot_save_through(const DiskCalls *calls, Heap *heap, const SnapshotSettings *settings,
-                           const char *path, SnapshotError *error) {
-  heap_collect_thoroughly(heap);
-  Writer *writer = calloc(1, sizeof *writer);
-  if (writer == NULL) return snapshot_fail(error, ENOMEM, "there is no memory to save the image");
-  writer->heap = heap;
-  bool is_saved =
-      replacement_begin(&writer->file, path, calls, error) && write_image(writer, settings);
-  word_vector_free(&writer->gaps);
-  free(writer);
-  return is_saved;
-}
-
-bool snapshot_save(Heap *heap, const SnapshotSettings *settings, const char *path,
-                   SnapshotError *error) {
-  return snapshot_save_through(&system_disk_calls, heap, settings, path, error);
+  *header = file_header(writer);
+  errno = writer->os_error;
+  return writer->os_error == 0;
 }

@@ -36,6 +36,7 @@ static void make_sound_image(void) {
   world_close(&world);
   size_t size = 0;
   sound_image = (uint64_t *)world_read_file(path, &size);
+  ((FileHeader *)sound_image)->checksum_mark = 0;  // Or no edit would get past the checksum.
   unlink(path);
   rmdir(world_scratch_path(""));
   word_count = size / sizeof(uint64_t);

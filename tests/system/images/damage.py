@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Damages copies of an image in seeded ways, and runs check-image on each.
+"""Damages copies of an image in seeded ways, and runs check-image on each, past the checksum.
 
 Every run must end within its caps, with a summary or with one line that says what is wrong.
 """
@@ -75,7 +75,8 @@ def verdict(vm: str, path: Path, caps_memory: bool) -> str:
     caps = f"ulimit -t {MOST_CPU_SECONDS}"
     if caps_memory:
         caps += f" && ulimit -v {MOST_KILOBYTES}"
-    done = subprocess.run(["sh", "-c", caps + ' && exec "$0" check-image "$1"', vm, path],
+    command = [vm, "--ignore-checksum", "check-image", str(path)]
+    done = subprocess.run(["sh", "-c", caps + ' && exec "$@"', "sh", *command],
                           capture_output=True, timeout=BLOCKED_SECONDS)
     if done.returncode == 0 and done.stdout.endswith(b"Every object is sound.\n"):
         return "accepted"

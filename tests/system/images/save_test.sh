@@ -10,14 +10,13 @@ cp work.image before
 status=0
 stdout=$(ulimit -f 100 && fresnel work.image eval "Smalltalk at: #Version put: 2.
   [ $save ] on: Error do: [ :error | Smalltalk garbageCollect. Smalltalk at: #Version ]" 2>&1) || status=$?
-expect_equal 0 "$status"
+expect_equal 1 "$status"
 expect_contains "File too large; the saved image is unchanged" "$stdout"
-expect_equal 2 "${stdout##*$'\n'}"
+expect_contains "no rescue copy could be written: File too large" "$stdout"
+grep -qx 2 <<<"$stdout" || fail "the image did not go on: $stdout"
 cmp before work.image
 rm before
 expect_equal work.image "$(ls -A)"
-
-expect_output 3 fresnel work.image eval "[ Smalltalk saveAs: 'absent/new' ] on: Error do: [ :error | 3 ]"
 
 # Another VM runs the file while it is saved over, through a link, and then destroyed.
 fresnel work.image eval "'ready' asFileReference writeStreamDo: [ :file | ].

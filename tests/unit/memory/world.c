@@ -128,8 +128,9 @@ void world_load(World *world, const char *path) {
   SnapshotError error;
   SnapshotSettings settings;
   heap_destroy(&world->heap);
-  require(snapshot_load_file(&world->heap, &world->options, path, &settings, &error),
-          error.message);
+  require(
+      snapshot_load_file(&world->heap, &world->options, path, CHECKSUM_VERIFY, &settings, &error),
+      error.message);
   world->weak_root = 0;
   take_saved_roots(world);
 }

@@ -21,10 +21,16 @@ static uint64_t saved_root(size_t index) {
   return saved_word(roots)[1 + index];
 }
 
-static void save(void) {
+static void save_with_checksum(void) {
   world_save(&world, world_scratch_path("test.image"));
   free(image);
   image = world_read_file(world_scratch_path("test.image"), &image_size);
+}
+
+// As the Pharo VM saves it, so that a test can edit it.
+static void save(void) {
+  save_with_checksum();
+  header()->checksum_mark = header()->checksum = 0;
 }
 
 static void load(void) {
@@ -81,7 +87,7 @@ TEST(saving_what_was_loaded_gives_the_same_file) {
   uint8_t *first = world_read_file(world_scratch_path("test.image"), &size);
   load();
   assert_roots_are_back();
-  save();
+  save_with_checksum();
   assert_int_equal(image_size, size);
   assert_memory_equal(image, first, size);
   free(first);
@@ -93,8 +99,8 @@ TEST(settings_survive) {
   SnapshotError error;
   assert_true(snapshot_save(heap, &saved, world_scratch_path("test.image"), &error));
   world_close(&world);
-  assert_true(
-      snapshot_load_file(heap, &world.options, world_scratch_path("test.image"), &loaded, &error));
+  assert_true(snapshot_load_file(heap, &world.options, world_scratch_path("test.image"),
+                                 CHECKSUM_VERIFY, &loaded, &error));
   assert_memory_equal(&loaded, &saved, sizeof saved);
 }
 
@@ -228,8 +234,10 @@ TEST(a_segment_large_enough_to_be_read_in_two_parts_comes_back_whole) {
     object_init_slot(all, i, world_new(&world, WORLD_BYTES, 1000));
     object_init_slot(object_slot(all, i), 100, i);
   }
-  save();
+  save_with_checksum();
   assert_refused_with(saved_word(saved_root(1)), ~UINT64_C(0), "impossible size");
+  for (size_t i = 0; i < 8000; i += 1999)
+    assert_refused_with(saved_word(saved_word(saved_root(3))[1 + i]) + 1, 1, "--ignore-checksum");
   load();
   for (size_t i = 0; i < 8000; i++)
     assert_int_equal(object_slot(object_slot(world.roots[3], i), 100), i);
@@ -256,12 +264,12 @@ TEST(other_files_are_named_for_what_they_are) {
 
 TEST(things_that_are_not_files_are_refused) {
   SnapshotError error;
-  assert_false(snapshot_check_file(world_scratch_path("absent"), stdout, &error));
+  assert_false(snapshot_check_file(world_scratch_path("absent"), CHECKSUM_VERIFY, stdout, &error));
   assert_says(&error, "No such file");
-  assert_false(snapshot_check_file(world_scratch_path(""), stdout, &error));
+  assert_false(snapshot_check_file(world_scratch_path(""), CHECKSUM_VERIFY, stdout, &error));
   assert_says(&error, "folder");
   assert_int_equal(mkfifo(world_scratch_path("pipe"), 0600), 0);
-  assert_false(snapshot_check_file(world_scratch_path("pipe"), stdout, &error));
+  assert_false(snapshot_check_file(world_scratch_path("pipe"), CHECKSUM_VERIFY, stdout, &error));
   assert_says(&error, "pipe");
 }
 
@@ -287,6 +295,50 @@ TEST(broken_structure_is_refused) {
   assert_refused_with(hidden_roots, small_integer_from(1), "page 0");
   assert_refused_with(hidden_roots + MOURNER_STACK_ROOT, saved_root(1), "finalise");
   assert_refused_with(specials + SPECIAL_SCHEDULER_ASSOCIATION, USUAL_OLD_START, "no process");
+}
+
+static void assert_every_flip_is_refused(uint8_t *bytes, size_t count) {
+  for (size_t bit = 0; bit < count * 8; bit++) {
+    bytes[bit / 8] ^= 1 << bit % 8;
+    assert_refused(image, image_size, "");
+    bytes[bit / 8] ^= 1 << bit % 8;
+  }
+}
+
+TEST(the_checksum_covers_the_header_and_the_bridge) {
+  save_with_checksum();
+  assert_every_flip_is_refused(image, sizeof(FileHeader));
+  assert_every_flip_is_refused(image + image_size - sizeof(Bridge), sizeof(Bridge));
+  load();
+}
+
+// Files keep their checksums for good, so the function may never change.
+TEST(the_checksum_is_the_same_on_every_machine) {
+  enum { BYTES = sizeof(FileHeader) + 600000 };
+  uint8_t *file = malloc(BYTES);
+  for (size_t i = 0; i < BYTES; i++) file[i] = (uint8_t)(i % 251);
+  *(FileHeader *)file = (FileHeader){.heap_bytes = BYTES - sizeof(FileHeader)};
+  checksum_seal_file(file);
+  assert_int_equal(((FileHeader *)file)->checksum, UINT64_C(0x9AEB7BF709B564F2));
+  free(file);
+}
+
+TEST(a_heap_may_start_beyond_4_gigabytes) {
+  save_with_checksum();
+  const uint64_t far = UINT64_C(5) << 30;
+  const size_t objects = header()->heap_bytes - sizeof(Bridge);
+  const uint8_t *start = image + sizeof(FileHeader);
+  file_header_set_heap_offset(header(), far);
+  file_header_seal(header(), checksum_of(start, objects, 0) +
+                                 checksum_of(start + objects, sizeof(Bridge), objects));
+  FILE *file = fopen(world_scratch_path("far.image"), "wb");
+  assert_int_equal(fwrite(image, sizeof(FileHeader), 1, file), 1);
+  assert_int_equal(fseeko(file, (off_t)far, SEEK_SET), 0);
+  assert_int_equal(fwrite(start, header()->heap_bytes, 1, file), 1);
+  fclose(file);
+  world_load(&world, world_scratch_path("far.image"));
+  remove(world_scratch_path("far.image"));
+  assert_roots_are_back();
 }
 
 TEST(an_image_larger_than_the_limit_says_so) {
@@ -334,6 +386,9 @@ int main(void) {
       CASE(things_that_are_not_files_are_refused),
       CASE(truncation_is_noticed_wherever_it_falls),
       CASE(broken_structure_is_refused),
+      CASE(the_checksum_covers_the_header_and_the_bridge),
+      CASE(the_checksum_is_the_same_on_every_machine),
+      CASE(a_heap_may_start_beyond_4_gigabytes),
       CASE(an_image_larger_than_the_limit_says_so),
       CASE(checking_summarises_a_sound_image_and_finds_what_loading_does_not),
   };

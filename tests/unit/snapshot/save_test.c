@@ -9,28 +9,31 @@
 
 #include "tests/unit/memory/world.h"
 #include "tests/unit/unit.h"
-#include "vm/snapshot/replacement.h"
+#include "vm/snapshot/saving.h"
 
 typedef enum Fault { FAULT_NONE, FAULT_ERROR, FAULT_INTERRUPT, FAULT_KILL, FAULT_RIVAL } Fault;
 
 static World world;
 static char path[PATH_MAX];
-// A letter for each call: create, mode, write, sync of a file, rename, sync of a folder.
+// A letter for each call: create, mode, write, write of the header, sync of a file, rename, sync of
+// a folder, truncate.
 static char calls[200];
 static size_t call_count;
 static size_t faulty_call;
 static Fault fault;
+static char refused_call;  // This letter always fails, as the system refuses it.
+static int refusal;
 
 static bool goes_through(char letter) {
   calls[call_count] = letter;
   calls[++call_count] = '\0';
+  errno = refusal;
+  if (letter == refused_call) return false;
   if (call_count - 1 != faulty_call || fault == FAULT_NONE) return true;
   if (fault == FAULT_KILL) raise(SIGKILL);
   if (fault == FAULT_RIVAL) {
-    Replacement rival;
     SnapshotError error;
-    return replacement_begin(&rival, path, &system_disk_calls, &error) &&
-           replacement_write(&rival, "rival", 5) && (replacement_abandon(&rival), true);
+    return snapshot_save(&world.heap, &(SnapshotSettings){0}, path, &error);
   }
   errno = fault == FAULT_ERROR ? EIO : EINTR;
   return false;
@@ -47,8 +50,13 @@ static int watch_rename(const char *from, const char *to) {
 }
 
 // Writes less than it is asked to, as a real one may.
-static ssize_t watch_write(int descriptor, const void *bytes, size_t count) {
-  return goes_through('w') ? write(descriptor, bytes, count < 100001 ? count : 100001) : -1;
+static ssize_t watch_write(int descriptor, const void *bytes, size_t count, off_t offset) {
+  if (!goes_through(offset == 0 ? 'h' : 'w')) return -1;
+  return pwrite(descriptor, bytes, count < 100001 ? count : 100001, offset);
+}
+
+static int watch_truncate(int descriptor, off_t size) {
+  return goes_through('t') ? ftruncate(descriptor, size) : -1;
 }
 
 static int watch_sync(int descriptor) {
@@ -57,8 +65,8 @@ static int watch_sync(int descriptor) {
                                                                                               : -1;
 }
 
-static const DiskCalls watched_calls = {watch_create, watch_mode, watch_write, watch_sync,
-                                        watch_rename};
+static const DiskCalls watched_calls = {watch_create, watch_mode,   watch_write,
+                                        watch_sync,   watch_rename, watch_truncate};
 
 static bool save_version(int64_t version, Fault kind, size_t call, SnapshotError *error) {
   fault = kind;
@@ -94,6 +102,7 @@ static int open_world(void **state __attribute__((unused))) {
   world.roots[1] = world_new(&world, WORLD_BYTES, 300000);
   snprintf(path, sizeof path, "%s", world_scratch_path("my imåge.image"));
   unlink(path);
+  refused_call = 0;
   save_soundly(0);
   save_soundly(0);
   return 0;
@@ -106,7 +115,7 @@ static int close_world(void **state __attribute__((unused))) {
 
 TEST(it_syncs_the_file_then_renames_then_syncs_the_folder) {
   assert_memory_equal(calls, "cmww", 4);
-  assert_string_equal(calls + 2 + strspn(calls + 2, "w"), "srd");
+  assert_string_equal(calls + 2 + strspn(calls + 2, "w"), "hsrd");
 }
 
 TEST(a_failure_at_any_step_is_reported_and_loses_nothing) {
@@ -128,7 +137,7 @@ TEST(a_signal_or_another_saver_at_any_step_does_no_harm) {
   memcpy(steps, calls, sizeof calls);
   for (size_t step = 0; steps[step] != '\0'; step++) {
     SnapshotError error;
-    if (strchr("cwsd", steps[step]) != NULL)
+    if (strchr("cwhsd", steps[step]) != NULL)
       assert_true(save_version(1, FAULT_INTERRUPT, step, &error));
     assert_true(save_version((int64_t)step, FAULT_RIVAL, step, &error));
     assert_int_equal(saved_version(), step);
@@ -136,21 +145,128 @@ TEST(a_signal_or_another_saver_at_any_step_does_no_harm) {
   assert_int_equal(count_drafts(), 0);
 }
 
+static void kill_a_save(int64_t version, size_t step) {
+  pid_t child = fork();
+  SnapshotError error;
+  if (child == 0) _exit(save_version(version, FAULT_KILL, step, &error));
+  int status = 0;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  assert_true(WIFSIGNALED(status));
+}
+
 TEST(a_kill_at_any_step_loses_nothing_and_the_next_save_tidies_up) {
   size_t steps = call_count;
   for (size_t step = 0; step < steps; step++) {
-    pid_t child = fork();
-    SnapshotError error;
-    if (child == 0) _exit(save_version(1, FAULT_KILL, step, &error));
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFSIGNALED(status));
+    kill_a_save(1, step);
     assert_int_equal(saved_version(), step == steps - 1);
     assert_int_equal(count_drafts(), step != 0 && step != steps - 1);
     save_soundly(0);
     assert_int_equal(count_drafts(), 0);
   }
 }
+
+// ---- In place
+
+static void refuse(char call, int os_error) {
+  refused_call = call;
+  refusal = os_error;
+}
+
+static struct stat file_status(void) {
+  struct stat status;
+  assert_int_equal(stat(path, &status), 0);
+  return status;
+}
+
+// The calls of the last save, with each run of writes as one.
+static const char *outline_of_calls(void) {
+  static char outline[sizeof calls];
+  size_t count = 0;
+  for (size_t i = 0; i <= call_count; i++) {
+    if (calls[i] != 'w' || calls[i + 1] != 'w') outline[count++] = calls[i];
+  }
+  return outline;
+}
+
+static void resize_image(size_t bytes) { world.roots[1] = world_new(&world, WORLD_BYTES, bytes); }
+
+TEST(a_file_that_cannot_be_replaced_is_written_in_place) {
+  struct stat before = file_status();
+  refuse('c', EROFS);
+  save_soundly(1);
+  assert_string_equal(outline_of_calls(), "cswshswshst");
+  assert_int_equal(saved_version(), 1);
+  refuse('r', EBUSY);
+  save_soundly(2);
+  assert_int_equal(saved_version(), 2);
+  assert_int_equal(count_drafts(), 0);
+  assert_int_equal(file_status().st_ino, before.st_ino);
+  assert_int_equal(file_status().st_size, before.st_size);
+}
+
+TEST(in_place_a_kill_or_failure_at_any_step_leaves_the_old_image_or_the_new) {
+  refuse('c', EACCES);
+  const size_t sizes[][2] = {{10, 200000}, {200000, 10}};
+  for (size_t i = 0; i < 2; i++) {
+    resize_image(sizes[i][0]);
+    save_soundly(0);
+    resize_image(sizes[i][1]);
+    save_soundly(1);
+    size_t steps = call_count;
+    size_t first_switch = strcspn(calls, "h");
+    for (size_t step = 1; step < steps; step++) {
+      for (int kills = 0; kills < 2; kills++) {
+        resize_image(sizes[i][0]);
+        save_soundly(0);
+        off_t old_size = file_status().st_size;
+        resize_image(sizes[i][1]);
+        SnapshotError error;
+        if (kills) {
+          kill_a_save(1, step);
+        } else {
+          assert_false(save_version(1, FAULT_ERROR, step, &error));
+          assert_int_equal(strstr(error.message, "unchanged") != NULL, step < first_switch);
+          if (step < first_switch) assert_int_equal(file_status().st_size, old_size);
+        }
+        assert_int_equal(saved_version(), step > first_switch);
+      }
+    }
+  }
+}
+
+TEST(in_place_an_interrupted_save_is_as_safe_to_save_over) {
+  refuse('c', EACCES);
+  const size_t sizes[] = {10, 700000};  // Only the first fits in front of the far heap.
+  for (size_t i = 0; i < 2; i++) {
+    SnapshotError error;
+    bool is_saved = false;
+    for (size_t step = 1; !is_saved; step++) {
+      resize_image(100000);
+      save_soundly(0);
+      save_soundly(0);
+      assert_false(save_version(1, FAULT_ERROR, strcspn(calls, "h") + 3, &error));
+      resize_image(sizes[i]);
+      is_saved = save_version(2, FAULT_ERROR, step, &error);
+      assert_int_equal(saved_version(), strcspn(calls, "h") < step && strchr(calls, 'h') ? 2 : 1);
+    }
+    assert_string_equal(outline_of_calls(), i == 0 ? "cswshst" : "cswshswshst");
+  }
+}
+
+static bool read_during_a_save(const ImageSource *source, void *attempts, SnapshotError *error) {
+  if (++*(int *)attempts == 1) save_soundly(1);
+  return image_source_is_steady(source, error);
+}
+
+TEST(a_reader_starts_again_after_a_save_in_place) {
+  refuse('c', EACCES);
+  int attempts = 0;
+  SnapshotError error;
+  assert_true(image_source_with_file(path, CHECKSUM_VERIFY, read_during_a_save, &attempts, &error));
+  assert_int_equal(attempts, 2);
+}
+
+// ---- Names and places
 
 TEST(permissions_and_symbolic_links_survive) {
   assert_int_equal(chmod(path, 0640), 0);
@@ -203,6 +319,10 @@ int main(void) {
       CASE(a_failure_at_any_step_is_reported_and_loses_nothing),
       CASE(a_signal_or_another_saver_at_any_step_does_no_harm),
       CASE(a_kill_at_any_step_loses_nothing_and_the_next_save_tidies_up),
+      CASE(a_file_that_cannot_be_replaced_is_written_in_place),
+      CASE(in_place_a_kill_or_failure_at_any_step_leaves_the_old_image_or_the_new),
+      CASE(in_place_an_interrupted_save_is_as_safe_to_save_over),
+      CASE(a_reader_starts_again_after_a_save_in_place),
       CASE(permissions_and_symbolic_links_survive),
       CASE(a_link_to_a_new_file_and_the_longest_name_both_work),
       CASE(places_that_cannot_hold_an_image_are_refused),

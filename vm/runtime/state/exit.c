@@ -5,6 +5,10 @@
 #include "vm/runtime/state/state.h"
 
 void vm_exit(Vm *vm, int status) {
+  if (status == 0 && vm->rescue.is_needed) {
+    fputs("fresnel: exiting with status 1, because the last save failed\n", stderr);
+    status = EXIT_FAILURE;
+  }
   if (vm->before_exit != NULL) vm->before_exit(vm);
   fflush(stdout);
   if (vm->options.print_statistics) vm->print_statistics(vm, stderr);

@@ -138,6 +138,7 @@ struct Vm {
 
   VmOptions options;
   SnapshotSettings settings;
+  Rescue rescue;
   char *image_path;     // Owned (malloc); primitive 121 replaces it.
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
@@ -151,7 +152,8 @@ struct Vm {
   MethodCacheEntry method_cache[METHOD_CACHE_ENTRIES];
 };
 
-// Prints statistics if they were asked for, flushes C's streams and exits.
+// Prints statistics if they were asked for, flushes C's streams and exits; not with 0 if the last
+// save failed.
 _Noreturn void vm_exit(Vm *vm, int status);
 // For states that the image cannot get out of: prints the cause and the stack, and exits with 1.
 _Noreturn void vm_fatal(Vm *vm, const char *format, ...) __attribute__((format(printf, 2, 3)));
