@@ -30,7 +30,7 @@ FAULTS = [
           "lir_call(lir, lir_pointer(stubs->remember));", "",
           "//tests/matrix:baseline"),
     Fault("inline caches outlive a redefinition", "vm/runtime/sends/lookup.c",
-          "  send_sites_unlink(vm, selector);", "", "//tests/matrix:baseline"),
+          "  send_sites_unlink_selector(vm, selector);", "", "//tests/matrix:baseline"),
     Fault("code is not flushed", "platform/linux/code_memory.c",
           "code_pages_flush(at, size);", "", "//tests/unit/backends:zone_test"),
     Fault("arm64 misaligns sp", "backends/arm64/lowering.c",

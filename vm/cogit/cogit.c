@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "vm/cogit/eviction.h"
+
 enum { NAME_SIZE = 400 };
 static const char BLOCK_PREFIX[] = "[] in ";
 
@@ -39,21 +41,30 @@ static void announce(Cogit *cogit, const Routine *routine, Tier tier, const uint
   fflush(stdout);
 }
 
-uint8_t *cogit_finish(Cogit *cogit, const Routine *routine, Tier tier, void *owner) {
+uint8_t *cogit_finish(Cogit *cogit, Routine *routine, Tier tier, void *owner) {
   uint8_t *code = code_zone_install(cogit->zone, cogit->lir, owner);
   if (code == NULL) {
     cogit->zone_is_full = true;
     return NULL;
   }
-  cogit->vm->statistics.machine_code_bytes += code_zone_code_size(cogit->zone, code);
+  const size_t size = code_zone_code_size(cogit->zone, code);
+  cogit->vm->statistics.machine_code_bytes += size;
+  eviction_note_compiled(cogit, routine, tier, size);
   if (cogit->perf_map != NULL || cogit->lir->listing) announce(cogit, routine, tier, code);
   return code;
 }
 
+void *cogit_allocate_data(Cogit *cogit, size_t size) {
+  void *data = code_zone_allocate_data(cogit->zone, size);
+  if (data == NULL) cogit->zone_is_full = true;
+  return data;
+}
+
 void cogit_use_unoptimized_body(Cogit *cogit, Routine *routine) {
-  if (routine->baseline != NULL) {
-    routine_set_body_entry(routine, ((const BaselineHeader *)routine->baseline)->code,
-                           TIER_BASELINE);
+  BaselineHeader *baseline = (BaselineHeader *)routine->baseline;
+  if (baseline != NULL) {
+    baseline->is_used = true;
+    routine_set_body_entry(routine, baseline->code, TIER_BASELINE);
   } else {
     routine_set_body_entry(routine, cogit->stubs.enter_interpreter, TIER_INTERPRETER);
   }

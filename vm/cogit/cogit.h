@@ -12,6 +12,7 @@
 // How the baseline compiler's record of a routine's code begins.
 typedef struct BaselineHeader {
   const uint8_t *code;
+  bool is_used;  // Since the code zone was last swept.
 } BaselineHeader;
 
 typedef struct Cogit {
@@ -23,7 +24,8 @@ typedef struct Cogit {
   struct EntryStubs *entries;
   BaselineInterface baseline;
   Oop (*enter)(Vm *vm, Oop outcome);
-  bool zone_is_full;
+  bool zone_is_full;  // See eviction.h for these two.
+  int64_t sweep_debt;
   int64_t pause_end[TIER_COUNT];  // See pacing.h; 0 if there is no pause.
   FILE *perf_map;
 } Cogit;
@@ -32,8 +34,10 @@ typedef struct Cogit {
 Lir *cogit_begin(Cogit *cogit, const Routine *routine);
 
 // Installs what was emitted since cogit_begin, and tells --perf-map and --disassemble. NULL if the
-// zone is full: give up; all code is then dropped at a safe moment and compiled again when hot.
-uint8_t *cogit_finish(Cogit *cogit, const Routine *routine, Tier tier, void *owner);
+// zone is full: give up, and the next request to compile will make room.
+uint8_t *cogit_finish(Cogit *cogit, Routine *routine, Tier tier, void *owner);
+// From the zone's data area; NULL likewise.
+void *cogit_allocate_data(Cogit *cogit, size_t size);
 
 // Whether --disassemble names the routine, or the method that it is a block of.
 bool cogit_is_listed(Cogit *cogit, const Routine *routine);

@@ -89,6 +89,7 @@ typedef struct Stubs {
   // ---- Entries of routines.
 
   const void *enter_interpreter;  // A body_entry.
+  const void *wake;               // A body_entry; see eviction.h.
   const void *call_primitive;     // An entry: the C function, then the body.
 } Stubs;
 

@@ -10,8 +10,8 @@
 #include "vm/runtime/operations.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
-#include "vm/runtime/sends/send_site.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -230,10 +230,8 @@ call:
     DELIVER(send_run_primitive(vm, routine, (Frame *)sp));
   }
 call_body:
-  if (routine->tier == TIER_INTERPRETER && UNLIKELY(--routine->budget < 0)) {
+  if (routine->tier == TIER_INTERPRETER && UNLIKELY(--routine->budget < 0))
     compile_hot_routine(vm, routine);
-    fp = vm->frame;  // Making room for code may have deoptimised the sender.
-  }
   if (routine->tier != TIER_INTERPRETER) {
     vm->callee_routine = routine;
     vm->callee_frame = (Frame *)sp;

@@ -191,7 +191,7 @@ PRIMITIVE(try_named_primitive) {
 }
 
 PRIMITIVE(flush_all_caches) {
-  lookup_flush_all(vm);
+  lookup_flush_stale_classes(vm);
   return args[0];
 }
 
@@ -212,7 +212,7 @@ PRIMITIVE(flush_selector) {
 // Baseline code assumes nothing, so only optimised code has anything to forget.
 PRIMITIVE(drop_machine_code) {
   if (vm->optimizer != NULL) vm->optimizer->release_all(vm);
-  lookup_flush_all(vm);
+  lookup_flush_stale_classes(vm);
   return args[0];
 }
 

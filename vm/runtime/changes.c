@@ -2,8 +2,8 @@
 
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/primitive.h"
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
-#include "vm/runtime/sends/send_site.h"
 
 void changes_discard_routines(Vm *vm, Oop method) {
   Routine *first = routine_space_find(vm, method);
@@ -31,6 +31,7 @@ void primitive_note_watched_write(Vm *vm, Oop object, int64_t index) {
     changes_discard_routines(vm, object);
     return;
   }
+  searched_classes_note_write(vm, object);
   const bool is_needed = vm->optimizer != NULL && vm->optimizer->object_written(vm, object, index);
   if (oop_has_class_shape(object)) {
     if (index <= CLASS_FORMAT) lookup_flush_class(vm, object);

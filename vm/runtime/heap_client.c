@@ -8,9 +8,9 @@
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
 #include "vm/runtime/sends/send.h"
-#include "vm/runtime/sends/send_site.h"
 
 static Vm *vm_of(Heap *heap) { return (Vm *)heap; }
 
@@ -25,20 +25,21 @@ static void visit_primitive(Vm *vm, HeapVisitor *visitor) {
   if (visitor->pass == HEAP_PASS_MARK) heap_visit(visitor, &routine->method);
 }
 
+static void mend_code(Vm *vm, HeapVisitor *visitor) {
+  if (vm->forwarded.count == 0) return;
+  routine_space_visit_users(vm, visitor, &vm->forwarded);
+  if (vm->optimizer != NULL) vm->optimizer->visit_users(vm, visitor, &vm->forwarded);
+  lookup_clear_cache(vm);
+  word_vector_reset(&vm->forwarded);
+}
+
 static void visit_code(Vm *vm, HeapVisitor *visitor) {
   if (visitor->pass == HEAP_PASS_MARK) return;
   if (visitor->pass == HEAP_PASS_BECOME) {
-    // Pinning moves a young object without notice, so the young routines are always visited.
-    if (vm->routine_space->saw_known_object_replaced) {
-      routine_space_visit(vm, visitor);
-    } else {
-      routine_space_visit_young(vm, visitor);
-    }
-    if (vm->routine_space->saw_known_object_replaced || vm->lookups->cache_has_young_selector) {
-      lookup_clear_cache(vm);
-    }
-    vm->routine_space->saw_known_object_replaced = false;
-  } else if (visitor->pass == HEAP_PASS_SCAVENGE) {
+    mend_code(vm, visitor);
+    return;
+  }
+  if (visitor->pass == HEAP_PASS_SCAVENGE) {
     routine_space_visit_young(vm, visitor);
   } else {
     routine_space_visit(vm, visitor);
@@ -67,6 +68,7 @@ static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
   if (visitor->pass != HEAP_PASS_MARK) return;
   if (vm->optimizer != NULL) vm->optimizer->sweep(vm, visitor);
   routine_space_sweep(vm, visitor);
+  searched_classes_sweep(vm);
 }
 
 static void before_collection(Heap *heap, HeapCollection kind) {
@@ -90,14 +92,18 @@ static void before_become(Heap *heap, Oop object) {
   if (oop_is_context(object)) context_make_plain(vm, object);
   if (!object_has_flag(object, HEADER_WATCHED | HEADER_KNOWN_TO_CODE)) return;
   if (vm->optimizer != NULL) vm->optimizer->object_replaced(vm, object);
-  vm->routine_space->saw_known_object_replaced |= object_has_flag(object, HEADER_KNOWN_TO_CODE);
+  searched_classes_note_write(vm, object);
   if (oop_is_compiled_code(object)) {
     changes_discard_routines(vm, object);
   } else if (oop_has_class_shape(object) && object_has_flag(object, HEADER_WATCHED)) {
     lookup_flush_class(vm, object);
-  } else if (oop_is_bits(object)) {
+  } else {
     lookup_flush_selector(vm, object);
   }
+}
+
+static void note_forwarded(Heap *heap, Oop object) {
+  word_vector_push(&vm_of(heap)->forwarded, object);
 }
 
 static void request_collection(Heap *heap) { events_request(vm_of(heap), EVENT_COLLECT); }
@@ -112,6 +118,7 @@ void heap_client_install(Vm *vm) {
                                  .after_collection = after_collection,
                                  .request_collection = request_collection,
                                  .before_become = before_become,
+                                 .note_forwarded = note_forwarded,
                                  .signal_finalization = signal_finalization,
                                  .signal_low_space = signal_low_space,
                                  .out_of_memory = out_of_memory};

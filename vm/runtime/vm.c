@@ -11,8 +11,8 @@
 #include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
-#include "vm/runtime/sends/send_site.h"
 #include "vm/runtime/statistics.h"
 
 enum { BASELINE_THRESHOLD = 150, OPTIMIZER_THRESHOLD = 1500, STRESSED_OPTIMIZER_THRESHOLD = 3 };
@@ -81,7 +81,8 @@ void vm_destroy(Vm *vm) {
   stack_destroy(vm);
   events_destroy(vm);
   if (vm->heap.state != NULL) heap_destroy(&vm->heap);
-  free(vm->lookups);
+  lookups_destroy(vm->lookups);
+  word_vector_free(&vm->forwarded);
   free(vm->image_path);
   free(vm);
 }

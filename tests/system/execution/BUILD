@@ -4,6 +4,8 @@ system_tests(
     data = ["resume.st"],
     exclude = [
         "drafts_test.sh",
+        "eviction_test.sh",
+        "many_methods_test.sh",
         "settling_test.sh",
     ],
 )
@@ -12,6 +14,19 @@ system_test(
     name = "drafts_test",
     data = ["drafts.st"],
     tags = ["jit"],
+)
+
+system_test(
+    name = "eviction_test",
+    tags = ["jit"],
+)
+
+system_test(
+    name = "many_methods_test",
+    tags = [
+        "full",
+        "native",
+    ],
 )
 
 system_test(

@@ -5,10 +5,9 @@
 
 #include "platform/clock.h"
 #include "vm/cogit/baseline/translator.h"
+#include "vm/cogit/eviction.h"
 #include "vm/cogit/pacing.h"
 #include "vm/cogit/stubs/stubs.h"
-#include "vm/runtime/frames/stack.h"
-#include "vm/runtime/sends/routine_space.h"
 
 typedef struct BaselineCode {
   BaselineHeader header;
@@ -29,7 +28,7 @@ static void release(Vm *vm, Routine *routine) {
   routine->baseline = NULL;
   routine->budget = vm->thresholds.baseline;
   vm->statistics.machine_code_routines--;
-  cogit_use_unoptimized_body(vm->cogit, routine);
+  if (routine->tier != TIER_OPTIMIZING) cogit_use_unoptimized_body(vm->cogit, routine);
 }
 
 static Position position(const Frame *frame) {
@@ -47,7 +46,8 @@ static Position position(const Frame *frame) {
 }
 
 static const void *loop_entry(Routine *routine, const Instruction *header) {
-  const BaselineCode *baseline = routine->baseline;
+  BaselineCode *baseline = routine->baseline;
+  baseline->header.is_used = true;
   for (uint32_t i = 0; i < baseline->point_count; i++) {
     const CodePoint *point = &baseline->points[i];
     if (point->is_loop_entry && routine->instructions + point->instruction == header) {
@@ -55,27 +55,6 @@ static const void *loop_entry(Routine *routine, const Instruction *header) {
     }
   }
   return NULL;
-}
-
-// Every frame goes back to the interpreter and all code is dropped; what is still hot comes back.
-// Type feedback is kept, since it is not in the code.
-static void reclaim_zone(Vm *vm) {
-  const int64_t start = platform_high_resolution_nanoseconds();
-  vm->cogit->zone_is_full = false;
-  if (vm->optimizer != NULL) vm->optimizer->release_all(vm);
-  for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
-    Frame *frame = stack_top_of(vm, &vm->stacks->segments[i]);
-    for (; frame != NULL && !frame_is_sentinel(frame); frame = frame->caller) {
-      const Position place = frame_position(vm, frame);
-      frame_set_position(vm, frame, place.next, place.awaits_value);
-    }
-  }
-  for (uint32_t i = 1; i < vm->routine_space->end; i++) {
-    if (vm->routines[i] != NULL) release(vm, vm->routines[i]);
-  }
-  vm->statistics.code_reclamations++;
-  vm->statistics.code_reclamation_nanoseconds +=
-      (uint64_t)(platform_high_resolution_nanoseconds() - start);
 }
 
 static int compare_points(const void *left, const void *right) {
@@ -96,6 +75,7 @@ static BaselineCode *assemble(Translator *translator) {
   for (uint32_t i = 0; i < translator->point_count; i++) {
     translator->points[i].offset = lir_label_offset(translator->lir, translator->points[i].offset);
   }
+  baseline->header.is_used = true;
   baseline->point_count = translator->point_count;
   memcpy(baseline->points, translator->points, translator->point_count * sizeof(CodePoint));
   qsort(baseline->points, baseline->point_count, sizeof(CodePoint), compare_points);
@@ -123,7 +103,9 @@ static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
 enum { MAX_INSTRUCTIONS = 20000 };
 
 static void compile(Vm *vm, Routine *routine) {
-  if (pacing_postpones(vm->cogit, routine, TIER_BASELINE)) return;
+  if (eviction_refuses(vm->cogit, routine, TIER_BASELINE) ||
+      pacing_postpones(vm->cogit, routine, TIER_BASELINE))
+    return;
   routine->budget = INT32_MAX;
   if (routine->checks_fields || routine->instruction_count > MAX_INSTRUCTIONS ||
       routine->kind == ROUTINE_DISCARDED) {
@@ -131,11 +113,7 @@ static void compile(Vm *vm, Routine *routine) {
   }
   const int64_t start = platform_high_resolution_nanoseconds();
   BaselineCode *baseline = translate_and_install(vm, routine);
-  if (baseline == NULL && vm->cogit->zone_is_full) {
-    reclaim_zone(vm);
-    baseline = translate_and_install(vm, routine);
-    vm->cogit->zone_is_full = false;
-  }
+  if (baseline == NULL && vm->cogit->zone_is_full) routine->budget = vm->thresholds.baseline;
   if (baseline == NULL) return;
   routine->baseline = baseline;
   routine->budget = vm->thresholds.optimizer;
@@ -149,17 +127,12 @@ static void compile(Vm *vm, Routine *routine) {
 
 Oop baseline_hot_entry(Vm *vm) {
   vm->optimizer->hot_entry(vm, vm->frame->routine);
-  if (vm->cogit->zone_is_full) reclaim_zone(vm);
   return vm_nil(vm);
 }
 
 Oop baseline_hot_loop(Vm *vm, Instruction *header) {
   const void *code = vm->optimizer->hot_loop(vm, vm->frame, header);
-  if (code != NULL) {
-    vm->frame->resume = code;
-  } else if (vm->cogit->zone_is_full) {
-    reclaim_zone(vm);
-  }
+  if (code != NULL) vm->frame->resume = code;
   return vm_nil(vm);
 }
 

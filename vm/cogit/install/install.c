@@ -5,15 +5,23 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "platform/virtual_memory.h"
 #include "vm/cogit/baseline/baseline.h"
 #include "vm/cogit/optimizer/optimizer.h"
 #include "vm/cogit/stubs/stubs.h"
 
-enum { DEFAULT_ZONE_BYTES = 64 << 20, SMALLEST_ZONE_BYTES = 256 << 10, TINY_ZONE_BYTES = 64 << 10 };
+enum {
+  CONFINED_ZONE_BYTES = 64 << 20,
+  SMALLEST_ZONE_BYTES = 256 << 10,
+  TINY_ZONE_BYTES = 64 << 10
+};
 
 static size_t zone_bytes(const VmOptions *options) {
   if ((options->stress & STRESS_TINY_CODE_ZONE) != 0) return TINY_ZONE_BYTES;
-  if (options->code_zone_bytes == 0) return DEFAULT_ZONE_BYTES;
+  // Only addresses are taken until code fills them, but under a limit the heap needs those.
+  if (options->code_zone_bytes == 0)
+    return platform_address_space_left() == PLATFORM_NO_LIMIT ? CODE_ZONE_MAX_CODE
+                                                              : CONFINED_ZONE_BYTES;
   return options->code_zone_bytes < SMALLEST_ZONE_BYTES ? SMALLEST_ZONE_BYTES
                                                         : options->code_zone_bytes;
 }

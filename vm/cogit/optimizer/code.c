@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "vm/cogit/eviction.h"
 #include "vm/runtime/sends/lookup.h"
 
 Routine *dependency_look_up(Vm *vm, const LookupDependency *dependency, Oop selector) {
@@ -29,6 +30,54 @@ static bool is_movable(const Vm *vm, Oop object) {
          object != vm->heap.false_object && object != vm->heap.true_object;
 }
 
+// ---- The index of code by what it depends on
+//
+// A constant's key is its address, and a routine's too. The selector and classes of each lookup are
+// among the constants. A watched slot's key lies within its object's header.
+
+enum { SLOT_KEYS = OBJECT_HEADER_BYTES - 1 };
+
+static uint64_t slot_key(Oop object, uint64_t index) {
+  return object + 1 + (index < SLOT_KEYS ? index : SLOT_KEYS - 1);
+}
+
+static uint32_t link_count(const Code *code) {
+  return code->pool_count + code->watched_slot_count + code->routine_count;
+}
+
+static uint64_t key_of_link(const Code *code, uint32_t link) {
+  if (link < code->pool_count) return code->pool[link];
+  link -= code->pool_count;
+  if (link >= code->watched_slot_count)
+    return (uintptr_t)code->routines[link - code->watched_slot_count];
+  return slot_key(code->pool[code->watched_slots[link].object], code->watched_slots[link].index);
+}
+
+static Dependent *dependents(const Vm *vm, uint64_t key) {
+  return dependents_of(&optimizer_of(vm)->dependents, key);
+}
+
+static void set_young(Optimizer *optimizer, Code *code, bool is_young) {
+  WordVector *young = &optimizer->young;
+  if (is_young == (code->young_place != 0)) return;
+  if (is_young) {
+    word_vector_push(young, (uintptr_t)code);
+    code->young_place = (uint32_t)young->count;
+    return;
+  }
+  Code *last = (Code *)word_vector_pop(young);
+  young->words[code->young_place - 1] = (uintptr_t)last;
+  last->young_place = code->young_place;
+  code->young_place = 0;
+}
+
+static bool has_young_constant(const Vm *vm, const Code *code) {
+  for (uint32_t i = 0; i < code->pool_count; i++) {
+    if (heap_is_young(&vm->heap, code->pool[i])) return true;
+  }
+  return false;
+}
+
 static void watch_assumptions(Vm *vm, Code *code) {
   Optimizer *optimizer = optimizer_of(vm);
   for (uint32_t i = 0; i < code->pool_count; i++) {
@@ -36,13 +85,26 @@ static void watch_assumptions(Vm *vm, Code *code) {
   }
   for (uint32_t i = 0; i < code->watched_slot_count; i++)
     object_set_flag(code->pool[code->watched_slots[i].object], HEADER_WATCHED);
-  for (uint32_t i = 0; i < code->routine_count; i++) {
-    code->routine_filter |= code_routine_bit(code->routines[i]);
+  for (uint32_t i = 0; i < code->routine_count; i++)
     code->header.markers |= marker_bit(code->routines[i]->primitive);
-  }
-  code->has_young_objects = optimizer->has_young_objects = true;
+  code->links = malloc(link_count(code) * sizeof(Dependent));
+  if (code->links == NULL) vm_fatal(vm, "out of memory for what code depends on");
+  for (uint32_t i = 0; i < link_count(code); i++)
+    dependents_add(vm, &optimizer->dependents, &code->links[i], key_of_link(code, i), code);
+  set_young(optimizer, code, has_young_constant(vm, code));
+  code->header.is_used = true;
   code->next = optimizer->codes;
+  if (code->next != NULL) code->next->previous = code;
   optimizer->codes = code;
+}
+
+static void forget_assumptions(Optimizer *optimizer, Code *code) {
+  for (uint32_t i = 0; i < link_count(code); i++)
+    dependents_remove(&optimizer->dependents, &code->links[i]);
+  free(code->links);
+  set_young(optimizer, code, false);
+  *(code->previous != NULL ? &code->previous->next : &optimizer->codes) = code->next;
+  if (code->next != NULL) code->next->previous = code->previous;
 }
 
 void code_register(Vm *vm, Code *code) {
@@ -58,11 +120,10 @@ void code_register_draft(Vm *vm, Code *draft) {
   optimizer_of(vm)->draft = draft;
 }
 
-// No code is made while there is a draft, so that is the latest.
 Code *code_withdraw_draft(Vm *vm) {
   Optimizer *optimizer = optimizer_of(vm);
   Code *draft = optimizer->draft;
-  optimizer->codes = draft->next;
+  forget_assumptions(optimizer, draft);
   optimizer->draft = NULL;
   return draft;
 }
@@ -92,10 +153,18 @@ static bool is_doomed(const OptimizedHeader *header, void *argument) {
   return ((const Code *)header)->is_doomed;
 }
 
-// `cause` is NULL in a collection.
+static void doom(Vm *vm, Code *code) {
+  if (code->is_doomed) return;
+  code->is_doomed = true;
+  code->next_doomed = optimizer_of(vm)->doomed;
+  optimizer_of(vm)->doomed = code;
+}
+
+// `cause` is NULL if the code did nothing wrong.
 void code_retire(Vm *vm, Code *code, const char *cause) {
   if (code->is_retired) return;
   code->is_retired = true;
+  doom(vm, code);
   Routine *routine = code->header.routine;
   OptimizerNotes *notes = routine->optimizer;
   const bool is_draft = code == optimizer_of(vm)->draft;
@@ -117,125 +186,170 @@ void code_retire(Vm *vm, Code *code, const char *cause) {
   }
 }
 
-// `cause` is NULL in a collection, when no frame runs doomed code and none may be rebuilt.
+static void drop_unused(Vm *vm, Code *code, const char *cause) {
+  code->is_doomed = true;
+  code_retire(vm, code, cause);
+  forget_assumptions(optimizer_of(vm), code);
+  code_free(vm, code);
+}
+
 static void drop_doomed(Vm *vm, const char *cause) {
   Optimizer *optimizer = optimizer_of(vm);
-  if (cause != NULL) {
-    for (Code *code = optimizer->codes; code != NULL; code = code->next)
-      code->is_doomed = code->is_doomed || code->is_retired;
-    frames_deoptimize_matching(vm, is_doomed, NULL);
+  frames_deoptimize_matching(vm, is_doomed, NULL);
+  while (optimizer->doomed != NULL) {
+    Code *code = optimizer->doomed;
+    optimizer->doomed = code->next_doomed;
+    drop_unused(vm, code, cause);
   }
-  for (Code **link = &optimizer->codes; *link != NULL;) {
-    Code *code = *link;
-    if (code->is_doomed) {
-      *link = code->next;
-      code_retire(vm, code, cause);
-      code_free(vm, code);
-    } else {
-      link = &code->next;
+}
+
+// For when no frame may be rebuilt, and none runs the code that `keeps` refuses.
+static void drop_unless(Vm *vm, bool (*keeps)(Vm *, Code *, void *), void *argument) {
+  Optimizer *optimizer = optimizer_of(vm);
+  optimizer->doomed = NULL;
+  for (Code *code = optimizer->codes, *next; code != NULL; code = next) {
+    next = code->next;
+    if (!keeps(vm, code, argument)) {
+      drop_unused(vm, code, NULL);
+    } else if (code->is_doomed) {
+      code->next_doomed = optimizer->doomed;
+      optimizer->doomed = code;
     }
   }
 }
 
 void code_invalidate(Vm *vm, Code *code, const char *cause) {
-  code->is_doomed = true;
+  doom(vm, code);
   drop_doomed(vm, cause);
 }
 
-void code_lookups_changed(Vm *vm, Oop selector) {
+static bool lookups_still_hold(Vm *vm, const Code *code, uint64_t subject) {
+  for (uint32_t i = 0; i < code->lookup_count; i++) {
+    const LookupDependency *lookup = &code->lookups[i];
+    const Oop selector = code->pool[lookup->selector];
+    if ((subject == selector || subject == (uintptr_t)lookup->target ||
+         subject == heap_class_at(&vm->heap, lookup->start_class_index)) &&
+        dependency_look_up(vm, lookup, selector) != lookup->target) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Retired code is doomed already, but may still be running: what breaks it must drop it now.
+void code_lookups_changed(Vm *vm, const uint64_t *subjects, size_t count) {
   bool any = false;
-  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next) {
-    for (uint32_t i = 0; i < code->lookup_count && !code->is_doomed; i++) {
-      const LookupDependency *lookup = &code->lookups[i];
-      const Oop own = code->pool[lookup->selector];
-      if ((selector == 0 || own == selector) &&
-          dependency_look_up(vm, lookup, own) != lookup->target)
-        code->is_doomed = any = true;
+  for (size_t i = 0; i < count; i++) {
+    for (const Dependent *link = dependents(vm, subjects[i]); link != NULL; link = link->next) {
+      if (lookups_still_hold(vm, link->owner, subjects[i])) continue;
+      doom(vm, link->owner);
+      any = true;
     }
   }
   if (any) drop_doomed(vm, "a method changed");
 }
 
+static bool watches(const Code *code, Oop object, int64_t index) {
+  for (uint32_t i = 0; i < code->watched_slot_count; i++) {
+    const SlotDependency *slot = &code->watched_slots[i];
+    if (code->pool[slot->object] == object && (index < 0 || index == slot->index)) return true;
+  }
+  return false;
+}
+
 bool code_object_written(Vm *vm, Oop object, int64_t index) {
   if (!object_has_flag(object, HEADER_KNOWN_TO_CODE)) return false;
   bool any = false;
-  bool is_still_watched = false;
-  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next) {
-    for (uint32_t i = 0; i < code->watched_slot_count; i++) {
-      const SlotDependency *slot = &code->watched_slots[i];
-      if (code->pool[slot->object] != object) continue;
-      if (index < 0 || index == slot->index) {
-        code->is_doomed = any = true;
-      } else {
-        is_still_watched = true;
-      }
+  const uint64_t last_key = slot_key(object, (uint64_t)index);
+  for (uint64_t key = index < 0 ? slot_key(object, 0) : last_key; key <= last_key; key++) {
+    for (const Dependent *link = dependents(vm, key); link != NULL; link = link->next) {
+      if (!watches(link->owner, object, index)) continue;
+      doom(vm, link->owner);
+      any = true;
     }
   }
   if (any) {
     if (!oop_has_class_shape(object)) note_variable_binding(vm, object);
     drop_doomed(vm, "a global or a class changed");
   }
-  return is_still_watched;
+  for (uint64_t slot = 0; slot < SLOT_KEYS; slot++) {
+    if (dependents(vm, slot_key(object, slot)) != NULL) return true;
+  }
+  return false;
+}
+
+static void drop_dependents(Vm *vm, uint64_t key, const char *cause) {
+  const Dependent *first = dependents(vm, key);
+  for (const Dependent *link = first; link != NULL; link = link->next) doom(vm, link->owner);
+  if (first != NULL) drop_doomed(vm, cause);
 }
 
 void code_object_replaced(Vm *vm, Oop object) {
-  bool any = false;
-  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next) {
-    for (uint32_t i = 0; i < code->pool_count; i++) {
-      if (code->pool[i] == object) code->is_doomed = any = true;
-    }
-  }
-  if (any) drop_doomed(vm, "a constant changed its identity or class");
+  drop_dependents(vm, object, "a constant changed its identity or class");
 }
 
 void code_release_routine(Vm *vm, Routine *routine) {
-  const uint64_t bit = code_routine_bit(routine);
-  bool any = false;
-  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next) {
-    for (uint32_t i = 0; (code->routine_filter & bit) != 0 && i < code->routine_count; i++) {
-      if (code->routines[i] == routine) code->is_doomed = any = true;
-    }
-  }
-  if (any) drop_doomed(vm, "a method was rewritten");
+  drop_dependents(vm, (uintptr_t)routine, "a method was rewritten");
   notes_free(routine);
 }
 
 void code_release_all(Vm *vm) {
-  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next)
-    code->is_doomed = true;
+  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next) doom(vm, code);
   drop_doomed(vm, "all code was dropped");
 }
 
+static bool was_used(Vm *vm, Code *code, void *argument) {
+  (void)argument;
+  const bool is_kept = code->header.is_used || code == optimizer_of(vm)->draft;
+  if (!is_kept) eviction_note_evicted(code->header.routine, TIER_OPTIMIZING);
+  code->header.is_used = false;
+  return is_kept;
+}
+
+void code_evict_unused(Vm *vm) { drop_unless(vm, was_used, NULL); }
+
 // ---- Collections
 
-void code_visit_all(Vm *vm, HeapVisitor *visitor) {
+static void visit_constants(Vm *vm, Code *code, HeapVisitor *visitor) {
   Optimizer *optimizer = optimizer_of(vm);
-  const bool is_scavenge = visitor->pass == HEAP_PASS_SCAVENGE;
-  if (is_scavenge && !optimizer->has_young_objects) return;
-  optimizer->has_young_objects = false;
-  for (Code *code = optimizer->codes; code != NULL; code = code->next) {
-    if (is_scavenge && !code->has_young_objects) continue;
-    code->has_young_objects = false;
-    for (uint32_t i = 0; i < code->pool_count; i++) {
-      heap_visit(visitor, &code->pool[i]);
-      if (heap_is_young(&vm->heap, code->pool[i]))
-        code->has_young_objects = optimizer->has_young_objects = true;
-    }
+  for (uint32_t i = 0; i < code->pool_count; i++) heap_visit(visitor, &code->pool[i]);
+  for (uint32_t i = 0; i < code->pool_count + code->watched_slot_count; i++)
+    dependents_change_key(vm, &optimizer->dependents, &code->links[i], key_of_link(code, i));
+  set_young(optimizer, code, has_young_constant(vm, code));
+}
+
+void code_visit_all(Vm *vm, HeapVisitor *visitor) {
+  const Optimizer *optimizer = optimizer_of(vm);
+  if (visitor->pass == HEAP_PASS_SCAVENGE) {
+    // Backward, since one that leaves the list is replaced by the last.
+    for (size_t i = optimizer->young.count; i-- > 0;)
+      visit_constants(vm, (Code *)optimizer->young.words[i], visitor);
+    return;
+  }
+  for (Code *code = optimizer->codes; code != NULL; code = code->next)
+    visit_constants(vm, code, visitor);
+}
+
+void code_visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects) {
+  for (size_t i = 0; i < objects->count; i++) {
+    for (const Dependent *link; (link = dependents(vm, objects->words[i])) != NULL;)
+      visit_constants(vm, link->owner, visitor);
   }
 }
 
-void code_sweep(Vm *vm, HeapVisitor *visitor) {
-  for (Code *code = optimizer_of(vm)->codes; code != NULL; code = code->next) {
-    bool lives = true;
-    for (uint32_t i = 0; lives && i < code->pool_count; i++)
-      lives = heap_visit_weak(visitor, &code->pool[i]);
-    for (uint32_t i = 0; lives && i < code->class_count; i++)
-      lives = heap_class_index_is_live(&vm->heap, code->class_indices[i]);
-    for (uint32_t i = 0; lives && i < code->routine_count; i++) {
-      Oop method = code->routines[i]->method;
-      lives = heap_visit_weak(visitor, &method);
-    }
-    code->is_doomed = !lives;
+static bool refers_only_to_the_living(Vm *vm, Code *code, void *visitor) {
+  bool lives = true;
+  for (uint32_t i = 0; lives && i < code->pool_count; i++)
+    lives = heap_visit_weak(visitor, &code->pool[i]);
+  for (uint32_t i = 0; lives && i < code->class_count; i++)
+    lives = heap_class_index_is_live(&vm->heap, code->class_indices[i]);
+  for (uint32_t i = 0; lives && i < code->routine_count; i++) {
+    Oop method = code->routines[i]->method;
+    lives = heap_visit_weak(visitor, &method);
   }
-  drop_doomed(vm, NULL);
+  return lives;
+}
+
+void code_sweep(Vm *vm, HeapVisitor *visitor) {
+  drop_unless(vm, refers_only_to_the_living, visitor);
 }

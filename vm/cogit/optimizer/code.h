@@ -5,6 +5,7 @@
 
 #include "vm/cogit/cogit.h"
 #include "vm/cogit/optimizer/arena.h"
+#include "vm/runtime/sends/dependents.h"
 
 // X(name, text, weight). Once the failures at one instruction weigh DISTRUST, its checks lead to
 // general code. A light one is cured by the feedback that the interpreter then records.
@@ -93,14 +94,15 @@ typedef struct SlotDependency {
 // It lies in the zone's data area, within reach of its machine code.
 typedef struct Code {
   OptimizedHeader header;
-  struct Code *next;
+  struct Code *next, *previous;  // All code.
+  struct Code *next_doomed;
   struct Code *next_of_routine;
   const Instruction *loop_entry;
   uint8_t *start;
   bool is_doomed;
   bool is_retired;
-  bool has_young_objects;
-  uint64_t routine_filter;  // The code_routine_bit of each of `routines`.
+  uint32_t young_place;  // In Optimizer.young, from 1; 0 if no constant is young.
+  Dependent *links;      // For each constant, then each watched slot, then each routine.
 
   Oop *pool;
   void *tables;  // One allocation that holds the following.
@@ -160,10 +162,12 @@ enum { VARIABLE_BINDING_BITS = 1 << 16, SAFEPOINT_HINTS = 512 };
 typedef struct Optimizer {
   Arena arena;
   Code *codes;
+  Code *doomed;      // Those to drop at the next chance.
+  WordVector young;  // Those with a young constant.
+  DependentIndex dependents;
   Code *draft;  // NULL, or the one of `codes` that is not finished; see compilation.h.
   OptimizerData *data;
   const uint8_t *leave_stub;  // Called by a failed check.
-  bool has_young_objects;
   bool has_started;
   uint64_t stress_seed;
   OptimizerStatistics statistics;
@@ -174,9 +178,6 @@ typedef struct Optimizer {
 static inline Optimizer *optimizer_of(const Vm *vm) { return vm->cogit->optimizer; }
 static inline Code *code_of_frame(const Frame *frame) {
   return (Code *)frame_optimized_header(frame);
-}
-static inline uint64_t code_routine_bit(const Routine *routine) {
-  return UINT64_C(1) << ((uintptr_t)routine * UINT64_C(0x9E3779B97F4A7C15) >> 58);
 }
 
 // ---- notes.c
@@ -210,12 +211,15 @@ void code_invalidate(Vm *vm, Code *code, const char *cause);
 // Keeps it from being entered. It goes when other code is next dropped.
 void code_retire(Vm *vm, Code *code, const char *cause);
 
-void code_lookups_changed(Vm *vm, Oop selector);
+// These are the OptimizerInterface's.
+void code_lookups_changed(Vm *vm, const uint64_t *subjects, size_t count);
 bool code_object_written(Vm *vm, Oop object, int64_t index);
 void code_object_replaced(Vm *vm, Oop object);
 void code_release_routine(Vm *vm, Routine *routine);
 void code_release_all(Vm *vm);
+void code_evict_unused(Vm *vm);
 void code_visit_all(Vm *vm, HeapVisitor *visitor);
+void code_visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects);
 void code_sweep(Vm *vm, HeapVisitor *visitor);
 
 // ---- deoptimize.c

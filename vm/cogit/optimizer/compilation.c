@@ -79,7 +79,7 @@ static void put_to_use(const Graph *graph, Code *code, uint64_t nanoseconds) {
 static void finish(Graph *graph, const char *refusal, uint64_t start,
                    uint64_t earlier_nanoseconds) {
   Vm *vm = graph->vm;
-  Code *code = refusal == NULL ? code_zone_allocate_data(vm->cogit->zone, sizeof(Code)) : NULL;
+  Code *code = refusal == NULL ? cogit_allocate_data(vm->cogit, sizeof(Code)) : NULL;
   if (refusal == NULL) refusal = code != NULL ? make_code(graph, code) : "the code zone is full";
   const uint64_t nanoseconds = earlier_nanoseconds + count_stall(vm, start);
   if (refusal == NULL) {

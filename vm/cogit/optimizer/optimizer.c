@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "platform/clock.h"
+#include "vm/cogit/eviction.h"
 #include "vm/cogit/optimizer/compilation.h"
 #include "vm/cogit/pacing.h"
 
@@ -54,7 +55,9 @@ static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
 
 // Another routine's draft comes first, since it holds the arena.
 static void work_on(Vm *vm, Routine *routine, Frame *frame, const Instruction *loop_entry) {
-  if (pacing_postpones(vm->cogit, routine, TIER_OPTIMIZING)) return;
+  if (eviction_refuses(vm->cogit, routine, TIER_OPTIMIZING) ||
+      pacing_postpones(vm->cogit, routine, TIER_OPTIMIZING))
+    return;
   if (optimizer_of(vm)->draft == NULL) {
     compilation_start(vm, routine, frame, loop_entry);
   } else {
@@ -86,9 +89,17 @@ static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
   } else {
     notes_renew_budget(vm, routine);
   }
-  const Code *code = find_code(routine, header);
+  Code *code = find_code(routine, header);
   if (code == NULL) return NULL;
+  code->header.is_used = true;
   if (routine->budget > LOOP_REENTRY_BUDGET) routine->budget = LOOP_REENTRY_BUDGET;
+  return code->start;
+}
+
+static const void *use_entry(Routine *routine) {
+  Code *code = routine->optimizer != NULL ? find_code(routine, NULL) : NULL;
+  if (code == NULL) return NULL;
+  code->header.is_used = true;
   return code->start;
 }
 
@@ -139,7 +150,10 @@ static const OptimizerInterface interface = {
     .object_replaced = code_object_replaced,
     .release = code_release_routine,
     .release_all = code_release_all,
+    .use_entry = use_entry,
+    .evict_unused = code_evict_unused,
     .visit_code = code_visit_all,
+    .visit_users = code_visit_users,
     .sweep = code_sweep,
     .print_statistics = print_statistics,
 };
@@ -158,18 +172,4 @@ void optimizer_install(Vm *vm) {
       vm->options.stress != 0 || heap_statistics(&vm->heap).old_used_bytes < SMALL_IMAGE_BYTES;
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
-}
-
-void optimizer_destroy(Vm *vm) {
-  Optimizer *optimizer = optimizer_of(vm);
-  if (optimizer == NULL) return;
-  while (optimizer->codes != NULL) {
-    Code *code = optimizer->codes;
-    optimizer->codes = code->next;
-    code_free(vm, code);
-  }
-  arena_destroy(&optimizer->arena);
-  free(optimizer);
-  vm->cogit->optimizer = NULL;
-  vm->optimizer = NULL;
 }

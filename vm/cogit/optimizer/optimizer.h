@@ -7,6 +7,5 @@
 // Fills vm->optimizer and vm->cogit->optimizer, once the stubs exist. If memory is short it leaves
 // both NULL.
 void optimizer_install(Vm *vm);
-void optimizer_destroy(Vm *vm);
 
 #endif  // VM_COGIT_OPTIMIZER_OPTIMIZER_H_

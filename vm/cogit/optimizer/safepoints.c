@@ -190,7 +190,7 @@ bool safepoints_finish(Emitter *e) {
   const Graph *graph = e->graph;
   Cogit *cogit = graph->vm->cogit;
   Code *code = e->code;
-  code->pool = code_zone_allocate_data(cogit->zone, TABLE_BYTES(graph->pool) + sizeof(Oop));
+  code->pool = cogit_allocate_data(cogit, TABLE_BYTES(graph->pool) + sizeof(Oop));
   if (code->pool == NULL || !copy_tables(e, code)) return false;
   code->pool_count = graph->pool.count;
   char *pool = (char *)code->pool;

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "vm/cogit/eviction.h"
 #include "vm/cogit/objects/objects.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/frames/unwind.h"
@@ -172,6 +173,8 @@ static void emit_passages_to_c(StubWriter *writer) {
   stub_begin(writer, "return from home", &stubs->return_from_home);
   lir_move(lir, R(1), lir_reg(REG_RESULT));
   stub_call_runtime(writer, lir_pointer(unwind_return_from_home));
+  stub_begin(writer, "wake method", &stubs->wake);
+  stub_call_runtime(writer, lir_pointer(eviction_wake));
   stub_begin(writer, "call discarded method", &writer->cogit->entries->discarded);
   stub_call_runtime(writer, lir_pointer(send_to_replacement));
 }

@@ -93,7 +93,7 @@ static void resize_eden(Nursery *nursery, size_t used, size_t cost) {
 // its unfinalised files for that long.
 static bool full_collection_is_due(const HeapState *state) {
   const size_t used = old_space_used(&state->old);
-  return state->budget.full_collection_wanted || used > state->budget.next_full_collection ||
+  return state->budget.full_collection_wanted || budget_is_spent(state) ||
          (state->last_collection_time > state->tidy_time &&
           used > state->budget.used_after_full_collection + MEGABYTE);
 }

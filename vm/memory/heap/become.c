@@ -56,6 +56,8 @@ static void forward(Heap *heap, Oop object, Oop target) {
   }
   word_vector_free(&indices);
   if (!is_constant(heap, target)) object_set_flag(target, object_header(object) & CLIENT_FLAGS);
+  if (object_has_flag(object, HEADER_KNOWN_TO_CODE) && heap->client.note_forwarded != NULL)
+    heap->client.note_forwarded(heap, object);
   object_forward(object, target);
   barrier_after_bulk_store(&heap->barrier, object, 0, 1);
   heap->has_forwarders = true;
@@ -193,7 +195,8 @@ static void tell_client(Heap *heap, Oop object) {
 static void replace_pairs(Heap *heap, const WordVector *pairs, HeapBecome kind) {
   for (size_t i = 0; i < pairs->count; i += 2) {
     tell_client(heap, pairs->words[i]);
-    if (kind == HEAP_BECOME_SWAP) tell_client(heap, pairs->words[i + 1]);
+    // The client may know the target by its hash, too.
+    if (kind != HEAP_BECOME_FORWARD) tell_client(heap, pairs->words[i + 1]);
   }
   bool has_forwarded = false;
   bool leads_to_constant = false;

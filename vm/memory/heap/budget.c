@@ -77,6 +77,17 @@ void budget_note_collection_for_image(Heap *heap) {
   if (budget->shortage == SHORTAGE_REFUSING) budget->shortage = SHORTAGE_LAST_REFUSAL;
 }
 
+void heap_note_outside_bytes(Heap *heap, size_t bytes) {
+  Budget *budget = &heap->state->budget;
+  budget->outside_bytes += bytes;
+  if (budget_is_spent(heap->state)) heap_request_collection(heap);
+}
+
+bool budget_is_spent(const HeapState *state) {
+  return old_space_used(&state->old) + state->budget.outside_bytes >
+         state->budget.next_full_collection;
+}
+
 bool heap_grow(Heap *heap, size_t bytes) {
   Budget *budget = &heap->state->budget;
   if (budget_is_refusing(budget)) {
@@ -108,6 +119,7 @@ void budget_plan(Heap *heap, size_t reclaimed_bytes) {
   size_t growth = size_max(reclaimed_bytes < used / 8 ? used : used / 2, LEAST_GROWTH);
   budget->next_full_collection = size_min(used + growth, budget->limit);
   budget->used_after_full_collection = used;
+  budget->outside_bytes = 0;
   budget->full_collection_wanted = false;
 }
 

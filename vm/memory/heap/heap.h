@@ -68,6 +68,8 @@ typedef struct HeapClient {
   // WATCHED, KNOWN_TO_CODE, a class or a context. Whichever of those two flags
   // it leaves set pass to the object that its references will then denote.
   void (*before_become)(Heap *heap, Oop object);
+  // A KNOWN_TO_CODE object has become a forwarder, by a become or a pin; HEAP_PASS_BECOME follows.
+  void (*note_forwarded)(Heap *heap, Oop object);
   // A weak slot was cleared or an ephemeron fired. Only take note.
   void (*signal_finalization)(Heap *heap);
   // Space fell below the threshold, which is now 0. Only take note.
@@ -317,6 +319,9 @@ HeapStatistics heap_statistics(const Heap *heap);
 size_t heap_available_bytes(const Heap *heap);
 // Puts off the next full collection until this much more is in use. False if it is not available.
 bool heap_grow(Heap *heap, size_t bytes);
+// The client has taken memory of its own that only a full collection can give back. It brings the
+// next one nearer, as old objects do.
+void heap_note_outside_bytes(Heap *heap, size_t bytes);
 // Signal low space, once, when less than this is available after a full collection. 0 disarms.
 void heap_set_low_space_threshold(Heap *heap, size_t bytes);
 // 0 restores the default. The limit cannot pass the address space reserved at the start.

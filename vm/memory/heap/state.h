@@ -134,6 +134,7 @@ typedef struct Budget {
   size_t reserve;        // The range holds this much more.
   size_t next_full_collection;
   size_t used_after_full_collection;
+  size_t outside_bytes;  // Noted by the client since then.
   size_t low_space_threshold;
   Shortage shortage;
   uint64_t refused_request;  // Class index and size of the request that is being refused.
@@ -275,6 +276,7 @@ static inline bool budget_is_refusing(const Budget *budget) {
 }
 // Plans the next full collection, taking all that is in use to be live.
 void budget_plan(Heap *heap, size_t reclaimed_bytes);
+bool budget_is_spent(const HeapState *state);
 void budget_check_shortage(Heap *heap);
 // The image has asked for a full collection, and had it.
 void budget_note_collection_for_image(Heap *heap);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 256, LARGEST_KEPT_CAPACITY = 64 * 1024 };
+enum { FIRST_CAPACITY = 8, LARGEST_KEPT_CAPACITY = 64 * 1024 };
 
 bool word_vector_try_grow(WordVector *vector) {
   size_t capacity = vector->capacity == 0 ? FIRST_CAPACITY : vector->capacity * 2;

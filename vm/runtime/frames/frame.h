@@ -46,6 +46,7 @@ enum { FRAME_MAX_BYTES = 8192 };
 typedef struct OptimizedHeader {
   Routine *routine;  // The outermost activation's.
   uint8_t markers;   // The marker_bit of every routine in the code.
+  bool is_used;      // Since the code zone was last swept.
 } OptimizedHeader;
 
 static inline bool frame_is_optimized(const Frame *frame) {

@@ -1,16 +1,14 @@
 #include "vm/runtime/sends/lookup.h"
 
-#include "vm/runtime/sends/send_site.h"
+#include <stdlib.h>
 
 // Deeper hierarchies are taken to be cyclic.
 enum { MAX_HIERARCHY_DEPTH = 1 << 16, UNFIT_ARGUMENT_COUNT = 255, METHOD_STATE_SELECTOR = 1 };
 
 // 0 if the dictionary does not have the selector.
 static Oop dictionary_at(Vm *vm, Oop dictionary, Oop selector) {
-  if (!oop_has_pointers(dictionary) || oop_is_context(dictionary)) return 0;
-  const size_t slot_count = object_slot_count(dictionary);
-  if (slot_count <= METHOD_DICTIONARY_FIRST_SELECTOR) return 0;
-  const size_t size = slot_count - METHOD_DICTIONARY_FIRST_SELECTOR;
+  if (!lookup_is_dictionary(dictionary)) return 0;
+  const size_t size = object_slot_count(dictionary) - METHOD_DICTIONARY_FIRST_SELECTOR;
   const Oop *selectors = object_slots(dictionary) + METHOD_DICTIONARY_FIRST_SELECTOR;
   const bool must_follow = vm->heap.has_forwarders;
   size_t index =
@@ -28,15 +26,25 @@ static Oop dictionary_at(Vm *vm, Oop dictionary, Oop selector) {
   return 0;
 }
 
-static void watch(Oop class_object) {
-  if (!object_has_flag(class_object, HEADER_WATCHED)) object_set_flag(class_object, HEADER_WATCHED);
+// Answers the class's index, or 0 if it cannot have one.
+static uint32_t note_searched(Vm *vm, Oop class_object, uint32_t previous_index) {
+  const uint32_t class_index = heap_class_index(&vm->heap, class_object);
+  if (class_index != 0)
+    searched_classes_note(vm, class_index, previous_index != class_index ? previous_index : 0);
+  return class_index;
 }
 
-LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector) {
+// `start_index` is 0 unless the answer is to be cached under it.
+static LookupResult search(Vm *vm, Oop start_class, Oop selector, uint32_t start_index) {
   Oop class_object = start_class;
+  uint32_t class_index = start_index;
   for (int depth = 0; depth < MAX_HIERARCHY_DEPTH && oop_has_class_shape(class_object); depth++) {
     if (class_object == vm->lookups->changing) break;
-    watch(class_object);
+    if (start_index != 0) {
+      if (depth == 0) searched_classes_note(vm, start_index, 0);
+      class_index = note_searched(vm, class_object, class_index);
+      if (class_index == 0) break;
+    }
     const Oop dictionary = object_slot_followed(class_object, CLASS_METHOD_DICTIONARY);
     if (dictionary == vm_nil(vm)) return (LookupResult){LOOKUP_NO_DICTIONARY, class_object};
     const Oop found = dictionary_at(vm, dictionary, selector);
@@ -45,6 +53,10 @@ LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector) {
     class_object = object_slot_followed(class_object, CLASS_SUPERCLASS);
   }
   return (LookupResult){LOOKUP_MISSING, 0};
+}
+
+LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector) {
+  return search(vm, start_class, selector, 0);
 }
 
 static bool fits_instances_of(const Vm *vm, const Routine *routine, uint32_t class_index) {
@@ -60,7 +72,7 @@ static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
                                  MethodCacheEntry *entry) {
   const Oop class_object = heap_class_at(&vm->heap, class_index);
   if (class_object == 0) return NULL;
-  const LookupResult result = lookup_in_hierarchy(vm, class_object, selector);
+  const LookupResult result = search(vm, class_object, selector, class_index);
   if (result.kind != LOOKUP_FOUND || !oop_is_compiled_code(result.object)) return NULL;
 
   Routine *routine = routine_of_method(vm, result.object);
@@ -72,7 +84,6 @@ static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
     object_set_flag(selector, HEADER_KNOWN_TO_CODE);
   }
   vm->lookups->cache_has_young_selector |= heap_is_young(&vm->heap, selector);
-  vm->lookups->anything_cached = true;
   *entry = (MethodCacheEntry){.selector = selector,
                               .class_index = class_index,
                               .argument_count = fits_instances_of(vm, routine, class_index)
@@ -118,7 +129,7 @@ Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_inde
 uint32_t lookup_super_class_index(Vm *vm, const Routine *routine) {
   const Oop holder = routine_method_class(vm, routine);
   if (holder == vm_nil(vm) || holder == vm->lookups->changing) return 0;
-  watch(holder);
+  if (note_searched(vm, holder, 0) == 0) return 0;
   const Oop superclass = object_slot_followed(holder, CLASS_SUPERCLASS);
   return oop_has_class_shape(superclass) ? heap_class_index(&vm->heap, superclass) : 0;
 }
@@ -138,20 +149,18 @@ void lookup_clear_cache(Vm *vm) {
   vm->lookups->cache_has_young_selector = false;
 }
 
-void lookup_flush_routine(Vm *vm, const Routine *routine) {
-  if (routine->link_bucket == LINK_BUCKET_NONE) return;
-  const Oop selector = lookup_selector_of_method(routine->method);
-  if (selector != 0 && routine->link_bucket == send_site_bucket(vm, selector) + 1) {
-    lookup_flush_selector(vm, selector);
-  } else {
-    lookup_flush_all(vm);
-  }
+static void tell_optimizer(Vm *vm, const uint64_t *subjects, size_t count) {
+  if (vm->optimizer != NULL) vm->optimizer->lookups_changed(vm, subjects, count);
 }
 
-void lookup_flush_class(Vm *vm, Oop class_object) {
-  vm->lookups->changing = class_object;
-  lookup_flush_all(vm);
-  vm->lookups->changing = 0;
+void lookup_flush_routine(Vm *vm, const Routine *routine) {
+  if (routine->link_bucket == LINK_BUCKET_NONE) return;
+  for (uint32_t i = 0; i < METHOD_CACHE_ENTRIES; i++) {
+    if (vm->method_cache[i].routine == routine) vm->method_cache[i] = (MethodCacheEntry){0};
+  }
+  send_sites_unlink_routine(vm, routine);
+  const uint64_t subject = (uintptr_t)routine;
+  tell_optimizer(vm, &subject, 1);
 }
 
 void lookup_flush_selector(Vm *vm, Oop selector) {
@@ -160,15 +169,45 @@ void lookup_flush_selector(Vm *vm, Oop selector) {
   for (uint32_t i = 0; i < METHOD_CACHE_ENTRIES; i++) {
     if (vm->method_cache[i].selector == selector) vm->method_cache[i] = (MethodCacheEntry){0};
   }
-  send_sites_unlink(vm, selector);
-  if (vm->optimizer != NULL) vm->optimizer->lookups_changed(vm, selector);
+  send_sites_unlink_selector(vm, selector);
+  tell_optimizer(vm, &selector, 1);
 }
 
-void lookup_flush_all(Vm *vm) {
-  if (vm->lookups->anything_cached) {
-    vm->lookups->anything_cached = false;
-    lookup_clear_cache(vm);
-    send_sites_unlink(vm, 0);
+// Takes the indices of classes that no longer count as searched, and frees the vector.
+static void flush_taken(Vm *vm, WordVector *taken) {
+  send_sites_unlink_supers(vm);
+  if (taken->count == 0) return;
+  for (MethodCacheEntry *entry = vm->method_cache; entry < vm->method_cache + METHOD_CACHE_ENTRIES;
+       entry++) {
+    if (!searched_classes_has(vm, entry->class_index)) *entry = (MethodCacheEntry){0};
   }
-  if (vm->optimizer != NULL) vm->optimizer->lookups_changed(vm, 0);
+  for (size_t i = 0; i < taken->count; i++) {
+    send_sites_unlink_class(vm, (uint32_t)taken->words[i]);
+    taken->words[i] = heap_class_at(&vm->heap, (uint32_t)taken->words[i]);
+  }
+  tell_optimizer(vm, taken->words, taken->count);
+  word_vector_free(taken);
+}
+
+void lookup_flush_class(Vm *vm, Oop class_object) {
+  WordVector taken = {0};
+  const uint32_t class_index = object_hash(class_object);
+  if (heap_class_at(&vm->heap, class_index) == class_object)
+    searched_classes_take(vm, class_index, &taken);
+  vm->lookups->changing = class_object;
+  flush_taken(vm, &taken);
+  vm->lookups->changing = 0;
+}
+
+void lookup_flush_stale_classes(Vm *vm) {
+  WordVector taken = {0};
+  searched_classes_take_stale(vm, &taken);
+  flush_taken(vm, &taken);
+}
+
+void lookups_destroy(Lookups *lookups) {
+  if (lookups == NULL) return;
+  send_sites_release(&lookups->sites);
+  searched_classes_release(&lookups->classes);
+  free(lookups);
 }

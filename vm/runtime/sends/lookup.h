@@ -5,11 +5,24 @@
 #include <stdint.h>
 
 #include "vm/runtime/sends/routine.h"
+#include "vm/runtime/sends/searched_classes.h"
+#include "vm/runtime/sends/send_site.h"
 #include "vm/runtime/state/state.h"
+
+typedef struct Lookups {
+  SiteIndex sites;
+  SearchedClasses classes;
+  // A class or method that is about to be written. Optimised code checks its lookups again at once,
+  // before the write, so those that pass through it must fail meanwhile.
+  Oop changing;
+  bool cache_has_young_selector;
+} Lookups;
+
+void lookups_destroy(Lookups *lookups);
 
 // The routine that a send finds, starting at the class with this index; NULL if the send would
 // lead to doesNotUnderstand:, cannotInterpret: or run:with:in:. It is cached, and every class on
-// the way is WATCHED, so whatever could change the answer leads to lookup_flush_*.
+// the way is noted as searched, so whatever could change the answer leads to lookup_flush_*.
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector);
 
 // The same for `site`, but NULL too unless the routine takes the site's argument count and fits
@@ -38,6 +51,12 @@ typedef struct LookupResult {
 // Searches the dictionaries, from any value. A malformed or cyclic hierarchy ends the search.
 LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector);
 
+// Whether a lookup would search it.
+static inline bool lookup_is_dictionary(Oop oop) {
+  return oop_has_pointers(oop) && !oop_is_context(oop) &&
+         object_slot_count(oop) > METHOD_DICTIONARY_FIRST_SELECTOR;
+}
+
 // The selector that a method's literals name, or 0.
 Oop lookup_selector_of_method(Oop method);
 
@@ -48,7 +67,8 @@ void lookup_flush_routine(Vm *vm, const Routine *routine);
 // The class's superclass, dictionary, format or identity is about to change.
 void lookup_flush_class(Vm *vm, Oop class_object);
 void lookup_flush_selector(Vm *vm, Oop selector);
-void lookup_flush_all(Vm *vm);
+// The image may have changed any dictionary: flushes the classes of those that it did change.
+void lookup_flush_stale_classes(Vm *vm);
 
 // An entry that has been displaced is at this index with its lowest bit flipped.
 static inline uint32_t lookup_cache_index(uint32_t class_index, Oop selector) {

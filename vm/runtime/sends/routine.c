@@ -166,8 +166,10 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   DecodedCode code;
   Routine *routine = NULL;
   if (decoder_decode(&vm->routine_space->decoder, &request, &code)) {
-    routine = malloc(sizeof(Routine) + code.site_count * sizeof(SendSite) +
-                     code.instruction_count * (sizeof(Instruction) + sizeof(uint32_t)));
+    const size_t bytes = sizeof(Routine) + code.site_count * sizeof(SendSite) +
+                         code.instruction_count * (sizeof(Instruction) + sizeof(uint32_t));
+    routine = malloc(bytes);
+    heap_note_outside_bytes(&vm->heap, bytes);
   }
   if (routine == NULL) vm_fatal(vm, "out of memory for decoded methods");
 

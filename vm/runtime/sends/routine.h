@@ -44,9 +44,10 @@ typedef struct SendSite {
   Routine *target;
   CacheEntry *extra;  // NULL, or SITE_EXTRA_ENTRIES further classes and a terminator.
   Oop selector;
-  struct SendSite *next_linked;  // Chains the linked sites whose selectors hash alike.
+  struct SendSite *next_chained;  // The sites, linked at some time, whose selectors hash alike.
   uint8_t argument_tags;
-  uint8_t is_linked;
+  uint8_t is_chained;
+  uint8_t is_linked_super;
   uint8_t operation;  // The send's Operation.
 } SendSite;
 
@@ -89,6 +90,7 @@ struct Routine {
   // interpreted, and lookup_for_site never answers it.
   bool checks_fields;
   bool is_dying;
+  uint8_t evicted_tiers;   // Bit (1 << tier): a full code zone has taken that code away.
   uint16_t closure_shape;  // Full blocks: see routine_closure_shape. Otherwise 0.
   // The receiver must have this many slots. Linking a send and activating a block check it.
   uint32_t field_count;

@@ -3,16 +3,39 @@
 #include <stdlib.h>
 
 #include "platform/virtual_memory.h"
-#include "vm/runtime/sends/send_site.h"
+#include "vm/runtime/sends/lookup.h"
 
-#define TABLE_BYTES (sizeof(Routine *) << ROUTINE_TABLE_BITS)
+// The pages of the table cost nothing until they are used.
+static bool move_to_new_table(Vm *vm, uint32_t capacity) {
+  RoutineSpace *space = vm->routine_space;
+  Routine **table = platform_memory_reserve(NULL, capacity * sizeof(Routine *));
+  if (table == NULL) return false;
+  if (!platform_memory_commit(table, capacity * sizeof(Routine *))) {
+    platform_memory_release(table, capacity * sizeof(Routine *));
+    return false;
+  }
+  if (vm->routines != NULL) {
+    memcpy(table, vm->routines, space->end * sizeof(Routine *));
+    platform_memory_release(vm->routines, space->capacity * sizeof(Routine *));
+  }
+  vm->routines = table;
+  space->capacity = capacity;
+  return true;
+}
 
 bool routine_space_create(Vm *vm) {
   vm->routine_space = calloc(1, sizeof(RoutineSpace));
-  vm->routines = platform_memory_reserve(NULL, TABLE_BYTES);
-  if (vm->routine_space == NULL || vm->routines == NULL) return false;
+  if (vm->routine_space == NULL) return false;
   vm->routine_space->end = vm->routine_space->first_maybe_free = 1;
-  return platform_memory_commit(vm->routines, TABLE_BYTES);
+  return move_to_new_table(vm, 1U << ROUTINE_TABLE_BITS);
+}
+
+static void drop_index(RoutineSpace *space) {
+  space->is_indexing = false;
+  dependents_clear(&space->users);
+  while (space->link_blocks.count > 0) free((void *)word_vector_pop(&space->link_blocks));
+  word_vector_free(&space->link_blocks);
+  word_vector_free(&space->unindexed);
 }
 
 static void free_routine(Vm *vm, Routine *routine) {
@@ -24,15 +47,16 @@ static void free_routine(Vm *vm, Routine *routine) {
 
 void routine_space_destroy(Vm *vm) {
   RoutineSpace *space = vm->routine_space;
-  if (space != NULL) {
-    for (uint32_t i = 1; i < space->end; i++) {
-      if (vm->routines[i] != NULL) free_routine(vm, vm->routines[i]);
-    }
-    decoder_release(&space->decoder);
-    free(space->young);
-    free(space);
+  if (space == NULL) return;
+  for (uint32_t i = 1; i < space->end; i++) {
+    if (vm->routines[i] != NULL) free_routine(vm, vm->routines[i]);
   }
-  if (vm->routines != NULL) platform_memory_release(vm->routines, TABLE_BYTES);
+  if (vm->routines != NULL)
+    platform_memory_release(vm->routines, space->capacity * sizeof(Routine *));
+  decoder_release(&space->decoder);
+  word_vector_free(&space->young);
+  drop_index(space);
+  free(space);
 }
 
 // Answers whether any of the routine's objects is young afterwards.
@@ -52,16 +76,12 @@ static bool visit_objects(Vm *vm, Routine *routine, HeapVisitor *visitor) {
 }
 
 static void note_young(Vm *vm, Routine *routine) {
-  RoutineSpace *space = vm->routine_space;
-  if (routine->is_young) return;
-  if (space->young_count == space->young_capacity) {
-    space->young_capacity = space->young_capacity * 2 + 64;
-    Routine **grown = realloc(space->young, space->young_capacity * sizeof(Routine *));
-    if (grown == NULL) vm_fatal(vm, "out of memory for decoded methods");
-    space->young = grown;
-  }
-  space->young[space->young_count++] = routine;
+  if (!routine->is_young) word_vector_push(&vm->routine_space->young, (uintptr_t)routine);
   routine->is_young = true;
+}
+
+static void note_old(RoutineSpace *space, Routine *routine) {
+  if (space->is_indexing) word_vector_push(&space->unindexed, (uintptr_t)routine);
 }
 
 static void mark_known(HeapVisitor *visitor, Oop *slot) {
@@ -73,7 +93,10 @@ void routine_space_add(Vm *vm, Routine *routine) {
   RoutineSpace *space = vm->routine_space;
   uint32_t index = space->first_maybe_free;
   while (index < space->end && vm->routines[index] != NULL) index++;
-  if (index >> ROUTINE_TABLE_BITS != 0) vm_fatal(vm, "too many methods are in use at once");
+  if (index == space->capacity &&
+      (index > METHOD_VM_INDEX_MASK || !move_to_new_table(vm, 2 * index))) {
+    vm_fatal(vm, "out of memory for decoded methods");
+  }
   if (index == space->end) space->end++;
   space->first_maybe_free = index + 1;
 
@@ -90,7 +113,11 @@ void routine_space_add(Vm *vm, Routine *routine) {
   vm->statistics.routines_decoded++;
   vm->statistics.routines_alive++;
   HeapVisitor marker = {.visit = mark_known};
-  if (visit_objects(vm, routine, &marker)) note_young(vm, routine);
+  if (visit_objects(vm, routine, &marker)) {
+    note_young(vm, routine);
+  } else {
+    note_old(space, routine);
+  }
 }
 
 static void release_code(Vm *vm, Routine *routine) {
@@ -101,12 +128,69 @@ static void release_code(Vm *vm, Routine *routine) {
 void routine_space_visit_young(Vm *vm, HeapVisitor *visitor) {
   RoutineSpace *space = vm->routine_space;
   size_t kept = 0;
-  for (size_t i = 0; i < space->young_count; i++) {
-    Routine *routine = space->young[i];
+  for (size_t i = 0; i < space->young.count; i++) {
+    Routine *routine = (Routine *)space->young.words[i];
     routine->is_young = visit_objects(vm, routine, visitor);
-    if (routine->is_young) space->young[kept++] = routine;
+    if (routine->is_young) {
+      space->young.words[kept++] = (uintptr_t)routine;
+    } else {
+      note_old(space, routine);
+    }
   }
-  space->young_count = kept;
+  space->young.count = kept;
+}
+
+typedef struct Indexer {
+  HeapVisitor visitor;
+  Vm *vm;
+  Routine *routine;
+  Dependent *links;  // Unused ones.
+  size_t link_count;
+} Indexer;
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a HeapVisitor's.
+static void index_slot(HeapVisitor *visitor, Oop *slot) {
+  enum { LINKS_PER_BLOCK = 64 };
+  Indexer *indexer = (Indexer *)visitor;
+  RoutineSpace *space = indexer->vm->routine_space;
+  if (indexer->link_count == 0) {
+    indexer->links = malloc(LINKS_PER_BLOCK * sizeof(Dependent));
+    if (indexer->links == NULL) vm_fatal(indexer->vm, "out of memory for decoded methods");
+    indexer->link_count = LINKS_PER_BLOCK;
+    word_vector_push(&space->link_blocks, (uintptr_t)indexer->links);
+  }
+  dependents_add(indexer->vm, &space->users, &indexer->links[--indexer->link_count], *slot,
+                 indexer->routine);
+}
+
+static void bring_index_up_to_date(Vm *vm) {
+  RoutineSpace *space = vm->routine_space;
+  for (uint32_t i = 1; !space->is_indexing && i < space->end; i++) {
+    if (vm->routines[i] != NULL && !vm->routines[i]->is_young)
+      word_vector_push(&space->unindexed, (uintptr_t)vm->routines[i]);
+  }
+  space->is_indexing = true;
+  Indexer indexer = {.visitor.visit = index_slot, .vm = vm};
+  while (space->unindexed.count > 0) {
+    indexer.routine = (Routine *)word_vector_pop(&space->unindexed);
+    visit_objects(vm, indexer.routine, &indexer.visitor);
+  }
+}
+
+// A link may outlast its reason, which costs only a needless visit.
+void routine_space_visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects) {
+  DependentIndex *users = &vm->routine_space->users;
+  routine_space_visit_young(vm, visitor);
+  for (size_t i = 0; i < objects->count; i++) {
+    if (heap_is_young(&vm->heap, objects->words[i])) continue;
+    bring_index_up_to_date(vm);
+    Oop replacement = objects->words[i];
+    heap_visit(visitor, &replacement);
+    for (Dependent *link; (link = dependents_of(users, objects->words[i])) != NULL;) {
+      if (visit_objects(vm, link->owner, visitor)) note_young(vm, link->owner);
+      dependents_change_key(vm, users, link, replacement);
+    }
+  }
 }
 
 void routine_space_visit(Vm *vm, HeapVisitor *visitor) {
@@ -129,8 +213,8 @@ static void forget_dead_selectors(Vm *vm, Routine *routine, HeapVisitor *visitor
 
 void routine_space_sweep(Vm *vm, HeapVisitor *visitor) {
   RoutineSpace *space = vm->routine_space;
-  for (size_t i = 0; i < space->young_count; i++) space->young[i]->is_young = false;
-  space->young_count = 0;
+  while (space->young.count > 0) ((Routine *)word_vector_pop(&space->young))->is_young = false;
+  drop_index(space);
 
   for (uint32_t i = 1; i < space->end; i++) {
     Routine *routine = vm->routines[i];

@@ -2,17 +2,24 @@
 #ifndef VM_RUNTIME_SENDS_ROUTINE_SPACE_H_
 #define VM_RUNTIME_SENDS_ROUTINE_SPACE_H_
 
+#include "vm/memory/object/vector.h"
+#include "vm/runtime/sends/dependents.h"
 #include "vm/runtime/sends/routine.h"
 #include "vm/runtime/state/state.h"
 
 typedef struct RoutineSpace {
   Decoder decoder;
+  uint32_t capacity;
   uint32_t end;  // No index in use reaches this; index 0 is never used.
   uint32_t first_maybe_free;
-  Routine **young;  // Those that refer to a young object.
-  size_t young_count;
-  size_t young_capacity;
-  bool saw_known_object_replaced;
+  WordVector young;  // The routines that refer to a young object.
+
+  // The other routines, by the addresses of their objects. A become builds this when it first needs
+  // it, and a full collection drops it.
+  bool is_indexing;
+  DependentIndex users;
+  WordVector link_blocks;
+  WordVector unindexed;  // Routines that are still to be added.
 } RoutineSpace;
 
 bool routine_space_create(Vm *vm);
@@ -23,13 +30,16 @@ void routine_space_add(Vm *vm, Routine *routine);
 
 // The method's first routine, or NULL. Forged index bits find nothing.
 static inline Routine *routine_space_find(const Vm *vm, Oop method) {
-  Routine *routine = vm->routines[method_vm_index(method) & ((1U << ROUTINE_TABLE_BITS) - 1)];
+  const uint32_t index = method_vm_index(method);
+  Routine *routine = index < vm->routine_space->end ? vm->routines[index] : NULL;
   return routine != NULL && routine->method == method ? routine : NULL;
 }
 
-// Marking needs neither: a routine's objects are all reached from its method.
+// Marking needs none of these: a routine's objects are all reached from its method.
 void routine_space_visit(Vm *vm, HeapVisitor *visitor);
 void routine_space_visit_young(Vm *vm, HeapVisitor *visitor);
+// After a become: visits at least the routines that refer to one of the objects, now forwarders.
+void routine_space_visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects);
 // After marking: frees the routines of dead methods, and the discarded ones.
 void routine_space_sweep(Vm *vm, HeapVisitor *visitor);
 

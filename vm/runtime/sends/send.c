@@ -1,7 +1,7 @@
 #include "vm/runtime/sends/send.h"
 
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/names.h"
-#include "vm/runtime/sends/send_site.h"
 
 // How many of the VM's messages may each lead to the next before the image is beyond help.
 enum { MAX_REDIRECTIONS = 8 };

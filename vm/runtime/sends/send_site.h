@@ -2,21 +2,27 @@
 #ifndef VM_RUNTIME_SENDS_SEND_SITE_H_
 #define VM_RUNTIME_SENDS_SEND_SITE_H_
 
-#include "vm/runtime/sends/lookup.h"
+#include "vm/memory/object/vector.h"
+#include "vm/runtime/sends/routine.h"
+#include "vm/runtime/state/state.h"
 
-enum { LINK_BUCKET_COUNT = 2048 };
+enum { LINK_BUCKET_COUNT = 8192 };
 // Routine.link_bucket is a bucket's index plus one, or one of these.
 #define LINK_BUCKET_NONE 0U
 #define LINK_BUCKET_MANY UINT32_MAX
 
-typedef struct Lookups {
-  SendSite *linked[LINK_BUCKET_COUNT];
-  // A class or method that is about to be written. Optimised code checks its lookups again at once,
-  // before the write, so those that pass through it must fail meanwhile.
-  Oop changing;
-  bool cache_has_young_selector;
-  bool anything_cached;
-} Lookups;
+// Leads from each thing that can change to the sites that it may affect. A site stays in it when it
+// is unlinked; a full collection builds it anew.
+typedef struct SiteIndex {
+  SendSite *by_selector[LINK_BUCKET_COUNT];
+  WordVector *by_class;  // For each class index, the sites that have an entry for it.
+  uint32_t class_capacity;
+  // A super send starts from no class that its entries name, so any change to a class unlinks all
+  // of these. That costs no more than linking them did.
+  WordVector linked_supers;
+} SiteIndex;
+
+void send_sites_release(SiteIndex *index);
 
 uint32_t send_site_bucket(Vm *vm, Oop selector);
 
@@ -33,8 +39,11 @@ static inline Routine *send_site_find(const SendSite *site, uint32_t class_index
 // With no target, it only records the class as feedback.
 void send_site_link(Vm *vm, SendSite *site, uint32_t class_index, Routine *target);
 
-// Unlinks the sites of one selector, or all if it is 0.
-void send_sites_unlink(Vm *vm, Oop selector);
+void send_sites_unlink_selector(Vm *vm, Oop selector);
+void send_sites_unlink_routine(Vm *vm, const Routine *routine);
+// The entries for receivers of this class.
+void send_sites_unlink_class(Vm *vm, uint32_t class_index);
+void send_sites_unlink_supers(Vm *vm);
 
 // A full collection calls the first, then the second for every routine that lives on.
 void send_sites_begin_sweep(Vm *vm);

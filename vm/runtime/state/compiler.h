@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "vm/bytecode/instruction.h"
-#include "vm/memory/heap/heap.h"
+#include "vm/memory/object/vector.h"
 
 typedef struct Vm Vm;
 typedef struct Routine Routine;
@@ -45,7 +45,7 @@ typedef struct BaselineInterface {
   // Where an interpreter frame at a loop header can go on in machine code, or NULL.
   const void *(*loop_entry)(Routine *routine, const Instruction *header);
   Position (*position)(const Frame *frame);
-  // No frame runs the routine's code any more.
+  // No frame runs the routine's baseline code any more.
   void (*release)(Vm *vm, Routine *routine);
 } BaselineInterface;
 
@@ -77,8 +77,9 @@ typedef struct OptimizerInterface {
   void (*context_demanded)(Vm *vm, Frame *frame, const Instruction *send);
 
   // The following may invalidate code, and deoptimise its frames.
-  // A lookup of `selector`, or of any selector if it is 0, may now find something else.
-  void (*lookups_changed)(Vm *vm, Oop selector);
+  // Lookups may now find something else: those of these selectors, those that start at these
+  // classes, and those that found the routines at these addresses.
+  void (*lookups_changed)(Vm *vm, const uint64_t *subjects, size_t count);
   // Slot `index` (-1: any part) of a WATCHED object is about to be written. Answers whether the
   // optimiser still needs the object watched.
   bool (*object_written)(Vm *vm, Oop object, int64_t index);
@@ -90,9 +91,15 @@ typedef struct OptimizerInterface {
   // Drop all optimised code.
   void (*release_all)(Vm *vm);
 
-  // Every object slot in code constants and dependency tables, as roots, in every pass but
-  // marking.
+  // The code at which calls enter the routine, which counts as used from now on; or NULL.
+  const void *(*use_entry)(Routine *routine);
+  // Drops the code that has not been used since the last time, and counts the rest as unused.
+  void (*evict_unused)(Vm *vm);
+
+  // The constants of code, as roots, in every pass but marking and become.
   void (*visit_code)(Vm *vm, HeapVisitor *visitor);
+  // After a become: the constants that are one of these objects, now forwarders.
+  void (*visit_users)(Vm *vm, HeapVisitor *visitor, const WordVector *objects);
   // After marking, before dead routines are released: drop the code that refers to a dead object
   // or class index. No frame runs it.
   void (*sweep)(Vm *vm, HeapVisitor *visitor);

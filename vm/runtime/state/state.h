@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "vm/memory/collector/collector.h"
+#include "vm/memory/object/vector.h"
 #include "vm/runtime/state/compiler.h"
 #include "vm/runtime/state/options.h"
 #include "vm/snapshot/snapshot.h"
@@ -28,7 +29,11 @@ enum { OUTCOME_TAG = 7 };
 
 static inline bool outcome_is_object(Oop outcome) { return (outcome & TAG_MASK) != OUTCOME_TAG; }
 
-enum { METHOD_CACHE_ENTRIES = 4096, ROUTINE_TABLE_BITS = 21 };
+enum { METHOD_CACHE_ENTRIES = 4096 };
+
+// vm->routines has at least so many entries, so machine code may use these bits of an index
+// unchecked. A larger index then finds the wrong routine, and the runtime the right one.
+enum { ROUTINE_TABLE_BITS = 21 };
 
 typedef struct MethodCacheEntry {
   Oop selector;
@@ -116,6 +121,8 @@ struct Vm {
   Frame *primitive_frame;
   uint32_t primitive_spread;  // More roots, from primitive_frame upward.
   int64_t os_error;
+
+  WordVector forwarded;  // The KNOWN_TO_CODE objects that the present become has replaced.
 
   struct Stacks *stacks;
   struct RoutineSpace *routine_space;
