@@ -51,6 +51,7 @@ VARIANTS = {
         "--stress=optimize,drafts",
         ["jit"],
     ),
+    "effects": (3, 1, "effects", "--tier=interpreter --stress=effects", []),
     "collect-often": (3, 1, "any", "--stress=gc:20000", []),
     "tiny-spaces": (3, 2, "any", "--stress=tiny-code,tiny-stacks,events,compile", []),
     "all-stress": (

@@ -26,4 +26,5 @@ baseline) expect_many "baseline compilations" && expect_many "machine code entri
 optimizing) expect_many "optimized compilations" ;;
 drafting) expect_many "optimized compilations" && expect_many "optimizer drafts" ;;
 deoptimizing) expect_many "optimized compilations" && expect_many "frames deoptimized" ;;
+effects) expect_many "effect checks" ;;
 esac

@@ -87,6 +87,7 @@ static bool add_stress(VmOptions *options, Text mode) {
       {"tiny-code", STRESS_TINY_CODE_ZONE},
       {"tiny-stacks", STRESS_TINY_STACKS},
       {"events", STRESS_EVENTS},
+      {"effects", STRESS_EFFECTS},
       {NULL, 0},
   };
   uint64_t interval = DEFAULT_STRESS_INTERVAL;
@@ -176,7 +177,7 @@ static const Option known_options[] = {
     {"tier", OPTION_TIER, "interpreter, baseline or optimizing"},
     {"stress", OPTION_STRESS,
      "a list of gc, gc:N, verify, compile, optimize, deoptimize, drafts, tiny-code, tiny-stacks, "
-     "events and all"},
+     "events, effects and all"},
     {"stats", OPTION_STATS, NULL},
     {"trace", OPTION_TRACE, "a list of optimizer and deoptimization"},
     {"perf-map", OPTION_PERF_MAP, NULL},
@@ -372,7 +373,7 @@ void command_line_print_usage(FILE *out) {
       "  --disassemble=METHOD     show the machine code of 'Class>>selector'\n"
       "  --perf-map               let perf name Smalltalk methods\n"
       "  --stress=MODE,...        test the VM: gc[:N], verify, compile, optimize, deoptimize,\n"
-      "                           drafts, tiny-code, tiny-stacks, events, all\n"
+      "                           drafts, tiny-code, tiny-stacks, events, effects, all\n"
       "  --version, --help\n"
       "\n"
       "The Pharo VM's other options, such as --headless, are accepted.\n",

@@ -8,5 +8,8 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm/cli:__pkg__",
     ],
-    deps = ["//vm/runtime"],
+    deps = [
+        "//vm/primitives",
+        "//vm/runtime",
+    ],
 )

@@ -1,6 +1,7 @@
 #include "vm/interpreter/handlers.h"
 
 #include "vm/runtime/frames/frame.h"
+#include "vm/runtime/sends/primitive_table.h"
 
 // In the order of INTERPRETER_RUNS.
 typedef enum Push { PUSH_SLOT, PUSH_CONSTANT, PUSH_FIELD, PUSH_NOTHING, PUSH_KINDS } Push;
@@ -91,7 +92,19 @@ static uint8_t handler_for(const Instruction *instruction, uint32_t position) {
                    ending_for(single_handler(instruction + length, position + length)));
 }
 
+static uint8_t short_cut_for(const Routine *routine) {
+  const Primitive *primitive = routine->primitive;
+  if (primitive == NULL || routine->argument_count != primitive->min_arguments)
+    return SHORT_CUT_NONE;
+  if (primitive_has_form(primitive, "float")) return SHORT_CUT_FIRST_FLOAT + primitive->variant;
+  if (primitive_has_form(primitive, "size")) return SHORT_CUT_SIZE;
+  if (primitive->variant != TAG_SMALL_INTEGER) return SHORT_CUT_NONE;
+  if (primitive_has_form(primitive, "at")) return SHORT_CUT_AT;
+  return primitive_has_form(primitive, "at_put") ? SHORT_CUT_AT_PUT : SHORT_CUT_NONE;
+}
+
 void handlers_choose(Routine *routine) {
+  routine->short_cut = short_cut_for(routine);
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     Instruction *instruction = &routine->instructions[i];
     if (instruction->operation == OP_PUSH_SELF)

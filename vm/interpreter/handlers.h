@@ -44,6 +44,15 @@ enum {
       ENDING_COUNT
 };
 
+// Routine.short_cut: the primitive's form, for those that a special send runs without a call.
+typedef enum ShortCut {
+  SHORT_CUT_NONE,
+  SHORT_CUT_AT,
+  SHORT_CUT_AT_PUT,
+  SHORT_CUT_SIZE,
+  SHORT_CUT_FIRST_FLOAT,  // Plus the Operator.
+} ShortCut;
+
 void handlers_choose(Routine *routine);
 
 #endif  // VM_INTERPRETER_HANDLERS_H_

@@ -2,21 +2,20 @@
 // whatever leaves it (a primitive, the runtime, machine code) comes back with an outcome.
 #include "vm/interpreter/interpreter.h"
 
-#include "vm/interpreter/arithmetic.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/primitives/indexing.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/frames/unwind.h"
 #include "vm/runtime/operations.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/scheduler.h"
+#include "vm/runtime/sends/arithmetic.h"
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
-enum { PRIMITIVE_AT = 60, PRIMITIVE_AT_PUT, PRIMITIVE_SIZE, PRIMITIVE_VALUE = 207 };
 
 static inline bool both_integers(Oop left, Oop right) { return oop_is_small_integer(left & right); }
 
@@ -37,15 +36,11 @@ static inline bool vector_has(Oop vector, uint32_t index) {
   return oop_is_array(vector) && index < object_header(vector) >> HEADER_SLOT_COUNT_SHIFT;
 }
 
-// Whether the site would run `primitive` on an Array.
-static inline bool runs_on_array(const SendSite *site, uint32_t primitive, Oop array) {
+// Whether the receiver is an Array, and the site would run this primitive on it. The primitive's
+// own code then runs in line: for an Array that is not WATCHED it needs no frame.
+static inline bool runs_on_array(const SendSite *site, ShortCut primitive, Oop array) {
   return site->key == CLASS_INDEX_ARRAY && oop_class_index(array) == CLASS_INDEX_ARRAY &&
-         site->target->primitive == primitive;
-}
-
-static inline bool indexes_array(const SendSite *site, uint32_t primitive, Oop array, Oop index) {
-  return runs_on_array(site, primitive, array) && oop_is_small_integer(index) &&
-         (uint64_t)small_integer_value(index) - 1 < object_slot_count(array);
+         object_format(array) == FORMAT_INDEXABLE && site->target->short_cut == primitive;
 }
 
 // The routine of a full closure that needs nothing unusual, or NULL.
@@ -106,15 +101,15 @@ static void compile_hot_routine(Vm *vm, Routine *routine) {
     goto deliver;        \
   } while (0)
 
-#define INTEGER_OPERATION(name, function)                      \
-  handle_##name : if (LIKELY(both_integers(sp[-2], sp[-1]))) { \
-    value = function(sp[-2], sp[-1]);                          \
-    if (LIKELY(value != 0)) {                                  \
-      ip->site->saw_integers = true;                           \
-      (--sp)[-1] = value;                                      \
-      NEXT(1);                                                 \
-    }                                                          \
-  }                                                            \
+#define INTEGER_OPERATION(name)                                          \
+  handle_##name : if (LIKELY(both_integers(sp[-2], sp[-1]))) {           \
+    value = arithmetic_on_integers(vm, OPERATOR_##name, sp[-2], sp[-1]); \
+    if (LIKELY(value != 0)) {                                            \
+      ip->site->saw_integers = true;                                     \
+      (--sp)[-1] = value;                                                \
+      NEXT(1);                                                           \
+    }                                                                    \
+  }                                                                      \
   goto general_arithmetic
 
 #define PUSH_SLOT() (*sp++ = TEMP(ip), ip++)
@@ -198,6 +193,7 @@ return_to_frame:
 
 handle_SEND:
 handle_SEND_SPECIAL:
+handle_MAKE_POINT:
 handle_SEND_SUPER:
   AWAIT_VALUE();
   routine = cached_target(vm, ip->site, oop_class_index(sp[-1 - ip->count]));
@@ -220,7 +216,8 @@ call:
       case ROUTINE_BLOCK_VALUE: {
         Routine *block = ready_block(vm, receiver, routine->argument_count);
         if (block == NULL) break;
-        if (routine->primitive != PRIMITIVE_VALUE) vm->uninterruptible_frame = (Frame *)sp;
+        if (routine->primitive->variant == BLOCK_STARTS_UNINTERRUPTED)
+          vm->uninterruptible_frame = (Frame *)sp;
         routine = block;
         goto call_body;
       }
@@ -289,7 +286,7 @@ handle_INVALID:
   DELIVER(operation_invalid(vm, ip));
 handle_CALL_PRIMITIVE:
   // A context that the image made by hand may start here too; for it the primitive has failed.
-  if (fp->routine->primitive != PRIMITIVE_NAMED) NEXT(1);
+  if (!fp->routine->names_primitive) NEXT(1);
   STAND_AT(ip);
   DELIVER(operation_retry_primitive(vm));
 
@@ -433,47 +430,50 @@ handle_CLASS:
   sp[-1] = heap_class_of(&vm->heap, sp[-1]);
   NEXT(1);
 
-  INTEGER_OPERATION(ADD, arithmetic_add);
-  INTEGER_OPERATION(SUBTRACT, arithmetic_subtract);
-  INTEGER_OPERATION(MULTIPLY, arithmetic_multiply);
-  INTEGER_OPERATION(DIVIDE, arithmetic_divide);
-  INTEGER_OPERATION(MODULO, arithmetic_modulo);
-  INTEGER_OPERATION(FLOOR_DIVIDE, arithmetic_floor_divide);
-  INTEGER_OPERATION(BIT_SHIFT, arithmetic_shift);
-  INTEGER_OPERATION(BIT_AND, arithmetic_and);
-  INTEGER_OPERATION(BIT_OR, arithmetic_or);
+  INTEGER_OPERATION(ADD);
+  INTEGER_OPERATION(SUBTRACT);
+  INTEGER_OPERATION(MULTIPLY);
+  INTEGER_OPERATION(DIVIDE);
+  INTEGER_OPERATION(MODULO);
+  INTEGER_OPERATION(FLOOR_DIVIDE);
+  INTEGER_OPERATION(BIT_SHIFT);
+  INTEGER_OPERATION(BIT_AND);
+  INTEGER_OPERATION(BIT_OR);
   COMPARISON(LESS, <);
   COMPARISON(GREATER, >);
   COMPARISON(LESS_OR_EQUAL, <=);
   COMPARISON(GREATER_OR_EQUAL, >=);
   COMPARISON(EQUAL, ==);
   COMPARISON(NOT_EQUAL, !=);
-handle_MAKE_POINT:
 general_arithmetic:
   ip->site->receiver_tags |= 1U << (sp[-2] & TAG_MASK);
   ip->site->argument_tags |= 1U << (sp[-1] & TAG_MASK);
   if (!oop_is_small_float(sp[-2] & sp[-1])) goto handle_SEND;
-  value = arithmetic_on_floats(vm, ip->index, sp[-2], sp[-1]);
+  routine = cached_target(vm, ip->site, CLASS_INDEX_SMALL_FLOAT);
+  if (routine == NULL) goto handle_SEND;
+  value = arithmetic_on_floats(vm, (Operator)(routine->short_cut - SHORT_CUT_FIRST_FLOAT),
+                               small_float_value(sp[-2]), small_float_value(sp[-1]));
   if (value == 0) goto handle_SEND;
   (--sp)[-1] = value;
   NEXT(1);
 
 handle_AT:
-  if (!indexes_array(ip->site, PRIMITIVE_AT, sp[-2], sp[-1])) goto handle_SEND;
-  sp--;
-  sp[-1] = object_slot(sp[-1], (size_t)small_integer_value(sp[0]) - 1);
+  if (!runs_on_array(ip->site, SHORT_CUT_AT, sp[-2])) goto handle_SEND;
+  value = indexing_at(vm, sp[-2], sp[-1]);
+  if (UNLIKELY(!outcome_is_object(value))) goto handle_SEND;
+  (--sp)[-1] = value;
   NEXT(1);
 handle_SIZE:
-  if (!runs_on_array(ip->site, PRIMITIVE_SIZE, sp[-1])) goto handle_SEND;
-  sp[-1] = small_integer_from((int64_t)object_slot_count(sp[-1]));
+  if (!runs_on_array(ip->site, SHORT_CUT_SIZE, sp[-1])) goto handle_SEND;
+  sp[-1] = indexing_size(vm, sp[-1]);
   NEXT(1);
 handle_AT_PUT:
-  if (!indexes_array(ip->site, PRIMITIVE_AT_PUT, sp[-3], sp[-2]) || !is_plain_store(sp[-3])) {
+  if (!runs_on_array(ip->site, SHORT_CUT_AT_PUT, sp[-3]) || !is_plain_store(sp[-3]))
     goto handle_SEND;
-  }
+  value = indexing_at_put(vm, sp[-3], sp[-2], sp[-1]);
+  if (UNLIKELY(!outcome_is_object(value))) goto handle_SEND;
   sp -= 2;
-  heap_store(&vm->heap, sp[-1], (size_t)small_integer_value(sp[0]) - 1, sp[1]);
-  sp[-1] = sp[1];
+  sp[-1] = value;
   NEXT(1);
 }
 

@@ -135,5 +135,7 @@ PRIMITIVE(unpack) {
   return args[0];
 }
 
-NAMED_PRIMITIVES("MiscPrimitivePlugin", {"primitiveCompressToByteArray", pack, 2, 2},
-                 {"primitiveDecompressFromByteArray", unpack, 3, 3})
+NAMED_PRIMITIVES("MiscPrimitivePlugin",
+                 {"primitiveCompressToByteArray", pack, 2, 2,
+                  MAY_READ | MAY_WRITE_OTHERS | ANSWERS_SMALL_INTEGER},
+                 {"primitiveDecompressFromByteArray", unpack, 3, 3, MAY_READ | MAY_WRITE_OTHERS})

@@ -49,5 +49,6 @@ static Oop update(const Oop *args, uint32_t (*algorithm)(uint32_t checksum, Byte
 PRIMITIVE(crc32) { return update(args, update_crc32); }
 PRIMITIVE(adler32) { return update(args, update_adler32); }
 
-NAMED_PRIMITIVES("ZipPlugin", {"primitiveUpdateAdler32", adler32, 4, 4},
-                 {"primitiveUpdateGZipCrc32", crc32, 4, 4})
+NAMED_PRIMITIVES("ZipPlugin",
+                 {"primitiveUpdateAdler32", adler32, 4, 4, MAY_READ | ANSWERS_SMALL_INTEGER},
+                 {"primitiveUpdateGZipCrc32", crc32, 4, 4, MAY_READ | ANSWERS_SMALL_INTEGER})

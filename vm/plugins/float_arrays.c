@@ -111,13 +111,22 @@ PRIMITIVE(hash) {
   return small_integer_from(total & 0x1FFFFFFF);
 }
 
-NAMED_PRIMITIVES("FloatArrayPlugin", {"primitiveAddFloatArray", add_array, 1, 1},
-                 {"primitiveAddScalar", add_scalar, 1, 1}, {"primitiveAt", at, 1, 1},
-                 {"primitiveAtPut", at_put, 2, 2}, {"primitiveDivFloatArray", divide_array, 1, 1},
-                 {"primitiveDivScalar", divide_scalar, 1, 1},
-                 {"primitiveDotProduct", dot_product, 1, 1}, {"primitiveEqual", equal, 1, 1},
-                 {"primitiveHashArray", hash, 0, 0},
-                 {"primitiveMulFloatArray", multiply_array, 1, 1},
-                 {"primitiveMulScalar", multiply_scalar, 1, 1},
-                 {"primitiveSubFloatArray", subtract_array, 1, 1},
-                 {"primitiveSubScalar", subtract_scalar, 1, 1}, {"primitiveSum", sum, 0, 0})
+NAMED_PRIMITIVES(
+    "FloatArrayPlugin",
+    {"primitiveAddFloatArray", add_array, 1, 1, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveAddScalar", add_scalar, 1, 1, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveAt", at, 1, 1, MAY_READ | MAY_ALLOCATE, "word_at", SCALAR(SCALAR_FLOAT, 4)},
+    {"primitiveAtPut", at_put, 2, 2, MAY_READ | MAY_WRITE_ELEMENTS, "word_at_put",
+     SCALAR(SCALAR_FLOAT, 4)},
+    {"primitiveDivFloatArray", divide_array, 1, 1, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveDivScalar", divide_scalar, 1, 1, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveDotProduct", dot_product, 1, 1, MAY_READ | MAY_ALLOCATE},
+    {"primitiveEqual", equal, 1, 1, MAY_READ | ANSWERS_BOOLEAN},
+    {"primitiveHashArray", hash, 0, 0, MAY_READ | ANSWERS_SMALL_INTEGER},
+    {"primitiveMulFloatArray", multiply_array, 1, 1,
+     MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveMulScalar", multiply_scalar, 1, 1, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveSubFloatArray", subtract_array, 1, 1,
+     MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveSubScalar", subtract_scalar, 1, 1, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+    {"primitiveSum", sum, 0, 0, MAY_READ | MAY_ALLOCATE})

@@ -114,9 +114,11 @@ PRIMITIVE(translate) {
   return args[0];
 }
 
-NAMED_PRIMITIVES("MiscPrimitivePlugin", {"primitiveCompareString", compare, 3, 3},
-                 {"primitiveFindFirstInString", index_of_first_in_set, 3, 3},
-                 {"primitiveFindSubstring", index_of_substring, 4, 4},
-                 {"primitiveIndexOfAsciiInString", index_of_byte, 3, 3},
-                 {"primitiveStringHash", hash, 1, 2},
-                 {"primitiveTranslateStringWithTable", translate, 4, 4})
+NAMED_PRIMITIVES(
+    "MiscPrimitivePlugin",
+    {"primitiveCompareString", compare, 3, 3, MAY_READ | ANSWERS_SMALL_INTEGER},
+    {"primitiveFindFirstInString", index_of_first_in_set, 3, 3, MAY_READ | ANSWERS_SMALL_INTEGER},
+    {"primitiveFindSubstring", index_of_substring, 4, 4, MAY_READ | ANSWERS_SMALL_INTEGER},
+    {"primitiveIndexOfAsciiInString", index_of_byte, 3, 3, MAY_READ | ANSWERS_SMALL_INTEGER},
+    {"primitiveStringHash", hash, 1, 2, MAY_READ | ANSWERS_SMALL_INTEGER},
+    {"primitiveTranslateStringWithTable", translate, 4, 4, MAY_READ | MAY_WRITE_OTHERS})

@@ -141,5 +141,10 @@ PRIMITIVE(points_to) {
   return vm_boolean(vm, false);
 }
 
-NUMBERED_PRIMITIVES({105, replace, 4, 5}, {132, points_to, 1, 2}, {145, fill, 1, 2},
-                    {156, bytes_equal, 1, 2}, {158, compare_strings, 1, 2}, {168, copy_state, 1, 2})
+NUMBERED_PRIMITIVES({105, replace, 4, 5, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+                    {132, points_to, 1, 2, MAY_READ | MAY_OPEN_CONTEXT | ANSWERS_BOOLEAN},
+                    {145, fill, 1, 2, MAY_READ | MAY_WRITE_ELEMENTS | ANSWERS_SUBJECT},
+                    {156, bytes_equal, 1, 2, MAY_READ | ANSWERS_BOOLEAN},
+                    {158, compare_strings, 1, 2, MAY_READ | ANSWERS_SMALL_INTEGER, "compare_bytes"},
+                    {168, copy_state, 1, 2,
+                     MAY_READ | MAY_WRITE_ELEMENTS | MAY_WRITE_FIELDS | ANSWERS_SUBJECT})

@@ -1,8 +1,10 @@
 // Reading the time.
+#include "vm/primitives/clocks.h"
+
 #include "platform/clock.h"
 #include "vm/primitives/support.h"
 
-enum { MICROSECONDS_PER_SECOND = 1000000, MILLISECOND_CLOCK_MASK = (1 << 29) - 1 };
+enum { MICROSECONDS_PER_SECOND = 1000000 };
 
 static int64_t since_1901(int64_t unix_microseconds) {
   return unix_microseconds + SECONDS_FROM_1901_TO_1970 * MICROSECONDS_PER_SECOND;
@@ -17,10 +19,11 @@ static int64_t local_microseconds(void) {
   return since_1901(now) + offset_seconds(now) * MICROSECONDS_PER_SECOND;
 }
 
-// Timeouts are measured with this clock, so it does not follow steps of the wall clock.
-PRIMITIVE(millisecond_clock) {
-  return small_integer_from((platform_monotonic_microseconds() / 1000) & MILLISECOND_CLOCK_MASK);
+int64_t clocks_milliseconds(void) {
+  return (platform_monotonic_microseconds() / 1000) & MILLISECOND_CLOCK_MASK;
 }
+
+PRIMITIVE(millisecond_clock) { return small_integer_from(clocks_milliseconds()); }
 
 PRIMITIVE(utc_clock) { return support_from_int64(vm, since_1901(platform_utc_microseconds())); }
 
@@ -48,8 +51,12 @@ PRIMITIVE(utc_with_offset) {
   return result;
 }
 
-NUMBERED_PRIMITIVES({135, millisecond_clock, 0, 0}, {137, local_seconds_clock, 0, 0},
-                    {240, utc_clock, 0, 0}, {241, local_clock, 0, 0})
+NUMBERED_PRIMITIVES({135, millisecond_clock, 0, 0, MAY_READ_OUTSIDE | ANSWERS_SMALL_INTEGER},
+                    {137, local_seconds_clock, 0, 0, MAY_READ_OUTSIDE | ANSWERS_SMALL_INTEGER},
+                    {240, utc_clock, 0, 0, MAY_READ_OUTSIDE | MAY_ALLOCATE},
+                    {241, local_clock, 0, 0, MAY_READ_OUTSIDE | MAY_ALLOCATE})
 
-NAMED_PRIMITIVES("", {"primitiveHighResClock", high_resolution_clock, 0, 0},
+NAMED_PRIMITIVES("",
+                 {"primitiveHighResClock", high_resolution_clock, 0, 0,
+                  MAY_READ_OUTSIDE | MAY_ALLOCATE},
                  {"primitiveUtcWithOffset", utc_with_offset, 0, 1})

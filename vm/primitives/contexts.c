@@ -98,7 +98,12 @@ PRIMITIVE(copy_v3_closure) {
   return closure;
 }
 
-NUMBERED_PRIMITIVES({76, set_stack_pointer, 1, 1}, {195, find_unwind_context, 1, 1},
-                    {196, terminate_to, 1, 1}, {197, find_handler_context, 0, 0},
-                    {200, copy_v3_closure, 2, 2}, {210, stack_at, 1, 2}, {211, stack_at_put, 2, 3},
-                    {212, stack_size, 0, 1})
+NUMBERED_PRIMITIVES(
+    {76, set_stack_pointer, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {195, find_unwind_context, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {196, terminate_to, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {197, find_handler_context, 0, 0, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {200, copy_v3_closure, 2, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {210, stack_at, 1, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {211, stack_at_put, 2, 3, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {212, stack_size, 0, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES})

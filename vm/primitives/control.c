@@ -10,10 +10,6 @@ enum {
   MAX_SPREAD_ARGUMENTS = 64,
   MAX_HIERARCHY_DEPTH = 1 << 16,
   MAX_NESTED_TRIES = 512,
-  FIRST_QUICK_PRIMITIVE = 256,
-  QUICK_ZERO = 261,
-  FIRST_QUICK_FIELD = 264,
-  LAST_QUICK_PRIMITIVE = 519,
 };
 
 static bool is_argument_array(Oop oop) {
@@ -139,16 +135,14 @@ static Oop try_function(Vm *vm, PrimitiveFunction function, Oop receiver, Oop ar
   return outcome;
 }
 
-static Oop try_quick_primitive(Vm *vm, int64_t number, Oop receiver) {
-  const Oop constants[] = {receiver, vm->heap.true_object, vm->heap.false_object, vm_nil(vm)};
-  if (number < QUICK_ZERO - 1) return constants[number - FIRST_QUICK_PRIMITIVE];
-  if (number < FIRST_QUICK_FIELD) return small_integer_from(number - QUICK_ZERO);
-  const size_t field = (size_t)number - FIRST_QUICK_FIELD;
-  if (!oop_has_pointers(receiver) || field >= object_slot_count(receiver)) {
+static Oop try_quick_answer(Vm *vm, QuickAnswer answer, Oop receiver) {
+  if (answer.kind == ROUTINE_QUICK_SELF) return receiver;
+  if (answer.kind == ROUTINE_QUICK_CONSTANT) return answer.constant;
+  if (!oop_has_pointers(receiver) || answer.field >= object_slot_count(receiver)) {
     return primitive_fail(ERROR_BAD_RECEIVER);
   }
-  return oop_is_context(receiver) ? context_fetch(vm, receiver, (uint32_t)field)
-                                  : object_slot(receiver, field);
+  return oop_is_context(receiver) ? context_fetch(vm, receiver, answer.field)
+                                  : object_slot(receiver, answer.field);
 }
 
 PRIMITIVE(try_numbered_primitive) {
@@ -160,15 +154,14 @@ PRIMITIVE(try_numbered_primitive) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
   const size_t count = object_slot_count(array);
-  if (number >= FIRST_QUICK_PRIMITIVE && number <= LAST_QUICK_PRIMITIVE) {
-    return count == 0 ? try_quick_primitive(vm, number, receiver)
+  const QuickAnswer answer = primitive_quick_answer(vm, (uint32_t)number);
+  if (answer.kind != ROUTINE_PLAIN) {
+    return count == 0 ? try_quick_answer(vm, answer, receiver)
                       : primitive_fail(ERROR_BAD_ARGUMENT_COUNT);
   }
-  const NumberedPrimitive *primitive = primitive_find_numbered((uint32_t)number);
+  const Primitive *primitive = primitive_find_numbered((uint32_t)number);
   if (primitive == NULL) return primitive_fail(ERROR_GENERIC);
-  if (count < primitive->min_arguments || count > primitive->max_arguments) {
-    return primitive_fail(ERROR_BAD_ARGUMENT_COUNT);
-  }
+  if (!primitive_takes(primitive, count)) return primitive_fail(ERROR_BAD_ARGUMENT_COUNT);
   return try_function(vm, primitive->function, receiver, array);
 }
 
@@ -183,9 +176,9 @@ PRIMITIVE(try_named_primitive) {
   const Oop method = args[1];
   if (!oop_is_compiled_code(method) || !is_argument_array(args[3])) return fail_to_try(vm, -2);
   const Routine *routine = routine_of_method(vm, method);
-  if (routine->primitive != PRIMITIVE_NAMED) return fail_to_try(vm, -3);
+  if (!routine->names_primitive) return fail_to_try(vm, -3);
   if (routine->argument_count != object_slot_count(args[3])) return fail_to_try(vm, -2);
-  const Oop outcome = try_function(vm, routine->function, args[2], args[3]);
+  const Oop outcome = try_function(vm, routine->primitive->function, args[2], args[3]);
   return outcome == primitive_fail(ERROR_GENERIC) || outcome == OUTCOME_PARK ? fail_to_try(vm, -1)
                                                                              : outcome;
 }
@@ -222,14 +215,26 @@ PRIMITIVE(drop_method_code) {
   return args[0];
 }
 
-NUMBERED_PRIMITIVES({83, perform, 1, 15}, {84, perform_with_arguments, 2, 3},
-                    {89, flush_all_caches, 0, 0}, {100, perform_in_superclass, 3, 4},
-                    {116, flush_method, 0, 0}, {118, try_numbered_primitive, 2, 3},
-                    {119, flush_selector, 0, 0}, {188, execute_method_with_array, 2, 4},
-                    {189, execute_method, 1, 15}, {201, value, 0, 0}, {202, value, 1, 1},
-                    {203, value, 2, 2}, {204, value, 3, 3}, {205, value, 4, 15},
-                    {206, value_with_arguments, 1, 1}, {207, value, 0, 15},
-                    {208, value_with_arguments, 1, 1}, {209, value_without_switch, 0, 15},
-                    {214, drop_machine_code, 0, 0}, {215, drop_method_code, 0, 0},
-                    {218, try_named_primitive, 3, 3}, {221, value_without_switch, 0, 0},
-                    {222, value_without_switch, 1, 1})
+NUMBERED_PRIMITIVES(
+    {83, perform, 1, 15, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES, "perform"},
+    {84, perform_with_arguments, 2, 3, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {89, flush_all_caches, 0, 0},
+    {100, perform_in_superclass, 3, 4, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {116, flush_method, 0, 0}, {118, try_numbered_primitive, 2, 3}, {119, flush_selector, 0, 0},
+    {188, execute_method_with_array, 2, 4,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {189, execute_method, 1, 15, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {201, value, 0, 0, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {202, value, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {203, value, 2, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {204, value, 3, 3, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {205, value, 4, 15, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {206, value_with_arguments, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {207, value, 0, 15, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES, "block_value",
+     BLOCK_MAY_BE_INTERRUPTED},
+    {208, value_with_arguments, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {209, value_without_switch, 0, 15, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES,
+     "block_value", BLOCK_STARTS_UNINTERRUPTED},
+    {214, drop_machine_code, 0, 0}, {215, drop_method_code, 0, 0}, {218, try_named_primitive, 3, 3},
+    {221, value_without_switch, 0, 0, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {222, value_without_switch, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES})

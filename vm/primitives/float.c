@@ -1,40 +1,38 @@
-// Float arithmetic. Boxed (41-59) and immediate (541-559) floats share their primitives.
+// Float arithmetic. Boxed and immediate floats share their primitives.
 #include <math.h>
 
 #include "vm/primitives/support.h"
-
-// Up to here, a double holds every integer exactly.
-#define EXACT_INTEGER_LIMIT (INT64_C(1) << 53)
+#include "vm/runtime/sends/arithmetic.h"
 
 // Wider integers fail, so that the image can compare them exactly.
 static inline bool to_operand(Oop oop, double *value) {
   if (!oop_is_small_integer(oop)) return support_to_double(oop, value);
   int64_t integer = small_integer_value(oop);
   *value = (double)integer;
-  return integer >= -EXACT_INTEGER_LIMIT && integer <= EXACT_INTEGER_LIMIT;
+  return integer >= -ARITHMETIC_EXACT_LIMIT && integer <= ARITHMETIC_EXACT_LIMIT;
 }
 
-#define BINARY_PRIMITIVE(name, error, result)                                                 \
-  PRIMITIVE(name) {                                                                           \
-    double a = 0;                                                                             \
-    double b = 0;                                                                             \
-    if (!to_operand(args[argument_count - 1], &a) || !to_operand(args[argument_count], &b)) { \
-      return primitive_fail(error);                                                           \
-    }                                                                                         \
-    return result;                                                                            \
+#define BINARY_PRIMITIVE(name, operation)                                                         \
+  PRIMITIVE(name) {                                                                               \
+    double a = 0;                                                                                 \
+    double b = 0;                                                                                 \
+    Oop result = to_operand(args[argument_count - 1], &a) && to_operand(args[argument_count], &b) \
+                     ? arithmetic_on_floats(vm, operation, a, b)                                  \
+                     : 0;                                                                         \
+    if (result != 0) return result;                                                               \
+    return primitive_fail(operator_compares(operation) ? ERROR_GENERIC : ERROR_BAD_ARGUMENT);     \
   }
 
-BINARY_PRIMITIVE(add, ERROR_BAD_ARGUMENT, support_from_double(vm, a + b))
-BINARY_PRIMITIVE(subtract, ERROR_BAD_ARGUMENT, support_from_double(vm, a - b))
-BINARY_PRIMITIVE(multiply, ERROR_BAD_ARGUMENT, support_from_double(vm, (a) * (b)))
-BINARY_PRIMITIVE(divide, ERROR_BAD_ARGUMENT,
-                 b == 0 ? primitive_fail(ERROR_BAD_ARGUMENT) : support_from_double(vm, a / b))
-BINARY_PRIMITIVE(less, ERROR_GENERIC, vm_boolean(vm, a < b))
-BINARY_PRIMITIVE(greater, ERROR_GENERIC, vm_boolean(vm, a > b))
-BINARY_PRIMITIVE(less_or_equal, ERROR_GENERIC, vm_boolean(vm, a <= b))
-BINARY_PRIMITIVE(greater_or_equal, ERROR_GENERIC, vm_boolean(vm, a >= b))
-BINARY_PRIMITIVE(equal, ERROR_GENERIC, vm_boolean(vm, a == b))
-BINARY_PRIMITIVE(not_equal, ERROR_GENERIC, vm_boolean(vm, a != b))
+BINARY_PRIMITIVE(add, OPERATOR_ADD)
+BINARY_PRIMITIVE(subtract, OPERATOR_SUBTRACT)
+BINARY_PRIMITIVE(multiply, OPERATOR_MULTIPLY)
+BINARY_PRIMITIVE(divide, OPERATOR_DIVIDE)
+BINARY_PRIMITIVE(less, OPERATOR_LESS)
+BINARY_PRIMITIVE(greater, OPERATOR_GREATER)
+BINARY_PRIMITIVE(less_or_equal, OPERATOR_LESS_OR_EQUAL)
+BINARY_PRIMITIVE(greater_or_equal, OPERATOR_GREATER_OR_EQUAL)
+BINARY_PRIMITIVE(equal, OPERATOR_EQUAL)
+BINARY_PRIMITIVE(not_equal, OPERATOR_NOT_EQUAL)
 
 #define UNARY_PRIMITIVE(name, result)                                                       \
   PRIMITIVE(name) {                                                                         \
@@ -124,17 +122,34 @@ PRIMITIVE(half_at_put) {
   return args[argument_count];
 }
 
+#define FUNCTION (MAY_READ | MAY_ALLOCATE)
+#define OPERATOR (MAY_READ | MAY_ALLOCATE | FAILS_OFTEN)
+#define COMPARISON (MAY_READ | FAILS_OFTEN)
+
 // clang-format off
-#define FLOAT_PRIMITIVES(base)                                                              \
-  {base + 1, add, 1, 2}, {base + 2, subtract, 1, 2}, {base + 3, less, 1, 2},                \
-  {base + 4, greater, 1, 2}, {base + 5, less_or_equal, 1, 2},                               \
-  {base + 6, greater_or_equal, 1, 2}, {base + 7, equal, 1, 2}, {base + 8, not_equal, 1, 2}, \
-  {base + 9, multiply, 1, 2}, {base + 10, divide, 1, 2}, {base + 11, truncated, 0, 1},      \
-  {base + 12, fraction_part, 0, 1}, {base + 13, exponent, 0, 1},                            \
-  {base + 14, times_two_power, 1, 2}, {base + 15, square_root, 0, 1},                       \
-  {base + 16, sine, 0, 1}, {base + 17, arc_tangent, 0, 1}, {base + 18, logarithm, 0, 1},    \
-  {base + 19, exponential, 0, 1}
+#define FLOAT_PRIMITIVES(base) \
+  {base + 1, add, 1, 2, OPERATOR, "float", OPERATOR_ADD}, \
+  {base + 2, subtract, 1, 2, OPERATOR, "float", OPERATOR_SUBTRACT}, \
+  {base + 3, less, 1, 2, COMPARISON, "float", OPERATOR_LESS}, \
+  {base + 4, greater, 1, 2, COMPARISON, "float", OPERATOR_GREATER}, \
+  {base + 5, less_or_equal, 1, 2, COMPARISON, "float", OPERATOR_LESS_OR_EQUAL}, \
+  {base + 6, greater_or_equal, 1, 2, COMPARISON, "float", OPERATOR_GREATER_OR_EQUAL}, \
+  {base + 7, equal, 1, 2, COMPARISON, "float", OPERATOR_EQUAL}, \
+  {base + 8, not_equal, 1, 2, COMPARISON, "float", OPERATOR_NOT_EQUAL}, \
+  {base + 9, multiply, 1, 2, OPERATOR, "float", OPERATOR_MULTIPLY}, \
+  {base + 10, divide, 1, 2, OPERATOR, "float", OPERATOR_DIVIDE}, \
+  {base + 11, truncated, 0, 1, MAY_READ | FAILS_OFTEN, "truncated"}, \
+  {base + 12, fraction_part, 0, 1, FUNCTION}, \
+  {base + 13, exponent, 0, 1, MAY_READ | ANSWERS_SMALL_INTEGER}, \
+  {base + 14, times_two_power, 1, 2, FUNCTION}, \
+  {base + 15, square_root, 0, 1, FUNCTION | FAILS_OFTEN, "square_root"}, \
+  {base + 16, sine, 0, 1, FUNCTION, "sine"}, \
+  {base + 17, arc_tangent, 0, 1, FUNCTION, "arc_tangent"}, \
+  {base + 18, logarithm, 0, 1, FUNCTION, "logarithm"}, \
+  {base + 19, exponential, 0, 1, FUNCTION, "exponential"}
 // clang-format on
 
-NUMBERED_PRIMITIVES({38, half_at, 1, 2}, {39, half_at_put, 2, 3}, {40, integer_as_float, 0, 1},
-                    FLOAT_PRIMITIVES(40), FLOAT_PRIMITIVES(540))
+NUMBERED_PRIMITIVES({38, half_at, 1, 2, MAY_READ | ANSWERS_SMALL_INTEGER},
+                    {39, half_at_put, 2, 3, MAY_READ | MAY_WRITE_ELEMENTS},
+                    {40, integer_as_float, 0, 1, NO_EFFECTS, "as_float"}, FLOAT_PRIMITIVES(40),
+                    FLOAT_PRIMITIVES(540))

@@ -125,5 +125,10 @@ PRIMITIVE(instance_bytes) {
   return support_from_uint64(vm, object_bytes_for_slots(slots));
 }
 
-NUMBERED_PRIMITIVES({18, make_point, 1, 2}, {70, new_fixed, 0, 1}, {71, new_indexable, 1, 2},
-                    {148, shallow_copy, 0, 1}, {181, instance_bytes, 0, 1})
+NUMBERED_PRIMITIVES({18, make_point, 1, 2, MAY_READ | MAY_ALLOCATE | FAILS_OFTEN, "make_point"},
+                    {70, new_fixed, 0, 1, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE, "new"},
+                    {71, new_indexable, 1, 2, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE,
+                     "new_sized"},
+                    {148, shallow_copy, 0, 1,
+                     MAY_READ | MAY_ALLOCATE | MAY_OPEN_CONTEXT | ANSWERS_COPY, "shallow_copy"},
+                    {181, instance_bytes, 0, 1, MAY_READ | MAY_ALLOCATE})

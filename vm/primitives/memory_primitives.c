@@ -161,13 +161,20 @@ PRIMITIVE(new_pinned_indexable) {
   return new_indexable(vm, args + argument_count - 1, HEAP_PINNED);
 }
 
-NUMBERED_PRIMITIVES({72, become_forward, 1, 1}, {77, first_instance, 0, 1},
-                    {78, next_instance, 0, 1}, {112, bytes_left, 0, 1},
-                    {124, set_low_space_semaphore, 1, 1}, {125, set_low_space_threshold, 1, 1},
-                    {128, become_swap, 1, 1}, {130, collect_fully, 0, 0},
-                    {131, collect_young, 0, 0}, {138, first_object, 0, 1}, {139, next_object, 0, 1},
-                    {172, next_mourner, 0, 0}, {177, all_instances, 0, 1}, {178, all_objects, 0, 0},
-                    {180, grow, 1, 1}, {183, is_pinned, 0, 1}, {184, set_pinned, 1, 2},
-                    {249, become_forward_choosing_hash, 2, 2}, {596, new_old, 0, 1},
-                    {597, new_old_indexable, 1, 2}, {598, new_pinned, 0, 1},
-                    {599, new_pinned_indexable, 1, 2})
+NUMBERED_PRIMITIVES(
+    {72, become_forward, 1, 1}, {77, first_instance, 0, 1}, {78, next_instance, 0, 1},
+    {112, bytes_left, 0, 1, MAY_READ_OUTSIDE | ANSWERS_SMALL_INTEGER},
+    {124, set_low_space_semaphore, 1, 1}, {125, set_low_space_threshold, 1, 1},
+    {128, become_swap, 1, 1},
+    {130, collect_fully, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_COLLECT | MAY_USE_FRAMES | MAY_READ_OUTSIDE},
+    {131, collect_young, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_COLLECT | MAY_USE_FRAMES | MAY_READ_OUTSIDE},
+    {138, first_object, 0, 1}, {139, next_object, 0, 1}, {172, next_mourner, 0, 0},
+    {177, all_instances, 0, 1}, {178, all_objects, 0, 0}, {180, grow, 1, 1},
+    {183, is_pinned, 0, 1, MAY_READ | ANSWERS_BOOLEAN}, {184, set_pinned, 1, 2},
+    {249, become_forward_choosing_hash, 2, 2},
+    {596, new_old, 0, 1, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE},
+    {597, new_old_indexable, 1, 2, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE},
+    {598, new_pinned, 0, 1, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE},
+    {599, new_pinned_indexable, 1, 2, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE})

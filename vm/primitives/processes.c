@@ -1,10 +1,9 @@
 // Primitives on processes, semaphores and the timer.
+#include "vm/primitives/clocks.h"
 #include "vm/primitives/support.h"
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/scheduler.h"
-
-enum { MILLISECOND_CLOCK_MASK = (1 << 29) - 1 };
 
 PRIMITIVE(signal_semaphore) {
   if (!scheduler_is_semaphore(args[0])) return primitive_fail(ERROR_BAD_RECEIVER);
@@ -60,11 +59,10 @@ PRIMITIVE(signal_at_microseconds) {
   return set_timer(vm, args, deadline);
 }
 
-// The time is on the clock of primitive 135, which wraps: the nearer half of its range is past.
+// The time is on the millisecond clock, which wraps: the nearer half of its range is past.
 PRIMITIVE(signal_at_milliseconds) {
-  const NumberedPrimitive *clock = primitive_find_numbered(135);
   if (!oop_is_small_integer(args[2])) return primitive_fail(ERROR_BAD_ARGUMENT);
-  const int64_t now = small_integer_value(clock->function(vm, args, 0));
+  const int64_t now = clocks_milliseconds();
   const int64_t ahead = (small_integer_value(args[2]) - now) & MILLISECOND_CLOCK_MASK;
   return set_timer(
       vm, args, events_clock() + (ahead > MILLISECOND_CLOCK_MASK / 2 ? 0 : (uint64_t)ahead * 1000));
@@ -86,8 +84,16 @@ PRIMITIVE(relinquish_processor) {
   return events_serve_switching(vm, args[0]);
 }
 
-NUMBERED_PRIMITIVES({85, signal_semaphore, 0, 0}, {86, wait_on_semaphore, 0, 0},
-                    {87, resume_process, 0, 0}, {88, suspend_process, 0, 0},
-                    {134, set_interrupt_semaphore, 1, 1}, {136, signal_at_milliseconds, 2, 2},
-                    {167, yield, 0, 0}, {230, relinquish_processor, 1, 1},
-                    {242, signal_at_microseconds, 2, 2})
+NUMBERED_PRIMITIVES(
+    {85, signal_semaphore, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_SWITCH_PROCESS | MAY_USE_FRAMES},
+    {86, wait_on_semaphore, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_SWITCH_PROCESS | MAY_USE_FRAMES},
+    {87, resume_process, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_SWITCH_PROCESS | MAY_USE_FRAMES},
+    {88, suspend_process, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_SWITCH_PROCESS | MAY_USE_FRAMES},
+    {134, set_interrupt_semaphore, 1, 1}, {136, signal_at_milliseconds, 2, 2},
+    {167, yield, 0, 0,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_SWITCH_PROCESS | MAY_USE_FRAMES},
+    {230, relinquish_processor, 1, 1}, {242, signal_at_microseconds, 2, 2})

@@ -1,54 +1,31 @@
-// SmallInteger arithmetic (primitives 1-17). Overflow and other kinds of argument fail, and the
+// SmallInteger arithmetic. Overflow and other kinds of argument fail, and the
 // image's code takes over: its simulator and its tests can tell the difference.
 #include "vm/primitives/support.h"
+#include "vm/runtime/sends/arithmetic.h"
 
-static Oop checked(int64_t value) {
-  return small_integer_fits(value) ? small_integer_from(value) : primitive_fail(ERROR_GENERIC);
-}
+#define INTEGER_PRIMITIVE(name, operation)                                \
+  PRIMITIVE(name) {                                                       \
+    Oop left = args[argument_count - 1];                                  \
+    Oop right = args[argument_count];                                     \
+    Oop result = oop_is_small_integer(left & right)                       \
+                     ? arithmetic_on_integers(vm, operation, left, right) \
+                     : 0;                                                 \
+    return result != 0 ? result : primitive_fail(ERROR_GENERIC);          \
+  }
 
-// Declares a primitive whose body sees the two operands as `a` and `b`.
-#define INTEGER_PRIMITIVE(name)                                                      \
-  static inline Oop name##_values(Vm *vm, int64_t a, int64_t b);                     \
-  PRIMITIVE(name) {                                                                  \
-    Oop left = args[argument_count - 1];                                             \
-    Oop right = args[argument_count];                                                \
-    if (!oop_is_small_integer(left & right)) return primitive_fail(ERROR_GENERIC);   \
-    return name##_values(vm, small_integer_value(left), small_integer_value(right)); \
-  }                                                                                  \
-  static inline Oop name##_values(__attribute__((unused)) Vm *vm, int64_t a, int64_t b)
-
-INTEGER_PRIMITIVE(add) { return checked(a + b); }
-INTEGER_PRIMITIVE(subtract) { return checked(a - b); }
-INTEGER_PRIMITIVE(less) { return vm_boolean(vm, a < b); }
-INTEGER_PRIMITIVE(greater) { return vm_boolean(vm, a > b); }
-INTEGER_PRIMITIVE(less_or_equal) { return vm_boolean(vm, a <= b); }
-INTEGER_PRIMITIVE(greater_or_equal) { return vm_boolean(vm, a >= b); }
-INTEGER_PRIMITIVE(equal) { return vm_boolean(vm, a == b); }
-INTEGER_PRIMITIVE(not_equal) { return vm_boolean(vm, a != b); }
-
-INTEGER_PRIMITIVE(multiply) {
-  int64_t product = 0;
-  return __builtin_mul_overflow(a, b, &product) ? primitive_fail(ERROR_GENERIC) : checked(product);
-}
-
-INTEGER_PRIMITIVE(divide_exactly) {
-  return b == 0 || a % b != 0 ? primitive_fail(ERROR_GENERIC) : checked(a / b);
-}
-
-INTEGER_PRIMITIVE(modulo) {
-  if (b == 0) return primitive_fail(ERROR_GENERIC);
-  int64_t remainder = a % b;
-  return small_integer_from(remainder != 0 && (remainder ^ b) < 0 ? remainder + b : remainder);
-}
-
-INTEGER_PRIMITIVE(divide_floored) {
-  if (b == 0) return primitive_fail(ERROR_GENERIC);
-  return checked(a / b - (a % b != 0 && (a ^ b) < 0));
-}
-
-INTEGER_PRIMITIVE(divide_truncated) {
-  return b == 0 ? primitive_fail(ERROR_GENERIC) : checked(a / b);
-}
+INTEGER_PRIMITIVE(add, OPERATOR_ADD)
+INTEGER_PRIMITIVE(subtract, OPERATOR_SUBTRACT)
+INTEGER_PRIMITIVE(less, OPERATOR_LESS)
+INTEGER_PRIMITIVE(greater, OPERATOR_GREATER)
+INTEGER_PRIMITIVE(less_or_equal, OPERATOR_LESS_OR_EQUAL)
+INTEGER_PRIMITIVE(greater_or_equal, OPERATOR_GREATER_OR_EQUAL)
+INTEGER_PRIMITIVE(equal, OPERATOR_EQUAL)
+INTEGER_PRIMITIVE(not_equal, OPERATOR_NOT_EQUAL)
+INTEGER_PRIMITIVE(multiply, OPERATOR_MULTIPLY)
+INTEGER_PRIMITIVE(modulo, OPERATOR_MODULO)
+INTEGER_PRIMITIVE(divide_exactly, OPERATOR_DIVIDE)
+INTEGER_PRIMITIVE(divide_floored, OPERATOR_FLOOR_DIVIDE)
+INTEGER_PRIMITIVE(divide_truncated, OPERATOR_QUOTIENT)
 
 // The bit operations also take operands that are positive and fit 64 bits, and answer such.
 #define BIT_PRIMITIVE(name, operator)                                    \
@@ -70,8 +47,15 @@ BIT_PRIMITIVE(bit_and, &)
 BIT_PRIMITIVE(bit_or, |)
 BIT_PRIMITIVE(bit_xor, ^)
 
-INTEGER_PRIMITIVE(bit_shift) {
-  if (b <= 0) return small_integer_from(a >> (b < -63 ? 63 : -b));
+// It also answers what fits 64 bits.
+PRIMITIVE(bit_shift) {
+  Oop left = args[argument_count - 1];
+  Oop right = args[argument_count];
+  if (!oop_is_small_integer(left & right)) return primitive_fail(ERROR_GENERIC);
+  Oop result = arithmetic_shift(left, right);
+  if (result != 0) return result;
+  int64_t a = small_integer_value(left);
+  int64_t b = small_integer_value(right);
   if (a == 0) return small_integer_from(0);
   if (b > 63) return primitive_fail(ERROR_GENERIC);
   int64_t shifted = (int64_t)((uint64_t)a << b);
@@ -93,9 +77,22 @@ PRIMITIVE(hash_multiply) {
   return small_integer_from((int64_t)(value * HASH_MULTIPLIER & HASH_MASK));
 }
 
-NUMBERED_PRIMITIVES({1, add, 1, 2}, {2, subtract, 1, 2}, {3, less, 1, 2}, {4, greater, 1, 2},
-                    {5, less_or_equal, 1, 2}, {6, greater_or_equal, 1, 2}, {7, equal, 1, 2},
-                    {8, not_equal, 1, 2}, {9, multiply, 1, 2}, {10, divide_exactly, 1, 2},
-                    {11, modulo, 1, 2}, {12, divide_floored, 1, 2}, {13, divide_truncated, 1, 2},
-                    {14, bit_and, 1, 2}, {15, bit_or, 1, 2}, {16, bit_xor, 1, 2},
-                    {17, bit_shift, 1, 2}, {159, hash_multiply, 0, 1})
+NUMBERED_PRIMITIVES({1, add, 1, 2, FAILS_OFTEN, "integer", OPERATOR_ADD},
+                    {2, subtract, 1, 2, FAILS_OFTEN, "integer", OPERATOR_SUBTRACT},
+                    {3, less, 1, 2, FAILS_OFTEN, "integer", OPERATOR_LESS},
+                    {4, greater, 1, 2, FAILS_OFTEN, "integer", OPERATOR_GREATER},
+                    {5, less_or_equal, 1, 2, FAILS_OFTEN, "integer", OPERATOR_LESS_OR_EQUAL},
+                    {6, greater_or_equal, 1, 2, FAILS_OFTEN, "integer", OPERATOR_GREATER_OR_EQUAL},
+                    {7, equal, 1, 2, FAILS_OFTEN, "integer", OPERATOR_EQUAL},
+                    {8, not_equal, 1, 2, FAILS_OFTEN, "integer", OPERATOR_NOT_EQUAL},
+                    {9, multiply, 1, 2, FAILS_OFTEN, "integer", OPERATOR_MULTIPLY},
+                    {10, divide_exactly, 1, 2, FAILS_OFTEN, "integer", OPERATOR_DIVIDE},
+                    {11, modulo, 1, 2, NO_EFFECTS, "integer", OPERATOR_MODULO},
+                    {12, divide_floored, 1, 2, NO_EFFECTS, "integer", OPERATOR_FLOOR_DIVIDE},
+                    {13, divide_truncated, 1, 2, NO_EFFECTS, "integer", OPERATOR_QUOTIENT},
+                    {14, bit_and, 1, 2, MAY_READ | MAY_ALLOCATE, "integer", OPERATOR_BIT_AND},
+                    {15, bit_or, 1, 2, MAY_READ | MAY_ALLOCATE, "integer", OPERATOR_BIT_OR},
+                    {16, bit_xor, 1, 2, MAY_READ | MAY_ALLOCATE, "integer", OPERATOR_BIT_XOR},
+                    {17, bit_shift, 1, 2, MAY_ALLOCATE | FAILS_OFTEN, "integer",
+                     OPERATOR_BIT_SHIFT},
+                    {159, hash_multiply, 0, 1, MAY_READ | ANSWERS_SMALL_INTEGER, "hash_multiply"})

@@ -145,9 +145,10 @@ PRIMITIVE(unload_module) {
 PRIMITIVE(answer_receiver) { return args[0]; }
 
 NUMBERED_PRIMITIVES({113, quit, 0, 1}, {121, get_or_set_image_path, 0, 1},
-                    {129, special_objects, 0, 0}, {142, vm_folder, 0, 0}, {149, attribute, 1, 1},
-                    {570, answer_receiver, 0, 0}, {571, unload_module, 1, 1},
-                    {572, built_in_module, 1, 1}, {573, built_in_module, 1, 1})
+                    {129, special_objects, 0, 0, MAY_READ}, {142, vm_folder, 0, 0},
+                    {149, attribute, 1, 1}, {570, answer_receiver, 0, 0},
+                    {571, unload_module, 1, 1}, {572, built_in_module, 1, 1},
+                    {573, built_in_module, 1, 1})
 
 NAMED_PRIMITIVES("", {"primitiveDisableModuleLoading", answer_receiver, 0, 0},
                  {"primitiveGetCurrentWorkingDirectory", working_folder, 0, 1},

@@ -47,7 +47,7 @@ static Oop error_object(Vm *vm, Oop failure) {
 
 // The method gets a frame that stands at its CALL_PRIMITIVE, so resuming it tries again.
 static Oop park(Vm *vm, Routine *routine, Frame *callee) {
-  if (routine->primitive != PRIMITIVE_NAMED) {
+  if (!routine->names_primitive) {
     return send_after_primitive(vm, routine, callee, primitive_fail(ERROR_INAPPROPRIATE));
   }
   Oop *args = send_operands(callee, routine->argument_count);

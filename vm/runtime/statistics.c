@@ -62,5 +62,7 @@ void statistics_print(Vm *vm, FILE *out) {
           statistics->machine_code_entries, statistics->code_reclamations);
   fprintf(out, "generated: %" PRIu64 " bytes of machine code\n", statistics->machine_code_bytes);
   fprintf(out, "frames deoptimized: %" PRIu64 "\n", statistics->frames_deoptimized);
+  if (statistics->effect_checks != 0)
+    fprintf(out, "effect checks: %" PRIu64 "\n", statistics->effect_checks);
   if (vm->optimizer != NULL) vm->optimizer->print_statistics(vm);
 }

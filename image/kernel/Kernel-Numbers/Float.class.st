@@ -170,6 +170,14 @@ Float >> adaptToInteger: anInteger andSend: selector [
 ]
 
 { #category : 'converting' }
+Float >> adaptToInteger: anInteger andCompare: selector [
+	"Up to 2^53, a float holds every integer exactly."
+	^ (anInteger between: -9007199254740992 and: 9007199254740992)
+		ifTrue: [ anInteger asFloat perform: selector with: self ]
+		ifFalse: [ self adaptToFraction: anInteger andCompare: selector ]
+]
+
+{ #category : 'converting' }
 Float >> adaptToFraction: aFraction andSend: selector [
 	^ aFraction asFloat perform: selector with: self
 ]

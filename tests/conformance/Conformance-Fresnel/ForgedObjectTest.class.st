@@ -231,20 +231,3 @@ ForgedObjectTest >> testSemaphorePrimitivesOnOtherObjects [
 		self assertFailed: (self primitive: 85 on: each).
 		self assertFailed: (self primitive: 86 on: each) ]
 ]
-
-{ #category : 'tests' }
-ForgedObjectTest >> testSpecialSendRunsABlockWhateverIsInstalled [
-	"As in the Pharo VM's interpreter, whose behaviour Pharo's own tests expect."
-
-	| block dictionary original direct performed |
-	block := [ :each | each + 1 ].
-	dictionary := block class methodDict.
-	original := dictionary at: #value:.
-	(block class name = #FullBlockClosure) ifFalse: [ ^ self assert: (block value: 1) equals: 2 ].
-	[
-	self in: block class define: #value: answering: #replaced.
-	direct := block value: 1.
-	performed := block perform: #value: with: 1 ] ensure: [ dictionary at: #value: put: original ].
-	self assert: direct equals: 2.
-	self assert: performed equals: #replaced
-]

@@ -1,6 +1,6 @@
 #!/bin/bash
-# fuzz.sh VM BINARY SEED ROUNDS [VM-OPTION...]: calls primitives on seeded operands, and checks the
-# heap at each collection. BINARY is the VM's file, in which the names of primitives are found.
+# fuzz.sh VM BINARY SEED ROUNDS [VM-OPTION...]: calls primitives on seeded operands, and checks their
+# effects and the heap. BINARY is the VM's file, in which the names of primitives are found.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -12,6 +12,6 @@ names=$(grep -aoE 'prim[A-Za-z0-9]{3,}' "$2" | sort -u | sed "s/.*/'&'/" | tr '\
 folder=$(mktemp -d)
 trap 'chmod -R u+rwx "$folder"; rm -rf "$folder"' EXIT
 cd "$folder"
-"$vm" --stress=verify --maxOldSpaceSize=128M "${@:5}" eval --load="$here/Primitive-Fuzzer" \
+"$vm" --stress=verify,effects --maxOldSpaceSize=128M "${@:5}" eval --load="$here/Primitive-Fuzzer" \
   --load="$here/../../conformance/Conformance-Support" \
   "PrimitiveFuzzer seed: $3 rounds: $4 names: #($names)" </dev/null

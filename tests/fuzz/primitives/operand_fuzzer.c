@@ -1,5 +1,6 @@
 // Calls primitives with operands of every kind. None may crash, damage the heap, change a read-only
-// object, or change anything and then fail. Usage: operand_fuzzer FIRST_SEED LAST_SEED
+// object, change anything and then fail, or do what its row rules out.
+// Usage: operand_fuzzer FIRST_SEED LAST_SEED
 //
 // Left out are the primitives that need a running process, and all that reach outside the VM:
 // files, sockets and foreign memory.
@@ -9,13 +10,14 @@
 #include <stdlib.h>
 
 #include "tests/unit/primitives/machine.h"
+#include "vm/runtime/sends/effects.h"
 
 enum { CALLS_PER_SEED = 10000, POOL_SIZE = 96, MOST_OPERANDS = 8, MOST_TARGETS = 400 };
 
 static const uint16_t number_ranges[][2] = {
-    {1, 18},    {20, 64},   {68, 71},   {73, 75},   {79, 79},   {105, 105},
-    {110, 111}, {115, 115}, {132, 132}, {143, 145}, {148, 149}, {156, 160},
-    {163, 166}, {168, 171}, {173, 176}, {181, 181}, {541, 559}, {571, 573}};
+    {1, 18},    {20, 64},   {68, 71},   {73, 75},   {79, 79},   {105, 105}, {110, 111},
+    {115, 115}, {132, 132}, {143, 145}, {148, 149}, {156, 160}, {163, 166}, {168, 171},
+    {173, 176}, {181, 181}, {541, 559}, {571, 573}, {596, 629}};
 static const char *const modules[] = {"DSAPrims",  "FloatArrayPlugin",    "LargeIntegers",
                                       "MD5Plugin", "MiscPrimitivePlugin", "UUIDPlugin",
                                       "ZipPlugin"};
@@ -36,11 +38,10 @@ static uint64_t below(uint64_t limit) { return machine_random(&state) % limit; }
 static void find_targets(void) {
   for (size_t i = 0; i < COUNT(number_ranges); i++) {
     for (uint32_t number = number_ranges[i][0]; number <= number_ranges[i][1]; number++) {
-      const NumberedPrimitive *found = primitive_find_numbered(number);
+      const Primitive *found = primitive_find_numbered(number);
       if (found == NULL) continue;
       numbers[target_count] = number;
-      targets[target_count++] =
-          (NamedPrimitive){"number", found->function, found->min_arguments, found->max_arguments};
+      targets[target_count++] = (NamedPrimitive){"number", *found};
     }
   }
   for (const Plugin *plugin = primitive_first_plugin(); plugin != NULL; plugin = plugin->next) {
@@ -132,7 +133,7 @@ static uint64_t fingerprint(Oop object) {
 
 // NULL if all is well.
 static const char *call(size_t target, uint64_t *successes) {
-  const NamedPrimitive *primitive = &targets[target];
+  const Primitive *primitive = &targets[target].primitive;
   uint32_t count = primitive->min_arguments +
                    (uint32_t)below(primitive->max_arguments - primitive->min_arguments + 1U);
   Oop args[MOST_OPERANDS] = {0};
@@ -141,7 +142,9 @@ static const char *call(size_t target, uint64_t *successes) {
     args[i] = any_operand();
     before[i] = fingerprint(args[i]);
   }
-  Oop outcome = primitive->function(vm, args, count);
+  Oop outcome = 0;
+  const char *finding = effects_check(vm, primitive, args, count, &outcome);
+  if (finding != NULL) return finding;
   for (uint32_t i = 0; i <= count; i++) {
     if (fingerprint(args[i]) == before[i]) continue;
     if (!outcome_is_object(outcome)) return "it failed, but changed an operand";

@@ -25,15 +25,14 @@ Vm *machine_create(void) {
 }
 
 Oop machine_call_numbered(Vm *vm, uint32_t number, Oop *args, uint32_t argument_count) {
-  const NumberedPrimitive *primitive = primitive_find_numbered(number);
+  const Primitive *primitive = primitive_find_numbered(number);
   require(primitive != NULL, "a numbered primitive");
   return primitive->function(vm, args, argument_count);
 }
 
 Oop machine_call_named(Vm *vm, const char *module, const char *name, Oop *args,
                        uint32_t argument_count) {
-  const NamedPrimitive *primitive =
-      primitive_find_named(module, strlen(module), name, strlen(name));
+  const Primitive *primitive = primitive_find_named(module, strlen(module), name, strlen(name));
   require(primitive != NULL, name);
   return primitive->function(vm, args, argument_count);
 }

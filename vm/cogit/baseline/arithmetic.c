@@ -1,6 +1,8 @@
-// Special selectors that are done in line: SmallInteger arithmetic and comparison, and identity.
+// The short cuts that need no lookup (short_cuts.h): SmallInteger operators, and identity.
 // The left operand is in R0 and the right one in R2; both survive until the answer is certain.
 #include "vm/cogit/baseline/translator.h"
+#include "vm/cogit/operators.h"
+#include "vm/runtime/sends/short_cuts.h"
 
 typedef struct Operands {
   uint32_t left;  // Slots
@@ -39,10 +41,10 @@ static void prepare_division(Lir *lir, const Operands *operands, LirLabel slow) 
   lir_sub(lir, R(1), R(0), lir_imm(TAG_SMALL_INTEGER));
 }
 
-static void emit_division(Lir *lir, uint32_t selector, const Operands *operands, LirLabel slow) {
+static void emit_division(Lir *lir, Operator operation, const Operands *operands, LirLabel slow) {
   const LirLabel rounded = lir_new_label(lir);
   prepare_division(lir, operands, slow);
-  if (selector == SELECTOR_MODULO) {
+  if (operation == OPERATOR_MODULO) {
     lir_rem(lir, R(1), R(1), lir_reg(R(3)));
     lir_branch(lir, LIR_GE, R(1), lir_imm(0), rounded);
     lir_add(lir, R(1), R(1), lir_reg(R(3)));
@@ -52,7 +54,7 @@ static void emit_division(Lir *lir, uint32_t selector, const Operands *operands,
   }
   lir_div(lir, R(4), R(1), lir_reg(R(3)));
   lir_mul(lir, R(3), R(3), lir_reg(R(4)));
-  if (selector == SELECTOR_DIVIDE) {
+  if (operation == OPERATOR_DIVIDE) {
     lir_branch(lir, LIR_NE, R(3), lir_reg(R(1)), slow);
   } else {
     lir_branch(lir, LIR_LE, R(3), lir_reg(R(1)), rounded);
@@ -84,29 +86,29 @@ static void emit_shift(Lir *lir, const Operands *operands, LirLabel slow) {
 }
 
 // Leaves the answer in R0.
-static void emit_operation(Lir *lir, uint32_t selector, const Operands *operands, LirLabel slow) {
-  switch (selector) {
-    case SELECTOR_ADD:
-    case SELECTOR_SUBTRACT:
-      (selector == SELECTOR_ADD ? lir_add_overflow : lir_sub_overflow)(
+static void emit_operation(Lir *lir, Operator operation, const Operands *operands, LirLabel slow) {
+  switch (operation) {
+    case OPERATOR_ADD:
+    case OPERATOR_SUBTRACT:
+      (operation == OPERATOR_ADD ? lir_add_overflow : lir_sub_overflow)(
           lir, R(1), R(0), right_untagged(lir, operands), slow);
       lir_move(lir, R(0), lir_reg(R(1)));
       break;
-    case SELECTOR_MULTIPLY:
+    case OPERATOR_MULTIPLY:
       lir_sar(lir, R(1), R(0), lir_imm(TAG_BITS));
       lir_mul_overflow(lir, R(1), R(1), right_untagged(lir, operands), slow);
       lir_add(lir, R(0), R(1), lir_imm(TAG_SMALL_INTEGER));
       break;
-    case SELECTOR_BIT_AND:
-    case SELECTOR_BIT_OR:
-      lir_binary(lir, selector == SELECTOR_BIT_AND ? LIR_AND : LIR_OR, R(0), R(0),
+    case OPERATOR_BIT_AND:
+    case OPERATOR_BIT_OR:
+      lir_binary(lir, operation == OPERATOR_BIT_AND ? LIR_AND : LIR_OR, R(0), R(0),
                  right_operand(operands));
       break;
-    case SELECTOR_BIT_SHIFT:
+    case OPERATOR_BIT_SHIFT:
       emit_shift(lir, operands, slow);
       break;
     default:
-      emit_division(lir, selector, operands, slow);
+      emit_division(lir, operation, operands, slow);
       break;
   }
 }
@@ -124,24 +126,14 @@ static void send_instead(Translator *translator, const Instruction *send,
   translator_call_stub(translator, translator->stubs->send_arithmetic, send);
 }
 
-static bool is_comparison(uint32_t selector) {
-  return selector >= SELECTOR_LESS && selector <= SELECTOR_NOT_EQUAL;
-}
-
 uint32_t translate_special_send(Translator *translator, const Instruction *send) {
-  static const LirCondition conditions[] = {LIR_LT, LIR_GT, LIR_LE, LIR_GE, LIR_EQ, LIR_NE};
   Lir *lir = translator->lir;
-  const uint32_t selector = send->index;
-  if (selector > SELECTOR_BIT_OR) {
+  const Operator operation = short_cut_operator(send);
+  if (operation == OPERATOR_NONE) {
     translator_send(translator, send);
     return 1;
   }
   const Operands operands = load_operands(translator, oop_is_small_integer);
-  if (selector == SELECTOR_MAKE_POINT) {
-    send_instead(translator, send, &operands);
-    translator_push_accumulator(translator);
-    return 1;
-  }
 
   // The mark is never cleared, so code need not set it again.
   const bool marks = translator->gathers_feedback && !send->site->saw_integers;
@@ -149,7 +141,7 @@ uint32_t translate_special_send(Translator *translator, const Instruction *send)
       marks ? translator_data(translator, &send->site->saw_integers) : lir_imm(0);
   const bool data = translator->data_is_loaded;
   const bool self = translator->self_is_loaded;
-  const Instruction *jump = is_comparison(selector) ? translator_following_jump(send) : NULL;
+  const Instruction *jump = operator_compares(operation) ? translator_following_jump(send) : NULL;
   const Outcomes outcomes = {lir_new_label(lir), lir_new_label(lir)};
   const LirLabel slow = lir_new_label(lir);
   const LirLabel done = lir_new_label(lir);
@@ -163,10 +155,10 @@ uint32_t translate_special_send(Translator *translator, const Instruction *send)
   lir_end_cold(lir);
 
   check_integers(lir, &operands, slow);
-  if (!is_comparison(selector)) emit_operation(lir, selector, &operands, slow);
+  if (!operator_compares(operation)) emit_operation(lir, operation, &operands, slow);
   if (marks) lir_store_immediate(lir, LIR_U8, 1, mark);
-  if (is_comparison(selector)) {
-    lir_branch(lir, lir_negate(conditions[selector - SELECTOR_LESS]), R(0),
+  if (operator_compares(operation)) {
+    lir_branch(lir, lir_negate(operator_integer_condition(operation)), R(0),
                right_operand(&operands), outcomes.if_false);
     translator_finish_condition(translator, jump, outcomes);
   } else {

@@ -10,4 +10,5 @@ fresnel_library(
         "//vm/cogit",
         "//vm/cogit/objects",
     ],
+    alwayslink = True,  # The forms of primitives register themselves.
 )

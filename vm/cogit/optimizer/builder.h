@@ -7,6 +7,7 @@
 #ifndef VM_COGIT_OPTIMIZER_BUILDER_H_
 #define VM_COGIT_OPTIMIZER_BUILDER_H_
 
+#include "vm/cogit/operators.h"
 #include "vm/cogit/optimizer/graph.h"
 
 typedef struct TypeFact {
@@ -68,6 +69,7 @@ typedef struct Builder {
   State *spare_states;
   Node *nil, *frame_address, *root_context;
   bool is_cautious;  // This routine's code has been dropped many times.
+  bool is_coercing;  // Inside the image's code for a SmallInteger and a float.
 
   // These go back when an attempt at a loop is abandoned.
   struct Progress {
@@ -274,6 +276,10 @@ void send_answer(Builder *b, const Send *send, Node *result);
 // Sends to a receiver whose class is known, or is one of those that find `target`.
 void send_to_target(Builder *b, const Send *send, Routine *target);
 void send_call(Builder *b, const Send *send, CallKind kind, const void *target);
+// What the send finds for this class, or NULL. The code depends on that.
+Routine *send_look_up(Builder *b, const Send *send, uint32_t class_index);
+// The method of immediate floats, if boxed ones find the same primitive; else NULL.
+const Routine *send_float_target(Builder *b, const Send *send);
 // The target if the receiver's type decides it, else NULL.
 Routine *send_known_target(Builder *b, const Send *send);
 
@@ -282,46 +288,10 @@ bool inline_method(Builder *b, const Send *send, Routine *target);
 bool inline_block(Builder *b, const Send *send);
 
 // numbers.c. Answers true if no path is left for a real send.
-bool numbers_send_special(Builder *b, Send *send, SpecialSelector selector);
-// These answer the result, or NULL having emitted nothing.
-Node *numbers_primitive(Builder *b, const Send *send, uint32_t primitive);
-// Whether the operands' types rule out success.
-bool numbers_primitive_must_fail(const Builder *b, const Send *send, uint32_t primitive);
-// integers.c. Takes two SmallIntegers and the number of a primitive from 1 to 17.
-Node *integers_operate(Builder *b, uint32_t primitive, Node *left, Node *right);
-// primitives.c
-// Whether its inline form leaves out cases that are no rarity.
-bool primitives_are_partial(const Routine *target);
-bool primitives_must_fail(Builder *b, const Send *send, const Routine *target);
-Node *primitives_inline(Builder *b, const Send *send, const Routine *target);
-// leaves.c
-bool leaves_is_named(const Routine *target, const char *module, const char *name);
-Node *leaves_call(Builder *b, const Send *send, const Routine *target);
-
-enum {
-  PRIMITIVE_ADD = 1,
-  PRIMITIVE_SUBTRACT,
-  PRIMITIVE_LESS,
-  PRIMITIVE_GREATER,
-  PRIMITIVE_LESS_OR_EQUAL,
-  PRIMITIVE_GREATER_OR_EQUAL,
-  PRIMITIVE_EQUAL,
-  PRIMITIVE_NOT_EQUAL,
-  PRIMITIVE_MULTIPLY,
-  PRIMITIVE_DIVIDE,
-  PRIMITIVE_MODULO,
-  PRIMITIVE_FLOOR_DIVIDE,
-  PRIMITIVE_QUOTIENT,
-  PRIMITIVE_BIT_AND,
-  PRIMITIVE_BIT_OR,
-  PRIMITIVE_BIT_XOR,
-  PRIMITIVE_BIT_SHIFT,
-  PRIMITIVE_MAKE_POINT,
-  PRIMITIVE_CLASS = 111,
-
-  // Added to the first ten for BoxedFloat64; and to those for SmallFloat64.
-  BOXED_FLOAT_PRIMITIVES = 40,
-  SMALL_FLOAT_PRIMITIVES = 500,
-};
+bool numbers_send_special(Builder *b, Send *send, Operator operation);
+// integers.c. Takes two SmallIntegers.
+Node *integers_operate(Builder *b, Operator operation, Node *left, Node *right);
+// leaves.c. Answers the result, or NULL having emitted nothing.
+Node *leaves_call(Builder *b, const Send *send, const Primitive *primitive);
 
 #endif  // VM_COGIT_OPTIMIZER_BUILDER_H_

@@ -86,7 +86,7 @@ static void watch_assumptions(Vm *vm, Code *code) {
   for (uint32_t i = 0; i < code->watched_slot_count; i++)
     object_set_flag(code->pool[code->watched_slots[i].object], HEADER_WATCHED);
   for (uint32_t i = 0; i < code->routine_count; i++)
-    code->header.markers |= marker_bit(code->routines[i]->primitive);
+    code->header.markers |= code->routines[i]->marker;
   code->links = malloc(link_count(code) * sizeof(Dependent));
   if (code->links == NULL) vm_fatal(vm, "out of memory for what code depends on");
   for (uint32_t i = 0; i < link_count(code); i++)

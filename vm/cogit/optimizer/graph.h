@@ -32,7 +32,7 @@
   X(UNBOX_FLOAT, false)     /* variant: the kinds to accept. Fails on others. */                \
   X(CLASS_INDEX, false)     /* variant: the kinds it may be */                                  \
   X(SIZE, false)            /* value: the fixed slots; shift: log2 of the elements in a slot */ \
-  X(COMPARE_BYTES, false)   /* two objects, then their sizes; answers as primitive 158 */       \
+  X(COMPARE_BYTES, false)   /* two objects, then their sizes; answers their difference */       \
   X(CACHED_ROUTINE, false)  /* class index, selector; value: the argument count. Or 0. */       \
   X(LOAD, false)            /* base [index]; width, shift, value: the offset */                 \
   X(ALLOCATE, false)        /* the leading slots; value: the header */                          \

@@ -41,6 +41,16 @@ static bool is_closure(const Node *node) {
          oop_is_compiled_code(object_slot_followed((Oop)node->value, FULL_CLOSURE_COMPILED_BLOCK));
 }
 
+// The methods that pass a SmallInteger and a float along leave little or no code, whatever their
+// size, since both types are known.
+static bool is_step_of_coercion(const Builder *b, const Send *send) {
+  if (!b->is_coercing || send->argument_count == 0) return false;
+  const Type first = builder_type(b, send_operand(b, send, 0));
+  const Type second = builder_type(b, send_operand(b, send, 1));
+  return (first.kinds == KIND_INTEGER && type_is_float(second)) ||
+         (second.kinds == KIND_INTEGER && type_is_float(first));
+}
+
 static const char *size_refusal(const Builder *b, const Send *send, const Routine *routine) {
   bool has_closure = routine->is_block;
   bool has_unboxed = false;
@@ -55,6 +65,7 @@ static const char *size_refusal(const Builder *b, const Send *send, const Routin
   const uint32_t size = routine->instruction_count;
   if (copies > (has_closure ? 2 * MAX_RECURSION : size <= SMALL_SIZE ? MAX_RECURSION : 0))
     return "recursive";
+  if (copies == 0 && size <= ORDINARY_SIZE && is_step_of_coercion(b, send)) return NULL;
   const uint32_t total = b->progress.instructions + size;
   const float frequency = b->state->frequency;
   const bool is_specialized = routine->optimizer->wants_receiver_class &&
@@ -116,8 +127,7 @@ static void run(Builder *b, const Scope *scope) {
 // Leaving an unwind-protected block early runs Smalltalk code that needs every context on the way.
 static const char *unwinding_refusal(const Builder *b, const Send *send, const Routine *target) {
   const Node *block = send_operand(b, send, 0);
-  if (target->primitive != PRIMITIVE_UNWIND_MARKER || !node_is_virtual(block) ||
-      block->origin == NULL)
+  if (target->marker != MARKER_UNWIND || !node_is_virtual(block) || block->origin == NULL)
     return NULL;
   const OptimizerNotes *notes = notes_of(block->origin->routine);
   return notes == NULL || notes->returns_from_home ? "its block returns through it" : NULL;

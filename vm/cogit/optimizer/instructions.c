@@ -235,7 +235,7 @@ static const Scope *inlined_home(const Builder *b) {
       if (!scope->routine->is_block) return scope;
       wanted = scope->creator;
     }
-    if (scope->routine->primitive == PRIMITIVE_UNWIND_MARKER) break;
+    if (scope->routine->marker == MARKER_UNWIND) break;
   }
   return NULL;
 }

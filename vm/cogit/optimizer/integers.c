@@ -145,10 +145,10 @@ static Node *shift_right(Builder *b, Node *left, int64_t count) {
                           l.max >> count);
 }
 
-static Node *bitwise(Builder *b, uint32_t primitive, Node *left, Node *right) {
+static Node *bitwise(Builder *b, Operator operation, Node *left, Node *right) {
   const Type l = builder_type(b, left);
   const Type r = builder_type(b, right);
-  if (primitive == PRIMITIVE_BIT_AND) {
+  if (operation == OPERATOR_BIT_AND) {
     // With the whole tag in it, a mask of low bits is one run of ones, which ARM64 can encode.
     Node *mask = node_is_constant(right) ? value_raw(b, right->value | TAG_MASK) : right;
     Node *result = value_binary(b, LIR_AND, REP_TAGGED, left, mask);
@@ -158,7 +158,7 @@ static Node *bitwise(Builder *b, uint32_t primitive, Node *left, Node *right) {
                       : r.min < 0 ? l.max
                                   : smaller_of(l.max, r.max));
   }
-  Node *result = primitive == PRIMITIVE_BIT_OR
+  Node *result = operation == OPERATOR_BIT_OR
                      ? value_binary(b, LIR_OR, REP_TAGGED, left, right)
                      : value_binary(b, LIR_XOR, REP_TAGGED, left, scaled(b, right));
   if (l.min < 0 || r.min < 0) return with_range(b, result, SMALL_INTEGER_MIN, SMALL_INTEGER_MAX);
@@ -167,13 +167,13 @@ static Node *bitwise(Builder *b, uint32_t primitive, Node *left, Node *right) {
 }
 
 // Negative divisors are rare enough to be left to the real primitive.
-static Node *divide(Builder *b, uint32_t primitive, Node *left, Node *right) {
+static Node *divide(Builder *b, Operator operation, Node *left, Node *right) {
   guard_that(b, LIR_GT, right, value_integer(b, 0), REASON_PRIMITIVE);
   const Type l = builder_type(b, left);
   const Type r = builder_type(b, right);
   const int64_t min = smaller_of(l.min, 0);
   const int64_t max = larger_of(l.max, 0) / larger_of(r.min, 1);
-  if (primitive == PRIMITIVE_QUOTIENT && l.min < 0) {
+  if (operation == OPERATOR_QUOTIENT && l.min < 0) {
     if (!node_is_constant(right))
       return tag(b, raw(b, LIR_DIV, value_untag(b, left), value_untag(b, right)), min, max);
     Node *sign = sign_mask(b, left);
@@ -188,25 +188,25 @@ static Node *divide(Builder *b, uint32_t primitive, Node *left, Node *right) {
         min, max);
   }
   if (is_power_of_two(r)) {
-    if (primitive == PRIMITIVE_MODULO)
-      return bitwise(b, PRIMITIVE_BIT_AND, left, value_integer(b, r.min - 1));
-    if (primitive == PRIMITIVE_DIVIDE)
+    if (operation == OPERATOR_MODULO)
+      return bitwise(b, OPERATOR_BIT_AND, left, value_integer(b, r.min - 1));
+    if (operation == OPERATOR_DIVIDE)
       guard_that(b, LIR_TEST_ZERO, left, value_raw(b, (r.min - 1) * 8), REASON_PRIMITIVE);
     return shift_right(b, left, __builtin_ctzll((uint64_t)r.min));
   }
-  if (primitive == PRIMITIVE_MODULO && !node_is_constant(right)) {
+  if (operation == OPERATOR_MODULO && !node_is_constant(right)) {
     Node *divisor = value_untag(b, right);
     Node *rest = raw(b, LIR_REM, value_untag(b, left), divisor);
     if (l.min < 0) rest = raw(b, LIR_ADD, rest, raw(b, LIR_AND, divisor, sign_mask(b, rest)));
     return tag(b, rest, 0, r.max - 1);
   }
   Node *quotient = floor_quotient(b, left, right);
-  if (primitive == PRIMITIVE_MODULO) {
+  if (operation == OPERATOR_MODULO) {
     return with_range(
         b, value_binary(b, LIR_SUB, REP_TAGGED, left, raw(b, LIR_MUL, quotient, scaled(b, right))),
         0, r.max - 1);
   }
-  if (primitive == PRIMITIVE_DIVIDE) {
+  if (operation == OPERATOR_DIVIDE) {
     guard_that(b, LIR_EQ, raw(b, LIR_MUL, quotient, value_untag(b, right)), value_untag(b, left),
                REASON_PRIMITIVE);
   }
@@ -235,30 +235,29 @@ static Node *shift(Builder *b, Node *left, Node *right) {
   return multiply(b, left, raw(b, LIR_SHL, value_raw(b, 1), count), factors);
 }
 
-Node *integers_operate(Builder *b, uint32_t primitive, Node *left, Node *right) {
-  static const LirCondition conditions[] = {LIR_LT, LIR_GT, LIR_LE, LIR_GE, LIR_EQ, LIR_NE};
-  const bool commutes = primitive == PRIMITIVE_ADD || primitive == PRIMITIVE_MULTIPLY ||
-                        (primitive >= PRIMITIVE_BIT_AND && primitive <= PRIMITIVE_BIT_XOR);
+Node *integers_operate(Builder *b, Operator operation, Node *left, Node *right) {
+  const bool commutes = operation == OPERATOR_ADD || operation == OPERATOR_MULTIPLY ||
+                        (operation >= OPERATOR_BIT_AND && operation <= OPERATOR_BIT_XOR);
   if (commutes && node_is_constant(left) && !node_is_constant(right))
-    return integers_operate(b, primitive, right, left);
-  switch (primitive) {
-    case PRIMITIVE_ADD:
-    case PRIMITIVE_SUBTRACT:
-      return add(b, primitive == PRIMITIVE_SUBTRACT, left, right);
-    case PRIMITIVE_MULTIPLY:
+    return integers_operate(b, operation, right, left);
+  switch (operation) {
+    case OPERATOR_ADD:
+    case OPERATOR_SUBTRACT:
+      return add(b, operation == OPERATOR_SUBTRACT, left, right);
+    case OPERATOR_MULTIPLY:
       return multiply(b, left, value_untag(b, right), builder_type(b, right));
-    case PRIMITIVE_DIVIDE:
-    case PRIMITIVE_MODULO:
-    case PRIMITIVE_FLOOR_DIVIDE:
-    case PRIMITIVE_QUOTIENT:
-      return divide(b, primitive, left, right);
-    case PRIMITIVE_BIT_AND:
-    case PRIMITIVE_BIT_OR:
-    case PRIMITIVE_BIT_XOR:
-      return bitwise(b, primitive, left, right);
-    case PRIMITIVE_BIT_SHIFT:
+    case OPERATOR_DIVIDE:
+    case OPERATOR_MODULO:
+    case OPERATOR_FLOOR_DIVIDE:
+    case OPERATOR_QUOTIENT:
+      return divide(b, operation, left, right);
+    case OPERATOR_BIT_AND:
+    case OPERATOR_BIT_OR:
+    case OPERATOR_BIT_XOR:
+      return bitwise(b, operation, left, right);
+    case OPERATOR_BIT_SHIFT:
       return shift(b, left, right);
     default:
-      return value_boolean(b, (Comparison){conditions[primitive - PRIMITIVE_LESS], left, right});
+      return value_boolean(b, (Comparison){operator_integer_condition(operation), left, right});
   }
 }

@@ -1,27 +1,14 @@
 // The arithmetic special sends, and the primitives of SmallIntegers and floats.
 #include <math.h>
 
-#include "vm/cogit/optimizer/builder.h"
+#include "vm/cogit/optimizer/forms.h"
+#include "vm/runtime/sends/arithmetic.h"
 
-enum {
-  PRIMITIVE_AS_FLOAT = 40,
-  PRIMITIVE_TRUNCATED = 51,
-  PRIMITIVE_SQUARE_ROOT = 55,
-  PRIMITIVE_SINE,
-  PRIMITIVE_ARC_TANGENT,
-  PRIMITIVE_LOGARITHM,
-  PRIMITIVE_EXPONENTIAL,
-};
-
-// The widest integers that every double holds exactly.
-#define EXACT_LIMIT (INT64_C(1) << 53)
+// How many instructions of a coercion do not count against the budget for inlining.
+enum { FREE_COERCION_SIZE = 60 };
 
 static Node *float_constant(Builder *b, double value) {
   return graph_constant(b->graph, REP_FLOAT, double_to_bits(value));
-}
-
-static bool is_comparison(uint32_t primitive) {
-  return primitive >= PRIMITIVE_LESS && primitive <= PRIMITIVE_NOT_EQUAL;
 }
 
 static bool may_be_float(Type type) {
@@ -30,68 +17,37 @@ static bool may_be_float(Type type) {
           (type.class_index == 0 || type.class_index == CLASS_INDEX_BOXED_FLOAT));
 }
 
-// As a double, where `kinds` are expected.
-static Node *to_double(Builder *b, Node *node, uint8_t kinds, bool must_be_exact) {
-  if (kinds != KIND_INTEGER) return value_unbox(b, node, kinds & KIND_INTEGER);
-  node = guard_kinds(b, node, KIND_INTEGER, REASON_OPERAND);
-  if (must_be_exact) guard_range(b, node, -EXACT_LIMIT, EXACT_LIMIT, REASON_OVERFLOW);
-  if (node_is_constant(node) && node->type.kinds == KIND_INTEGER)
-    return float_constant(b, (double)node->type.min);
-  return value_unary(b, LIR_INT_TO_FLOAT, REP_FLOAT, value_untag(b, node));
+static Node *integer_to_double(Builder *b, Node *integer) {
+  if (node_is_constant(integer) && integer->type.kinds == KIND_INTEGER)
+    return float_constant(b, (double)integer->type.min);
+  return value_unary(b, LIR_INT_TO_FLOAT, REP_FLOAT, value_untag(b, integer));
 }
 
-// `primitive` is the number of the SmallInteger one, from 1 to 10.
-static Node *operate_on_floats(Builder *b, const Send *send, uint32_t primitive, uint8_t left_kinds,
+// A float primitive's argument, where `kinds` are expected.
+static Node *to_double(Builder *b, Node *node, uint8_t kinds) {
+  if (kinds != KIND_INTEGER) return value_unbox(b, node, kinds & KIND_INTEGER);
+  node = guard_kinds(b, node, KIND_INTEGER, REASON_OPERAND);
+  guard_range(b, node, -ARITHMETIC_EXACT_LIMIT, ARITHMETIC_EXACT_LIMIT, REASON_OVERFLOW);
+  return integer_to_double(b, node);
+}
+
+static Node *operate_on_floats(Builder *b, const Send *send, Operator operation,
                                uint8_t right_kinds) {
-  static const LirCondition conditions[] = {LIR_FLT, LIR_FGT, LIR_FLE, LIR_FGE, LIR_FEQ, LIR_FNE};
-  if ((left_kinds & right_kinds & KIND_INTEGER) != 0) {
-    Node *left = value_tagged(b, send_operand(b, send, 0));
-    Node *right = value_tagged(b, send_operand(b, send, 1));
-    guard_that(b, LIR_TEST_ZERO, value_binary(b, LIR_AND, REP_RAW, left, right),
-               value_raw(b, TAG_SMALL_INTEGER), REASON_OPERAND);
-  }
-  Node *left = to_double(b, send_operand(b, send, 0), left_kinds, is_comparison(primitive));
-  Node *right = to_double(b, send_operand(b, send, 1), right_kinds, is_comparison(primitive));
-  if (is_comparison(primitive))
-    return value_boolean(b, (Comparison){conditions[primitive - PRIMITIVE_LESS], left, right});
-  if (primitive == PRIMITIVE_DIVIDE &&
+  Node *left = value_unbox(b, send_operand(b, send, 0), 0);
+  Node *right = to_double(b, send_operand(b, send, 1), right_kinds);
+  if (operator_compares(operation))
+    return value_boolean(b, (Comparison){operator_float_condition(operation), left, right});
+  if (operation == OPERATOR_DIVIDE &&
       !(node_is_constant(right) && double_from_bits((uint64_t)right->value) != 0)) {
     guard_that(b, LIR_FNE, right, float_constant(b, 0), REASON_PRIMITIVE);
   }
-  const LirOpcode opcode = primitive == PRIMITIVE_ADD        ? LIR_FADD
-                           : primitive == PRIMITIVE_SUBTRACT ? LIR_FSUB
-                           : primitive == PRIMITIVE_MULTIPLY ? LIR_FMUL
-                                                             : LIR_FDIV;
-  return value_binary(b, opcode, REP_FLOAT, left, right);
+  return value_binary(b, operator_float_opcode(operation), REP_FLOAT, left, right);
 }
 
-static Node *operate_on_integers(Builder *b, const Send *send, uint32_t primitive) {
+static Node *operate_on_integers(Builder *b, const Send *send, Operator operation) {
   Node *left = guard_kinds(b, send_operand(b, send, 0), KIND_INTEGER, REASON_OPERAND);
-  return integers_operate(b, primitive, left,
+  return integers_operate(b, operation, left,
                           guard_kinds(b, send_operand(b, send, 1), KIND_INTEGER, REASON_OPERAND));
-}
-
-static bool may_be_coordinate(const Builder *b, const Node *node) {
-  return type_may_be(builder_type(b, node), KIND_INTEGER | KIND_SMALL_FLOAT) ||
-         type_is_float(builder_type(b, node));
-}
-
-static Node *make_point(Builder *b, const Send *send) {
-  const Oop point_class = vm_special(b->vm, SPECIAL_CLASS_POINT);
-  if (!may_be_coordinate(b, send_operand(b, send, 0)) ||
-      !may_be_coordinate(b, send_operand(b, send, 1)) || !oop_has_class_shape(point_class) ||
-      class_fixed_slot_count(point_class) != POINT_SLOTS) {
-    return NULL;
-  }
-  const uint32_t class_index = heap_class_index(&b->vm->heap, point_class);
-  if (class_index == 0) return NULL;
-  Node *fields[POINT_SLOTS];
-  for (uint32_t i = 0; i < POINT_SLOTS; i++) {
-    fields[i] = send_operand(b, send, i);
-    if (!type_is_float(builder_type(b, fields[i])))
-      fields[i] = guard_kinds(b, fields[i], KIND_INTEGER | KIND_SMALL_FLOAT, REASON_PRIMITIVE);
-  }
-  return virtual_new(b, header_make(class_index, FORMAT_FIXED, POINT_SLOTS), fields, POINT_SLOTS);
 }
 
 // ---- Special sends
@@ -124,11 +80,14 @@ static uint8_t expected_kinds(Type type, uint8_t tags) {
 }
 
 typedef struct Expectation {
-  bool integers, floats, others;
+  bool integers;
+  bool floats;     // The receiver is one.
+  bool coercions;  // The receiver is a SmallInteger, and the argument a float.
+  bool others;
   uint8_t left, right;  // Of the operands when a float is among them.
 } Expectation;
 
-static Expectation expect(const Builder *b, const Send *send, uint32_t primitive) {
+static Expectation expect(const Builder *b, const Send *send, Operator operation) {
   const SendSite *site = send->site;
   const Type left_type = builder_type(b, send_operand(b, send, 0));
   const Type right_type = builder_type(b, send_operand(b, send, 1));
@@ -139,7 +98,7 @@ static Expectation expect(const Builder *b, const Send *send, uint32_t primitive
   e.integers = type_may_be(left_type, KIND_INTEGER) && type_may_be(right_type, KIND_INTEGER) &&
                (site->saw_integers || (are_integers && site->key == 0) ||
                 // Optimised code sends to integers too, and then the site does not say so.
-                (is_comparison(primitive) &&
+                (operator_compares(operation) &&
                  (site->is_megamorphic || site_saw_class(site, CLASS_INDEX_SMALL_INTEGER))));
   const bool has_run = site->receiver_tags != 0;
   // Pointers are taken for boxed floats where nothing speaks against that.
@@ -153,10 +112,11 @@ static Expectation expect(const Builder *b, const Send *send, uint32_t primitive
   }
   e.left = left & (KIND_INTEGER | KIND_SMALL_FLOAT);
   e.right = right & (KIND_INTEGER | KIND_SMALL_FLOAT);
-  e.floats = primitive <= PRIMITIVE_DIVIDE && e.left != 0 && e.right != 0 &&
-             ((e.left | e.right) & KIND_SMALL_FLOAT) != 0;
+  e.floats = operation <= OPERATOR_DIVIDE && (e.left & KIND_SMALL_FLOAT) != 0 && e.right != 0;
+  e.coercions = operation <= OPERATOR_DIVIDE && (e.left & KIND_INTEGER) != 0 &&
+                (e.right & KIND_SMALL_FLOAT) != 0;
   // Two integers that needed a real send: an overflow, or a division that was not exact.
-  const bool integers_failed = !is_comparison(primitive) &&
+  const bool integers_failed = !operator_compares(operation) &&
                                site_saw_class(site, CLASS_INDEX_SMALL_INTEGER) &&
                                site->argument_tags == SAW_INTEGER && left == KIND_INTEGER;
   e.others = builder_distrusts(b) || site->is_megamorphic ||
@@ -175,111 +135,147 @@ static bool finish_attempt(Builder *b, const Send *send, Node *result) {
   return b->state == NULL;
 }
 
-bool numbers_send_special(Builder *b, Send *send, SpecialSelector selector) {
-  static const uint8_t primitives[] = {
-      PRIMITIVE_ADD,           PRIMITIVE_SUBTRACT,         PRIMITIVE_LESS,    PRIMITIVE_GREATER,
-      PRIMITIVE_LESS_OR_EQUAL, PRIMITIVE_GREATER_OR_EQUAL, PRIMITIVE_EQUAL,   PRIMITIVE_NOT_EQUAL,
-      PRIMITIVE_MULTIPLY,      PRIMITIVE_DIVIDE,           PRIMITIVE_MODULO,  PRIMITIVE_MAKE_POINT,
-      PRIMITIVE_BIT_SHIFT,     PRIMITIVE_FLOOR_DIVIDE,     PRIMITIVE_BIT_AND, PRIMITIVE_BIT_OR};
-  const uint32_t primitive = primitives[selector];
-  if (send->argument_count != 1) return false;
-  Expectation e = expect(b, send, primitive);
+static bool floats_find(Builder *b, const Send *send, Operator operation) {
+  const Routine *target = send_float_target(b, send);
+  return target != NULL && primitive_has_form(target->primitive, "float") &&
+         target->primitive->variant == operation;
+}
+
+// The SmallInteger's primitive fails, and what follows is up to the image. With both types known,
+// inlining its methods normally leaves one conversion and one operation, which depend on them all.
+static bool coerce(Builder *b, const Send *send, Routine *target) {
+  Fallback *rest = b->fallback;
+  guard_kinds(b, send_operand(b, send, 0), KIND_INTEGER, REASON_OPERAND);
+  if (!type_is_float(builder_type(b, send_operand(b, send, 1))))
+    value_unbox(b, send_operand(b, send, 1), 0);
+  b->fallback = NULL;
+  const bool was_coercing = b->is_coercing;
+  const uint32_t size = b->progress.instructions;
+  b->is_coercing = true;
+  send_to_target(b, send, target);
+  b->is_coercing = was_coercing;
+  b->progress.instructions -=
+      (uint32_t)smaller_of(b->progress.instructions - size, FREE_COERCION_SIZE);
+  if (rest != NULL) merge_paths(b, rest->paths);
+  return b->state == NULL;
+}
+
+bool numbers_send_special(Builder *b, Send *send, Operator operation) {
+  Expectation e = expect(b, send, operation);
   Fallback rest = {NULL, 0.2F};
-  if (primitive == PRIMITIVE_MAKE_POINT) {
-    if (!e.integers && (e.left == 0 || e.right == 0)) return false;
-    b->fallback = e.others ? &rest : NULL;
-    send->numbers_are_done = true;
-    return finish_attempt(b, send, make_point(b, send));
-  }
   if (e.integers) {
-    b->fallback = e.floats || e.others ? &rest : NULL;
-    if (finish_attempt(b, send, operate_on_integers(b, send, primitive))) return true;
+    b->fallback = e.floats || e.coercions || e.others ? &rest : NULL;
+    if (finish_attempt(b, send, operate_on_integers(b, send, operation))) return true;
     send->numbers_are_done = true;
-    e = expect(b, send, primitive);
+    e = expect(b, send, operation);
   }
   if (e.floats) {
+    if (!floats_find(b, send, operation)) return false;
     rest.paths = NULL;
-    b->fallback = e.others ? &rest : NULL;
-    if (finish_attempt(b, send, operate_on_floats(b, send, primitive, e.left, e.right)))
-      return true;
+    b->fallback = e.coercions || e.others ? &rest : NULL;
+    if (finish_attempt(b, send, operate_on_floats(b, send, operation, e.right))) return true;
     send->numbers_are_done = true;
   }
-  return false;
+  Routine *target = e.coercions ? send_look_up(b, send, CLASS_INDEX_SMALL_INTEGER) : NULL;
+  if (target == NULL) return false;
+  rest.paths = NULL;
+  b->fallback = e.others ? &rest : NULL;
+  return coerce(b, send, target);
 }
 
 // ---- Primitives
 
-static uint32_t without_float_class(uint32_t primitive) {
-  const bool is_small = primitive > SMALL_FLOAT_PRIMITIVES + BOXED_FLOAT_PRIMITIVES &&
-                        primitive <= SMALL_FLOAT_PRIMITIVES + PRIMITIVE_EXPONENTIAL;
-  return is_small ? primitive - SMALL_FLOAT_PRIMITIVES : primitive;
+static Type operand_type(const Builder *b, const Send *send, uint32_t index) {
+  return builder_type(b, send_operand(b, send, index));
 }
 
-static bool is_float_operator(uint32_t primitive) {
-  return primitive > BOXED_FLOAT_PRIMITIVES &&
-         primitive <= BOXED_FLOAT_PRIMITIVES + PRIMITIVE_DIVIDE;
+// The bit operations take large integers too.
+static bool integer_must_fail(Builder *b, const Send *send, uint32_t variant) {
+  return variant <= OPERATOR_QUOTIENT && !type_may_be(operand_type(b, send, 1), KIND_INTEGER);
 }
 
-bool numbers_primitive_must_fail(const Builder *b, const Send *send, uint32_t primitive) {
-  if (send->argument_count != 1) return false;
-  const Type argument = builder_type(b, send_operand(b, send, 1));
-  if (type_may_be(argument, KIND_INTEGER)) return false;
-  return (primitive >= PRIMITIVE_ADD && primitive <= PRIMITIVE_QUOTIENT) ||
-         (is_float_operator(without_float_class(primitive)) && !may_be_float(argument));
+OPTIMIZER_FORM(integer, .must_fail = integer_must_fail) {
+  if (send->numbers_are_done || operand_type(b, send, 0).kinds != KIND_INTEGER ||
+      !type_may_be(operand_type(b, send, 1), KIND_INTEGER))
+    return NULL;
+  return operate_on_integers(b, send, variant);
 }
 
-static Node *call_math(Builder *b, double (*function)(double), Node *argument) {
-  Node *call = value_new(b, NODE_CALL_MATH, REP_FLOAT, argument, NULL);
+// Those of the argument that a float's operators take.
+static uint8_t float_argument_kinds(const Builder *b, const Send *send) {
+  const Type argument = operand_type(b, send, 1);
+  return (argument.kinds & KIND_INTEGER) | (may_be_float(argument) ? KIND_SMALL_FLOAT : 0);
+}
+
+static bool float_must_fail(Builder *b, const Send *send, uint32_t variant) {
+  (void)variant;
+  return float_argument_kinds(b, send) == 0;
+}
+
+OPTIMIZER_FORM(float, .must_fail = float_must_fail) {
+  const uint8_t kinds = float_argument_kinds(b, send);
+  if (send->numbers_are_done || !type_is_float(operand_type(b, send, 0)) || kinds == 0) return NULL;
+  return operate_on_floats(b, send, variant, kinds);
+}
+
+OPTIMIZER_FORM(as_float) {
+  if (operand_type(b, send, 0).kinds != KIND_INTEGER) return NULL;
+  return integer_to_double(b, send_operand(b, send, 0));
+}
+
+// NULL unless it is known to be a float.
+static Node *unboxed_receiver(Builder *b, const Send *send) {
+  return type_is_float(operand_type(b, send, 0)) ? value_unbox(b, send_operand(b, send, 0), 0)
+                                                 : NULL;
+}
+
+OPTIMIZER_FORM(truncated) {
+  Node *value = unboxed_receiver(b, send);
+  if (value == NULL) return NULL;
+  guard_that(b, LIR_FLT, value_unary(b, LIR_FABS, REP_FLOAT, value),
+             float_constant(b, -(double)SMALL_INTEGER_MIN), REASON_OVERFLOW);
+  return value_tag(b, value_unary(b, LIR_FLOAT_TO_INT, REP_RAW, value), TAG_SMALL_INTEGER,
+                   SMALL_INTEGER_MIN, SMALL_INTEGER_MAX);
+}
+
+OPTIMIZER_FORM(square_root) {
+  Node *value = unboxed_receiver(b, send);
+  if (value == NULL) return NULL;
+  guard_that(b, LIR_FGE, value, float_constant(b, 0), REASON_PRIMITIVE);
+  return value_unary(b, LIR_FSQRT, REP_FLOAT, value);
+}
+
+static Node *call_math(Builder *b, const Send *send, double (*function)(double)) {
+  Node *value = unboxed_receiver(b, send);
+  if (value == NULL) return NULL;
+  Node *call = value_new(b, NODE_CALL_MATH, REP_FLOAT, value, NULL);
   call->target = (const void *)function;
   return value_append(b, call);
 }
 
-static Node *float_function(Builder *b, uint32_t primitive, Node *receiver) {
-  if (primitive != PRIMITIVE_TRUNCATED &&
-      (primitive < PRIMITIVE_SQUARE_ROOT || primitive > PRIMITIVE_EXPONENTIAL))
-    return NULL;
-  Node *value = value_unbox(b, receiver, 0);
-  switch (primitive) {
-    case PRIMITIVE_TRUNCATED:
-      guard_that(b, LIR_FLT, value_unary(b, LIR_FABS, REP_FLOAT, value),
-                 float_constant(b, -(double)SMALL_INTEGER_MIN), REASON_OVERFLOW);
-      return value_tag(b, value_unary(b, LIR_FLOAT_TO_INT, REP_RAW, value), TAG_SMALL_INTEGER,
-                       SMALL_INTEGER_MIN, SMALL_INTEGER_MAX);
-    case PRIMITIVE_SQUARE_ROOT:
-      guard_that(b, LIR_FGE, value, float_constant(b, 0), REASON_PRIMITIVE);
-      return value_unary(b, LIR_FSQRT, REP_FLOAT, value);
-    case PRIMITIVE_SINE:
-      return call_math(b, sin, value);
-    case PRIMITIVE_ARC_TANGENT:
-      return call_math(b, atan, value);
-    case PRIMITIVE_LOGARITHM:
-      guard_that(b, LIR_FGT, value, float_constant(b, 0), REASON_PRIMITIVE);
-      return call_math(b, log, value);
-    default:
-      return call_math(b, exp, value);
-  }
+OPTIMIZER_FORM(sine) { return call_math(b, send, sin); }
+OPTIMIZER_FORM(arc_tangent) { return call_math(b, send, atan); }
+OPTIMIZER_FORM(logarithm) { return call_math(b, send, log); }
+OPTIMIZER_FORM(exponential) { return call_math(b, send, exp); }
+
+static bool may_be_coordinate(Type type) {
+  return type_may_be(type, KIND_INTEGER | KIND_SMALL_FLOAT) || type_is_float(type);
 }
 
-Node *numbers_primitive(Builder *b, const Send *send, uint32_t primitive) {
-  Node *receiver = send_operand(b, send, 0);
-  const Type type = builder_type(b, receiver);
-  primitive = without_float_class(primitive);
-  if (send->argument_count == 0) {
-    if (primitive == PRIMITIVE_AS_FLOAT && type.kinds == KIND_INTEGER)
-      return to_double(b, receiver, KIND_INTEGER, false);
-    return type_is_float(type) ? float_function(b, primitive, receiver) : NULL;
+OPTIMIZER_FORM(make_point) {
+  const Oop point_class = vm_special(b->vm, SPECIAL_CLASS_POINT);
+  if (!may_be_coordinate(operand_type(b, send, 1)) || !oop_has_class_shape(point_class) ||
+      class_fixed_slot_count(point_class) != POINT_SLOTS) {
+    return NULL;
   }
-  if (send->argument_count != 1 || send->numbers_are_done) return NULL;
-  const Type argument = builder_type(b, send_operand(b, send, 1));
-  if (primitive == PRIMITIVE_MAKE_POINT) return make_point(b, send);
-  if (primitive >= PRIMITIVE_ADD && primitive <= PRIMITIVE_BIT_SHIFT &&
-      type.kinds == KIND_INTEGER && type_may_be(argument, KIND_INTEGER)) {
-    return operate_on_integers(b, send, primitive);
-  }
-  if (!is_float_operator(primitive) || !type_is_float(type)) return NULL;
-  const uint8_t kinds =
-      (argument.kinds & KIND_INTEGER) | (may_be_float(argument) ? KIND_SMALL_FLOAT : 0);
-  return kinds == 0 ? NULL
-                    : operate_on_floats(b, send, primitive - BOXED_FLOAT_PRIMITIVES,
-                                        KIND_SMALL_FLOAT, kinds);
+  const uint32_t class_index = object_hash(point_class);
+  if (heap_class_at(&b->vm->heap, class_index) != point_class ||
+      class_instance_format(point_class) != FORMAT_FIXED)
+    return NULL;
+  graph_watch_slot(b->graph, b->vm->heap.special_objects, SPECIAL_CLASS_POINT);
+  graph_use_class(b->graph, class_index);
+  if (!type_is_float(operand_type(b, send, 1)))
+    guard_kinds(b, send_operand(b, send, 1), KIND_INTEGER | KIND_SMALL_FLOAT, REASON_PRIMITIVE);
+  Node *fields[POINT_SLOTS] = {send_operand(b, send, 0), send_operand(b, send, 1)};
+  return virtual_new(b, header_make(class_index, FORMAT_FIXED, POINT_SLOTS), fields, POINT_SLOTS);
 }

@@ -20,7 +20,7 @@ enum { SMALL_IMAGE_BYTES = 4 << 20 };
 static bool is_candidate(Routine *routine) {
   const OptimizerNotes *notes = notes_of(routine);
   if (notes != NULL && notes->is_supported && notes->demands < DEMAND_LIMIT &&
-      marker_bit(routine->primitive) == 0 && notes->refusals < MAX_REFUSALS &&
+      routine->marker == MARKER_NONE && notes->refusals < MAX_REFUSALS &&
       routine->kind != ROUTINE_DISCARDED) {
     return true;
   }

@@ -1,29 +1,5 @@
-// The primitives on objects that become nodes. Each handles the common case and leaves the rest to
-// a failed check; one that cannot be inlined answers NULL before it emits anything.
-#include "vm/cogit/optimizer/builder.h"
-
-enum {
-  PRIMITIVE_AT = 60,
-  PRIMITIVE_AT_PUT,
-  PRIMITIVE_SIZE,
-  PRIMITIVE_CHARACTER_AT,
-  PRIMITIVE_CHARACTER_AT_PUT,
-  PRIMITIVE_NEW = 70,
-  PRIMITIVE_NEW_SIZED,
-  PRIMITIVE_FIELD_AT = 73,
-  PRIMITIVE_FIELD_AT_PUT,
-  PRIMITIVE_IDENTITY_HASH = 75,
-  PRIMITIVE_IDENTICAL = 110,
-  PRIMITIVE_SHALLOW_COPY = 148,
-  PRIMITIVE_COMPARE_BYTES = 158,
-  PRIMITIVE_HASH_MULTIPLY,
-  PRIMITIVE_NOT_IDENTICAL = 169,
-  PRIMITIVE_AS_CHARACTER,
-  PRIMITIVE_IMMEDIATE_VALUE,
-  PRIMITIVE_SLOT_AT = 173,
-  PRIMITIVE_SLOT_AT_PUT,
-  PRIMITIVE_CLASS_HASH = 175,
-};
+// The inline forms of the primitives on objects.
+#include "vm/cogit/optimizer/forms.h"
 
 enum {
   MAX_VIRTUAL_FIELDS = 40,
@@ -142,7 +118,9 @@ static bool is_indexed_by(Builder *b, const Send *send, Shape shape, bool is_cha
          type_may_be(builder_type(b, send_operand(b, send, 1)), KIND_INTEGER);
 }
 
-static Node *at(Builder *b, const Send *send, bool is_character) {
+// The variant is the tag that bits get as an object.
+OPTIMIZER_FORM(at) {
+  const bool is_character = variant == TAG_CHARACTER;
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   if (!is_indexed_by(b, send, shape, is_character)) return NULL;
   Node *index = checked_index(b, send, shape);
@@ -157,16 +135,16 @@ static Node *at(Builder *b, const Send *send, bool is_character) {
   return value_tag(b, element, is_character ? TAG_CHARACTER : TAG_SMALL_INTEGER, 0, largest);
 }
 
-bool primitives_must_fail(Builder *b, const Send *send, const Routine *target) {
-  if (target->primitive != PRIMITIVE_AT_PUT || send->argument_count != 2)
-    return numbers_primitive_must_fail(b, send, target->primitive);
-  // Pharo's strings take a Character in byteAt:put: by way of the failure.
+// Pharo's strings take a Character in byteAt:put: by way of the failure.
+static bool at_put_must_fail(Builder *b, const Send *send, uint32_t variant) {
+  if (variant == TAG_CHARACTER) return false;
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   return shape.class_index != 0 && format_is_bits(shape.format) &&
          builder_type(b, send_operand(b, send, 2)).kinds == KIND_CHARACTER;
 }
 
-static Node *at_put(Builder *b, const Send *send, bool is_character) {
+OPTIMIZER_FORM(at_put, .must_fail = at_put_must_fail) {
+  const bool is_character = variant == TAG_CHARACTER;
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   const uint8_t kind = is_character ? KIND_CHARACTER : KIND_INTEGER;
   // Closures are left alone: the builder relies on the fields of those that it made.
@@ -197,18 +175,21 @@ static Node *at_put(Builder *b, const Send *send, bool is_character) {
 
 // ---- Signed words, floats and C values among an object's bytes
 
-enum {
-  PRIMITIVE_SIGNED_AT = 165,
-  PRIMITIVE_SIGNED_AT_PUT,
-  FIRST_C_LOAD = 600,
-  C_TYPE_COUNT = 15,
-  NO_TYPE = 0xFF
-};
-
-// Of primitives 600 to 614, and 615 to 629.
-static const uint8_t c_types[C_TYPE_COUNT] = {NO_TYPE, LIR_U8,  LIR_S8,  LIR_U16, LIR_S16,
-                                              LIR_U32, LIR_S32, NO_TYPE, NO_TYPE, NO_TYPE,
-                                              NO_TYPE, NO_TYPE, NO_TYPE, LIR_F32, LIR_F64};
+// False if there is no inline code for that SCALAR.
+static bool find_scalar_type(uint32_t scalar, LirType *type) {
+  static const struct {
+    uint8_t scalar;
+    LirType type;
+  } types[] = {{SCALAR(SCALAR_UNSIGNED, 1), LIR_U8},  {SCALAR(SCALAR_SIGNED, 1), LIR_S8},
+               {SCALAR(SCALAR_UNSIGNED, 2), LIR_U16}, {SCALAR(SCALAR_SIGNED, 2), LIR_S16},
+               {SCALAR(SCALAR_UNSIGNED, 4), LIR_U32}, {SCALAR(SCALAR_SIGNED, 4), LIR_S32},
+               {SCALAR(SCALAR_FLOAT, 4), LIR_F32},    {SCALAR(SCALAR_FLOAT, 8), LIR_F64}};
+  for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+    *type = types[i].type;
+    if (types[i].scalar == scalar) return true;
+  }
+  return false;
+}
 
 // Loads or stores, by the send's argument count, at `start` + (`position` << `shift`).
 static Node *access_scalar(Builder *b, const Send *send, LirType type, Node *position,
@@ -238,14 +219,21 @@ static Node *access_scalar(Builder *b, const Send *send, LirType type, Node *pos
   return send_operand(b, send, 2);
 }
 
-static Node *word_as(Builder *b, const Send *send, LirType type) {
+static Node *word_as(Builder *b, const Send *send, uint32_t scalar) {
+  LirType type;
+  if (!find_scalar_type(scalar, &type)) return NULL;
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   if (shape.format != FORMAT_WORDS_32 || !is_indexed_by(b, send, shape, false)) return NULL;
   return access_scalar(b, send, type, value_untag(b, checked_index(b, send, shape)),
                        lir_type_log_size(type), element_offset(shape));
 }
 
-static Node *c_value(Builder *b, const Send *send, LirType type) {
+OPTIMIZER_FORM(word_at) { return word_as(b, send, variant); }
+OPTIMIZER_FORM(word_at_put) { return word_as(b, send, variant); }
+
+static Node *c_value(Builder *b, const Send *send, uint32_t scalar) {
+  LirType type;
+  if (!find_scalar_type(scalar, &type)) return NULL;
   const Shape shape = shape_of(b, send_operand(b, send, 0));
   if (!format_is_bits(shape.format) || !is_indexed_by(b, send, shape, false)) return NULL;
   Node *offset = guard_kinds(b, send_operand(b, send, 1), KIND_INTEGER, REASON_PRIMITIVE);
@@ -258,29 +246,22 @@ static Node *c_value(Builder *b, const Send *send, LirType type) {
   return access_scalar(b, send, type, offset, 0, OBJECT_HEADER_BYTES);
 }
 
-// For sends of one or two arguments.
-static Node *scalar(Builder *b, const Send *send, const Routine *target) {
-  const bool stores = send->argument_count == 2;
-  const uint32_t c_type = target->primitive - FIRST_C_LOAD - (stores ? C_TYPE_COUNT : 0U);
-  if (c_type < C_TYPE_COUNT && c_types[c_type] != NO_TYPE)
-    return c_value(b, send, (LirType)c_types[c_type]);
-  if (target->primitive == (stores ? PRIMITIVE_SIGNED_AT_PUT : PRIMITIVE_SIGNED_AT))
-    return word_as(b, send, LIR_S32);
-  return leaves_is_named(target, "FloatArrayPlugin", stores ? "primitiveAtPut" : "primitiveAt")
-             ? word_as(b, send, LIR_F32)
-             : NULL;
-}
+OPTIMIZER_FORM(load) { return c_value(b, send, variant); }
+OPTIMIZER_FORM(store) { return c_value(b, send, variant); }
 
 // ---- Sizes, comparisons and named slots
 
-static Node *size(Builder *b, Node *object) {
+OPTIMIZER_FORM(size) {
+  Node *object = send_operand(b, send, 0);
   const Shape shape = shape_of(b, object);
   return shape.class_index != 0 && format_is_indexable(shape.format) ? size_of(b, object, shape)
                                                                      : NULL;
 }
 
 // Strings are mostly compared with others of their class.
-static Node *compare_bytes(Builder *b, Node *left, Node *right) {
+OPTIMIZER_FORM(compare_bytes, .is_partial = true) {
+  Node *left = send_operand(b, send, 0);
+  Node *right = send_operand(b, send, 1);
   const Shape shape = shape_of(b, left);
   const bool is_known = value_known_class(b, right) != 0;
   if (shape.format != FORMAT_BYTES || (is_known && shape_of(b, right).format != FORMAT_BYTES))
@@ -308,6 +289,9 @@ static Node *field_at(Builder *b, const Send *send) {
   access_store(b, place, send_operand(b, send, 2));
   return send_operand(b, send, 2);
 }
+
+OPTIMIZER_FORM(field_at) { return field_at(b, send); }
+OPTIMIZER_FORM(field_at_put) { return field_at(b, send); }
 
 // ---- Instantiation
 
@@ -392,7 +376,11 @@ static Node *instantiate(Builder *b, const Send *send) {
                         : value_integer(b, 0));
 }
 
-static Node *shallow_copy(Builder *b, Node *object) {
+OPTIMIZER_FORM(new) { return instantiate(b, send); }
+OPTIMIZER_FORM(new_sized, .is_partial = true) { return instantiate(b, send); }
+
+OPTIMIZER_FORM(shallow_copy) {
+  Node *object = send_operand(b, send, 0);
   const Shape shape = shape_of(b, object);
   if (shape.class_index == 0 || shape.format != FORMAT_FIXED ||
       shape.fixed > MAX_VIRTUAL_FIELDS / 2)
@@ -405,9 +393,17 @@ static Node *shallow_copy(Builder *b, Node *object) {
   return copy;
 }
 
-// ---- Hashes and characters
+// ---- Identity, hashes and characters
 
-static Node *identity_hash(Builder *b, Node *object) {
+OPTIMIZER_FORM(identity) {
+  return value_identical(b, operator_integer_condition(variant), send_operand(b, send, 0),
+                         send_operand(b, send, 1));
+}
+
+OPTIMIZER_FORM(class) { return value_class(b, send_operand(b, send, 0)); }
+
+OPTIMIZER_FORM(identity_hash, .is_partial = true) {
+  Node *object = send_operand(b, send, 0);
   if (!type_is(builder_type(b, object), KIND_POINTER) || node_is_virtual(object)) return NULL;
   Node *word = value_append(
       b, load_bits(b, value_followed(b, object), NULL, LIR_U32, HEADER_HASH_SHIFT / 8));
@@ -416,85 +412,23 @@ static Node *identity_hash(Builder *b, Node *object) {
   return value_tag(b, hash, TAG_SMALL_INTEGER, 1, HEADER_HASH_MASK);
 }
 
-static Node *as_character(Builder *b, Node *code) {
+OPTIMIZER_FORM(as_character, .takes_more_arguments = true) {
+  Node *code = send_operand(b, send, send->argument_count);
   if (!type_may_be(builder_type(b, code), KIND_INTEGER)) return NULL;
   code = guard_kinds(b, code, KIND_INTEGER, REASON_PRIMITIVE);
   guard_range(b, code, 0, CHARACTER_MAX, REASON_PRIMITIVE);
   return value_tag(b, value_untag(b, code), TAG_CHARACTER, 0, 0);
 }
 
-static Node *without_arguments(Builder *b, const Send *send, uint32_t primitive) {
+OPTIMIZER_FORM(immediate_value) {
   Node *receiver = send_operand(b, send, 0);
-  const uint8_t kinds = builder_type(b, receiver).kinds;
-  switch (primitive) {
-    case PRIMITIVE_SIZE:
-      return size(b, receiver);
-    case PRIMITIVE_NEW:
-      return instantiate(b, send);
-    case PRIMITIVE_IDENTITY_HASH:
-    case PRIMITIVE_CLASS_HASH:
-      return identity_hash(b, receiver);
-    case PRIMITIVE_CLASS:
-      return value_class(b, receiver);
-    case PRIMITIVE_SHALLOW_COPY:
-      return shallow_copy(b, receiver);
-    case PRIMITIVE_AS_CHARACTER:
-      return as_character(b, receiver);
-    case PRIMITIVE_HASH_MULTIPLY:
-      if (kinds != KIND_INTEGER) return NULL;
-      return value_tag(
-          b, raw(b, LIR_AND, raw(b, LIR_MUL, value_untag(b, receiver), HASH_FACTOR), HASH_MASK),
-          TAG_SMALL_INTEGER, 0, HASH_MASK);
-    case PRIMITIVE_IMMEDIATE_VALUE:
-      return kinds == KIND_CHARACTER
-                 ? value_tag(b, value_untag(b, receiver), TAG_SMALL_INTEGER, 0, CHARACTER_MAX)
-                 : NULL;
-    default:
-      return numbers_primitive(b, send, primitive);
-  }
+  if (builder_type(b, receiver).kinds != KIND_CHARACTER) return NULL;
+  return value_tag(b, value_untag(b, receiver), TAG_SMALL_INTEGER, 0, CHARACTER_MAX);
 }
 
-static Node *with_one_argument(Builder *b, const Send *send, uint32_t primitive) {
-  switch (primitive) {
-    case PRIMITIVE_AT:
-    case PRIMITIVE_CHARACTER_AT:
-      return at(b, send, primitive == PRIMITIVE_CHARACTER_AT);
-    case PRIMITIVE_COMPARE_BYTES:
-      return compare_bytes(b, send_operand(b, send, 0), send_operand(b, send, 1));
-    case PRIMITIVE_NEW_SIZED:
-      return instantiate(b, send);
-    case PRIMITIVE_FIELD_AT:
-    case PRIMITIVE_SLOT_AT:
-      return field_at(b, send);
-    case PRIMITIVE_IDENTICAL:
-    case PRIMITIVE_NOT_IDENTICAL:
-      return value_identical(b, primitive == PRIMITIVE_IDENTICAL ? LIR_EQ : LIR_NE,
-                             send_operand(b, send, 0), send_operand(b, send, 1));
-    case PRIMITIVE_AS_CHARACTER:
-      return as_character(b, send_operand(b, send, 1));
-    default:
-      return numbers_primitive(b, send, primitive);
-  }
-}
-
-bool primitives_are_partial(const Routine *target) {
-  return target->primitive == PRIMITIVE_NEW_SIZED || target->primitive == PRIMITIVE_IDENTITY_HASH ||
-         target->primitive == PRIMITIVE_COMPARE_BYTES;
-}
-
-Node *primitives_inline(Builder *b, const Send *send, const Routine *target) {
-  const uint32_t primitive = target->primitive;
-  if (target->kind != ROUTINE_PRIMITIVE) return NULL;
-  if (send->argument_count == 0) return without_arguments(b, send, primitive);
-  Node *result = send->argument_count <= 2 ? scalar(b, send, target) : NULL;
-  if (result != NULL) return result;
-  if (send->argument_count == 2 &&
-      (primitive == PRIMITIVE_FIELD_AT_PUT || primitive == PRIMITIVE_SLOT_AT_PUT))
-    return field_at(b, send);
-  if (send->argument_count == 1) return with_one_argument(b, send, primitive);
-  if (send->argument_count == 2 &&
-      (primitive == PRIMITIVE_AT_PUT || primitive == PRIMITIVE_CHARACTER_AT_PUT)) {
-    return at_put(b, send, primitive == PRIMITIVE_CHARACTER_AT_PUT);
-  }
-  return NULL;
+OPTIMIZER_FORM(hash_multiply) {
+  Node *receiver = send_operand(b, send, 0);
+  if (builder_type(b, receiver).kinds != KIND_INTEGER) return NULL;
+  Node *product = raw(b, LIR_MUL, value_untag(b, receiver), HASH_FACTOR);
+  return value_tag(b, raw(b, LIR_AND, product, HASH_MASK), TAG_SMALL_INTEGER, 0, HASH_MASK);
 }

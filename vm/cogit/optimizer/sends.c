@@ -1,8 +1,9 @@
 // Sends: from what is known of the receiver, or what its site has seen, to a target.
-#include "vm/cogit/optimizer/builder.h"
+#include "vm/cogit/optimizer/forms.h"
 #include "vm/runtime/sends/lookup.h"
+#include "vm/runtime/sends/short_cuts.h"
 
-enum { MAX_SEEN_CLASSES = SITE_EXTRA_ENTRIES + 1, MAX_OPERANDS = 33, PRIMITIVE_PERFORM = 83 };
+enum { MAX_SEEN_CLASSES = SITE_EXTRA_ENTRIES + 1, MAX_OPERANDS = 33 };
 
 enum { OPEN_ENDED_CLASSES = 3 };
 
@@ -31,57 +32,82 @@ void send_call(Builder *b, const Send *send, CallKind kind, const void *target) 
   send_answer(b, send, value_call(b, kind, target, inputs, count, b->scope->index + 1, true));
 }
 
-static Routine *look_up(Builder *b, const Send *send, uint32_t class_index) {
-  return graph_lookup(b->graph, send->selector, send->argument_count, class_index, class_index);
+Routine *send_look_up(Builder *b, const Send *send, uint32_t class_index) {
+  Routine *target =
+      graph_lookup(b->graph, send->selector, send->argument_count, class_index, class_index);
+  return target != NULL && send->site != NULL && short_cut_hides_at(send->site, class_index, target)
+             ? NULL
+             : target;
 }
 
-// Whether they are one method, or the same primitive for the two classes of floats.
-static bool are_float_twins(const Routine *small, const Routine *boxed) {
-  return small != NULL && boxed != NULL &&
-         (small == boxed || (boxed->kind == ROUTINE_PRIMITIVE &&
-                             small->primitive == boxed->primitive + SMALL_FLOAT_PRIMITIVES));
+const Routine *send_float_target(Builder *b, const Send *send) {
+  const Routine *small = send_look_up(b, send, CLASS_INDEX_SMALL_FLOAT);
+  const Routine *boxed = send_look_up(b, send, CLASS_INDEX_BOXED_FLOAT);
+  return small != NULL && boxed != NULL && small->primitive != NULL && boxed->primitive != NULL &&
+                 small->primitive->function == boxed->primitive->function
+             ? small
+             : NULL;
 }
 
 Routine *send_known_target(Builder *b, const Send *send) {
   const Node *receiver = send_operand(b, send, 0);
   const uint32_t class_index = value_known_class(b, receiver);
-  if (class_index != 0) return look_up(b, send, class_index);
+  if (class_index != 0) return send_look_up(b, send, class_index);
   if (!type_is_float(builder_type(b, receiver))) return NULL;
-  Routine *target = look_up(b, send, CLASS_INDEX_SMALL_FLOAT);
-  return target == look_up(b, send, CLASS_INDEX_BOXED_FLOAT) ? target : NULL;
+  Routine *target = send_look_up(b, send, CLASS_INDEX_SMALL_FLOAT);
+  return target == send_look_up(b, send, CLASS_INDEX_BOXED_FLOAT) ? target : NULL;
 }
 
-typedef Node *(*PrimitiveForm)(Builder *b, const Send *send, const Routine *target);
-
-// Answers false if a path is left on which it may fail.
-static bool try_primitive(Builder *b, const Send *send, const Routine *target, PrimitiveForm form,
-                          bool may_fail) {
-  Fallback failures = {NULL, builder_distrusts(b) ? 0.1F : 0.01F};
-  b->fallback = may_fail ? &failures : NULL;
-  Node *result = form(b, send, target);
+// Runs the primitive's form, or its C function if there is none. Answers false if a path is left
+// on which it may fail.
+static bool try_primitive(Builder *b, const Send *send, const Primitive *primitive,
+                          const Form *form) {
+  const bool distrusts = builder_distrusts(b);
+  Fallback failures = {NULL, distrusts ? 0.1F : 0.01F};
+  b->fallback = distrusts || (form != NULL && form->is_partial) ? &failures : NULL;
+  Node *result =
+      form != NULL ? form->build(b, send, primitive->variant) : leaves_call(b, send, primitive);
   b->fallback = NULL;
-  if (result == NULL) return false;
-  send_answer(b, send, result);
-  merge_paths(b, failures.paths);
+  if (result != NULL) {
+    send_answer(b, send, result);
+    merge_paths(b, failures.paths);
+  }
   return b->state == NULL;
 }
 
 // Runs the target's primitive in line, or else as a plain C function.
 static bool inline_primitive(Builder *b, const Send *send, const Routine *target) {
-  const bool distrusts = builder_distrusts(b);
-  return try_primitive(b, send, target, primitives_inline,
-                       distrusts || primitives_are_partial(target)) ||
-         try_primitive(b, send, target, leaves_call, distrusts);
+  const Form *form = forms_find(target);
+  return (form != NULL && try_primitive(b, send, target->primitive, form)) ||
+         try_primitive(b, send, target->primitive, NULL);
 }
 
-static bool inline_perform(Builder *b, const Send *send) {
-  if (send->skipped != 0 || send->argument_count == 0) return false;
+static bool primitive_must_fail(Builder *b, const Send *send, const Routine *target) {
+  const Form *form = forms_find(target);
+  return form != NULL && form->must_fail != NULL &&
+         form->must_fail(b, send, target->primitive->variant);
+}
+
+static bool send_to_float(Builder *b, const Send *send) {
+  if (!type_is_float(builder_type(b, send_operand(b, send, 0)))) return false;
+  const Routine *target = send_float_target(b, send);
+  return target != NULL && inline_primitive(b, send, target);
+}
+
+// It has no result of its own: the send that it makes ends the path.
+OPTIMIZER_FORM(perform, .takes_more_arguments = true) {
   const Node *selector = send_operand(b, send, 1);
-  if (!node_is_constant(selector) || selector->type.kinds != KIND_OBJECT) return false;
+  if (send->skipped != 0 || !node_is_constant(selector) || selector->type.kinds != KIND_OBJECT)
+    return NULL;
   const Send inner = {NULL, (Oop)selector->value, send->argument_count - 1, send->first, 1, false};
+  b->fallback = NULL;
   Routine *target = send_known_target(b, &inner);
-  if (target != NULL) send_to_target(b, &inner, target);
-  return target != NULL;
+  if (target != NULL) {
+    send_to_target(b, &inner, target);
+  } else {
+    send_to_float(b, &inner);
+  }
+  return NULL;
 }
 
 void send_to_target(Builder *b, const Send *send, Routine *target) {
@@ -99,12 +125,12 @@ void send_to_target(Builder *b, const Send *send, Routine *target) {
                                                (uint32_t)target->quick_field, false)));
       return;
     case ROUTINE_BLOCK_VALUE:
-      // An inlined block checks for no event as it starts, which is all that primitive 209 asks.
+      // An inlined block checks for no event as it starts, which is all that valueNoContextSwitch
+      // asks.
       if (inline_block(b, send)) return;
       break;
     case ROUTINE_PRIMITIVE:
-      if (target->primitive == PRIMITIVE_PERFORM && inline_perform(b, send)) return;
-      if (primitives_must_fail(b, send, target)) {
+      if (primitive_must_fail(b, send, target)) {
         if (inline_method(b, send, target)) return;
       } else if (inline_primitive(b, send, target)) {
         return;
@@ -138,7 +164,7 @@ static void add_case(Builder *b, const Send *send, Cases *cases, uint32_t key) {
     if (cases->classes[i] == class_index) return;
   }
   if (heap_class_at(&b->vm->heap, class_index) == 0) return;
-  Routine *target = look_up(b, send, class_index);
+  Routine *target = send_look_up(b, send, class_index);
   if (target == NULL) {
     cases->is_complete = false;
     return;
@@ -205,9 +231,7 @@ static State *branch_on_class(Builder *b, const Send *send, uint32_t class_index
 }
 
 static void send_through_site(Builder *b, const Send *send) {
-  const Instruction *instruction = builder_instruction(b);
-  const bool is_arithmetic =
-      instruction->operation == OP_SEND_SPECIAL && instruction->index <= SELECTOR_BIT_OR;
+  const bool is_arithmetic = short_cut_operator(builder_instruction(b)) != OPERATOR_NONE;
   const bool is_cached = send->site->is_megamorphic && b->state->frequency >= 0.02F;
   send_call(b, send,
             is_cached       ? CALL_CACHED
@@ -219,8 +243,7 @@ static void send_through_site(Builder *b, const Send *send) {
 // Whether it needs no frame when inlined, whatever the receiver's class.
 static bool is_trivial(const Routine *target) {
   return target->kind == ROUTINE_QUICK_SELF || target->kind == ROUTINE_QUICK_CONSTANT ||
-         target->kind == ROUTINE_QUICK_FIELD ||
-         (target->kind == ROUTINE_PRIMITIVE && target->primitive == PRIMITIVE_CLASS) ||
+         target->kind == ROUTINE_QUICK_FIELD || primitive_has_form(target->primitive, "class") ||
          (target->kind == ROUTINE_PLAIN && target->site_count == 0 &&
           target->instruction_count <= 8);
 }
@@ -237,7 +260,7 @@ static Routine *common_target(Builder *b, const Send *send) {
     uint32_t votes = 0;
     for (uint32_t j = 0; j <= i; j++) votes += targets[j] == targets[i];
     if (votes == MAJORITY && targets[i] != NULL && is_trivial(targets[i]))
-      return look_up(b, send, class_index);
+      return send_look_up(b, send, class_index);
   }
   return NULL;
 }
@@ -338,13 +361,6 @@ static void send_to_super(Builder *b, const Send *send, bool is_directed) {
   send_to_target(b, send, target);
 }
 
-static bool send_to_float(Builder *b, const Send *send) {
-  if (!type_is_float(builder_type(b, send_operand(b, send, 0)))) return false;
-  const Routine *target = look_up(b, send, CLASS_INDEX_SMALL_FLOAT);
-  if (!are_float_twins(target, look_up(b, send, CLASS_INDEX_BOXED_FLOAT))) return false;
-  return inline_primitive(b, send, target);
-}
-
 void send_build(Builder *b) {
   const Instruction *instruction = builder_instruction(b);
   const bool is_directed = instruction->operation == OP_SEND_DIRECTED_SUPER;
@@ -359,10 +375,8 @@ void send_build(Builder *b) {
     send_to_super(b, &send, is_directed);
     return;
   }
-  if (instruction->operation == OP_SEND_SPECIAL && instruction->index <= SELECTOR_BIT_OR &&
-      numbers_send_special(b, &send, (SpecialSelector)instruction->index)) {
-    return;
-  }
+  const Operator operation = short_cut_operator(instruction);
+  if (operation != OPERATOR_NONE && numbers_send_special(b, &send, operation)) return;
   const bool expects_nothing = !b->is_cautious && !builder_distrusts(b);
   if (site->key == 0 && !site->is_megamorphic && expects_nothing) {
     guard_never(b, REASON_UNREACHED);

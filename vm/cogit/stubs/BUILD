@@ -2,7 +2,10 @@ load("//tools:rules.bzl", "fresnel_library")
 
 fresnel_library(
     name = "stubs",
-    visibility = ["//vm/cogit:__subpackages__"],
+    visibility = [
+        "//tests:__subpackages__",
+        "//vm/cogit:__subpackages__",
+    ],
     deps = [
         "//vm/cogit",
         "//vm/cogit/objects",

@@ -1,19 +1,29 @@
 // The usual cases of the hottest primitives. Until one is sure to succeed it leaves R0 to R2 as
 // the caller set them, so that anything else can be passed on to the C primitive.
 #include "vm/cogit/objects/objects.h"
+#include "vm/cogit/operators.h"
 #include "vm/cogit/stubs/stubs.h"
 
 #define LAST_ARGUMENT lir_mem(REG_CALLEE, -OBJECT_SLOT_BYTES)
 #define SECOND_LAST_ARGUMENT lir_mem(REG_CALLEE, -2 * OBJECT_SLOT_BYTES)
 
-enum { BYTE_FORMAT_COUNT = 8, BYTE_LIMIT = 256, SMALL_FLOAT_PRIMITIVES = 500 };
+enum { BYTE_FORMAT_COUNT = 8, BYTE_LIMIT = 256 };
 
-static Lir *begin(StubWriter *writer, const char *name, uint32_t number, uint8_t argument_count) {
-  EntryStubs *entries = writer->cogit->entries;
-  entries->primitive_arguments[number] = argument_count;
-  stub_begin(writer, name, &entries->primitive[number]);
-  return writer->lir;
-}
+// Filled by constructors before main, and constant afterwards.
+static StubForm *forms;
+
+// Declares `emit`, whose parameters may go unused. Designators of the other fields may follow.
+#define STUB_FORM(form, ...)                                                    \
+  static void stub_##form(StubWriter *writer, Lir *lir, uint32_t variant,       \
+                          uint32_t argument_count);                             \
+  __attribute__((constructor)) static void register_##form(void) {              \
+    static StubForm entry = {.name = #form, .emit = stub_##form, __VA_ARGS__};  \
+    entry.next = forms;                                                         \
+    forms = &entry;                                                             \
+  }                                                                             \
+  static void stub_##form(__attribute__((unused)) StubWriter *writer, Lir *lir, \
+                          __attribute__((unused)) uint32_t variant,             \
+                          __attribute__((unused)) uint32_t argument_count)
 
 // ---- Indexing
 
@@ -39,14 +49,14 @@ static void check_index(Lir *lir, LirOperand index, LirLabel fail) {
   lir_branch(lir, LIR_ABOVE_EQ, R(3), lir_reg(R(5)), fail);
 }
 
-static void emit_at(StubWriter *writer, uint32_t number, int64_t byte_tag) {
-  Lir *lir = begin(writer, "at:", number, 1);
+// The variant is the tag of a byte as an object.
+STUB_FORM(at) {
   const LirLabel fail = writer->call_primitive;
-  const LirLabel is_array = byte_tag == TAG_SMALL_INTEGER ? lir_new_label(lir) : fail;
+  const LirLabel is_array = variant == TAG_SMALL_INTEGER ? lir_new_label(lir) : fail;
   classify_indexable(lir, is_array, fail);
   check_index(lir, LAST_ARGUMENT, fail);
   lir_load(lir, LIR_U8, R(0), lir_indexed(R(0), R(3), 0, OBJECT_HEADER_BYTES));
-  emit_tag(lir, R(0), R(0), byte_tag);
+  emit_tag(lir, R(0), R(0), variant);
   lir_return(lir);
   if (is_array == fail) return;
   lir_bind(lir, is_array);
@@ -61,13 +71,12 @@ static void check_store(Lir *lir, LirLabel fail) {
   lir_load(lir, LIR_I64, R(7), LAST_ARGUMENT);
 }
 
-static void emit_at_put(StubWriter *writer, uint32_t number, int64_t byte_tag) {
-  Lir *lir = begin(writer, "at:put:", number, 2);
+STUB_FORM(at_put) {
   const LirLabel fail = writer->call_primitive;
-  const LirLabel is_array = byte_tag == TAG_SMALL_INTEGER ? lir_new_label(lir) : fail;
+  const LirLabel is_array = variant == TAG_SMALL_INTEGER ? lir_new_label(lir) : fail;
   classify_indexable(lir, is_array, fail);
   check_store(lir, fail);
-  lir_sub(lir, R(6), R(7), lir_imm(byte_tag));
+  lir_sub(lir, R(6), R(7), lir_imm(variant));
   lir_ror(lir, R(6), R(6), lir_imm(TAG_BITS));
   lir_branch(lir, LIR_ABOVE_EQ, R(6), lir_imm(BYTE_LIMIT), fail);
   lir_store(lir, LIR_U8, R(6), lir_indexed(R(0), R(3), 0, OBJECT_HEADER_BYTES));
@@ -83,8 +92,7 @@ static void emit_at_put(StubWriter *writer, uint32_t number, int64_t byte_tag) {
   lir_return(lir);
 }
 
-static void emit_size(StubWriter *writer) {
-  Lir *lir = begin(writer, "size", 62, 0);
+STUB_FORM(size) {
   const LirLabel counted = lir_new_label(lir);
   classify_indexable(lir, counted, writer->call_primitive);
   lir_bind(lir, counted);
@@ -94,8 +102,7 @@ static void emit_size(StubWriter *writer) {
 
 // ---- Objects
 
-static void emit_basic_new(StubWriter *writer) {
-  Lir *lir = begin(writer, "basicNew", 70, 0);
+STUB_FORM(new) {
   const LirLabel fail = writer->call_primitive;
   // R3: the class index. Only a class is in the table, and those that the VM knows come first.
   emit_branch_if_immediate(lir, R(0), fail);
@@ -119,8 +126,7 @@ static void emit_basic_new(StubWriter *writer) {
   lir_return(lir);
 }
 
-static void emit_identity_hash(StubWriter *writer) {
-  Lir *lir = begin(writer, "identityHash", 75, 0);
+STUB_FORM(identity_hash) {
   emit_branch_if_immediate(lir, R(0), writer->call_primitive);
   emit_hash(lir, R(3), R(0));
   lir_branch(lir, LIR_EQ, R(3), lir_imm(0), writer->call_primitive);
@@ -128,15 +134,13 @@ static void emit_identity_hash(StubWriter *writer) {
   lir_return(lir);
 }
 
-static void emit_class(StubWriter *writer) {
-  Lir *lir = begin(writer, "class", 111, 0);
+STUB_FORM(class) {
   emit_class_index(lir, R(3), R(0));
   emit_class_at(lir, R(0), R(3));
   lir_return(lir);
 }
 
-static void emit_make_character(StubWriter *writer) {
-  Lir *lir = begin(writer, "Character value:", 170, 1);
+STUB_FORM(as_character, .more_arguments = 1) {
   lir_load(lir, LIR_I64, R(3), LAST_ARGUMENT);
   emit_branch_unless_integer(lir, R(3), writer->call_primitive);
   lir_branch(lir, LIR_ABOVE, R(3), lir_imm((int64_t)small_integer_from(CHARACTER_MAX)),
@@ -145,8 +149,7 @@ static void emit_make_character(StubWriter *writer) {
   lir_return(lir);
 }
 
-static void emit_character_code(StubWriter *writer) {
-  Lir *lir = begin(writer, "Character asInteger", 171, 0);
+STUB_FORM(immediate_value) {
   emit_branch_unless_tagged(lir, R(0), TAG_CHARACTER, writer->call_primitive);
   lir_add(lir, R(0), R(0), lir_imm(TAG_SMALL_INTEGER - TAG_CHARACTER));
   lir_return(lir);
@@ -159,25 +162,15 @@ static void unbox_small_float(Lir *lir, LirReg result, LirReg value, LirLabel fa
   emit_small_float_value(lir, result, value, R(4));
 }
 
-static Lir *begin_float(StubWriter *writer, uint32_t number) {
-  Lir *lir = begin(writer, "float arithmetic", SMALL_FLOAT_PRIMITIVES + number, 1);
-  lir_load(lir, LIR_I64, R(3), LAST_ARGUMENT);
-  unbox_small_float(lir, LIR_F(0), R(0), writer->call_primitive);
-  unbox_small_float(lir, LIR_F(1), R(3), writer->call_primitive);
-  return lir;
-}
-
 // A zero divisor gives an infinity or a NaN, which is not immediate, so C gets to refuse it.
-static void emit_float_arithmetic(StubWriter *writer, uint32_t number, LirOpcode opcode) {
-  Lir *lir = begin_float(writer, number);
+static void emit_float_arithmetic(StubWriter *writer, Lir *lir, LirOpcode opcode) {
   lir_fbinary(lir, opcode, LIR_F(0), LIR_F(0), LIR_F(1));
   emit_small_float_from(lir, R(4), LIR_F(0), R(5), writer->call_primitive);
   lir_move(lir, R(0), lir_reg(R(4)));
   lir_return(lir);
 }
 
-static void emit_float_comparison(StubWriter *writer, uint32_t number, LirCondition condition) {
-  Lir *lir = begin_float(writer, number);
+static void emit_float_comparison(Lir *lir, LirCondition condition) {
   const LirLabel done = lir_new_label(lir);
   emit_boolean(lir, R(0), true);
   lir_fbranch(lir, condition, LIR_F(0), LIR_F(1), done);
@@ -186,14 +179,22 @@ static void emit_float_comparison(StubWriter *writer, uint32_t number, LirCondit
   lir_return(lir);
 }
 
+STUB_FORM(float) {
+  lir_load(lir, LIR_I64, R(3), LAST_ARGUMENT);
+  unbox_small_float(lir, LIR_F(0), R(0), writer->call_primitive);
+  unbox_small_float(lir, LIR_F(1), R(3), writer->call_primitive);
+  if (operator_compares(variant)) {
+    emit_float_comparison(lir, operator_float_condition(variant));
+  } else {
+    emit_float_arithmetic(writer, lir, operator_float_opcode(variant));
+  }
+}
+
 // ---- Blocks
 
 // R5: the compiled block, R6: its routine, R4: the closure's size.
-static void emit_block_value(StubWriter *writer, const void **entry, uint32_t argument_count,
-                             bool is_uninterrupted) {
-  Lir *lir = writer->lir;
+STUB_FORM(block_value, .more_arguments = 4) {
   const LirLabel fail = writer->call_primitive;
-  stub_begin(writer, "block value", entry);
   emit_branch_if_immediate(lir, R(0), fail);
   emit_format(lir, R(5), R(0));
   lir_branch(lir, LIR_NE, R(5), lir_imm(FORMAT_FIXED_AND_INDEXABLE), fail);
@@ -214,7 +215,8 @@ static void emit_block_value(StubWriter *writer, const void **entry, uint32_t ar
                     (int64_t)small_integer_from(argument_count), fail);
 
   stub_check_receiver_fits(lir, R(6), slot_operand(R(0), FULL_CLOSURE_RECEIVER), fail);
-  if (is_uninterrupted) lir_store(lir, LIR_I64, REG_CALLEE, VM_FIELD(uninterruptible_frame));
+  if (variant == BLOCK_STARTS_UNINTERRUPTED)
+    lir_store(lir, LIR_I64, REG_CALLEE, VM_FIELD(uninterruptible_frame));
   lir_move(lir, REG_ROUTINE, lir_reg(R(6)));
   lir_jump_to(lir, ROUTINE_FIELD(R(6), body_entry));
 }
@@ -234,29 +236,42 @@ static void emit_quick_methods(StubWriter *writer) {
   lir_return(lir);
 }
 
-void stubs_emit_primitives(StubWriter *writer) {
+// ---- From the table to the stubs
+
+const StubForm *stubs_first_form(void) { return forms; }
+
+static const FormEntry *find_entry(const EntryStubs *entries, const Primitive *primitive,
+                                   uint32_t argument_count) {
+  for (uint32_t i = 0; primitive->form != NULL && i < entries->form_count; i++) {
+    const FormEntry *entry = &entries->forms[i];
+    if (entry->argument_count == argument_count &&
+        entry->primitive->variant == primitive->variant &&
+        primitive_has_form(entry->primitive, primitive->form))
+      return entry;
+  }
+  return NULL;
+}
+
+const void *stubs_find_form(const EntryStubs *entries, const Routine *routine) {
+  const FormEntry *entry = find_entry(entries, routine->primitive, routine->argument_count);
+  return entry != NULL ? entry->code : NULL;
+}
+
+static void emit_form_of(void *context, const Primitive *primitive) {
+  StubWriter *writer = context;
   EntryStubs *entries = writer->cogit->entries;
+  const StubForm *form = primitive->form != NULL ? forms : NULL;
+  while (form != NULL && !primitive_has_form(primitive, form->name)) form = form->next;
+  if (form == NULL || find_entry(entries, primitive, primitive->min_arguments) != NULL) return;
+  for (uint32_t more = 0; more <= form->more_arguments; more++) {
+    FormEntry *entry = &entries->forms[entries->form_count++];
+    *entry = (FormEntry){primitive, primitive->min_arguments + more, NULL};
+    stub_begin(writer, form->name, &entry->code);
+    form->emit(writer, writer->lir, primitive->variant, entry->argument_count);
+  }
+}
+
+void stubs_emit_primitives(StubWriter *writer) {
   emit_quick_methods(writer);
-  for (uint32_t count = 0; count <= MAX_BLOCK_STUB_ARGUMENTS; count++) {
-    emit_block_value(writer, &entries->block_value[count], count, false);
-  }
-  emit_block_value(writer, &entries->block_value_uninterrupted, 0, true);
-  emit_at(writer, 60, TAG_SMALL_INTEGER);
-  emit_at_put(writer, 61, TAG_SMALL_INTEGER);
-  emit_size(writer);
-  emit_at(writer, 63, TAG_CHARACTER);
-  emit_at_put(writer, 64, TAG_CHARACTER);
-  emit_basic_new(writer);
-  emit_identity_hash(writer);
-  emit_class(writer);
-  emit_make_character(writer);
-  emit_character_code(writer);
-  emit_float_arithmetic(writer, 41, LIR_FADD);
-  emit_float_arithmetic(writer, 42, LIR_FSUB);
-  emit_float_arithmetic(writer, 49, LIR_FMUL);
-  emit_float_arithmetic(writer, 50, LIR_FDIV);
-  static const LirCondition comparisons[] = {LIR_FLT, LIR_FGT, LIR_FLE, LIR_FGE, LIR_FEQ, LIR_FNE};
-  for (uint32_t i = 0; i < sizeof comparisons / sizeof comparisons[0]; i++) {
-    emit_float_comparison(writer, 43 + i, comparisons[i]);
-  }
+  primitive_each(emit_form_of, writer);
 }

@@ -9,7 +9,7 @@
 #include "vm/runtime/frames/unwind.h"
 #include "vm/runtime/scheduling/events.h"
 
-enum { STUB_ALIGNMENT = 16, PRIMITIVE_VALUE = 207 };
+enum { STUB_ALIGNMENT = 16 };
 
 typedef struct Passages {
   const void *enter;
@@ -216,19 +216,6 @@ bool stubs_install(Cogit *cogit) {
   return true;
 }
 
-static const void *primitive_entry(const EntryStubs *entries, const Routine *routine) {
-  const uint32_t number = routine->primitive;
-  const uint32_t count = routine->argument_count;
-  if (routine->kind == ROUTINE_BLOCK_VALUE && number == PRIMITIVE_VALUE) {
-    return count <= MAX_BLOCK_STUB_ARGUMENTS ? entries->block_value[count] : NULL;
-  }
-  if (routine->kind == ROUTINE_BLOCK_VALUE)
-    return count == 0 ? entries->block_value_uninterrupted : NULL;
-  return number < MACHINE_PRIMITIVE_LIMIT && entries->primitive_arguments[number] == count
-             ? entries->primitive[number]
-             : NULL;
-}
-
 const void *stubs_entry_for(const Cogit *cogit, const Routine *routine) {
   const EntryStubs *entries = cogit->entries;
   switch ((RoutineKind)routine->kind) {
@@ -243,7 +230,7 @@ const void *stubs_entry_for(const Cogit *cogit, const Routine *routine) {
     case ROUTINE_DISCARDED:
       return entries->discarded;
     default: {
-      const void *entry = primitive_entry(entries, routine);
+      const void *entry = stubs_find_form(entries, routine);
       return entry != NULL ? entry : cogit->stubs.call_primitive;
     }
   }

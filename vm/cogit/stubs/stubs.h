@@ -3,8 +3,16 @@
 #define VM_COGIT_STUBS_STUBS_H_
 
 #include "vm/cogit/cogit.h"
+#include "vm/runtime/sends/primitive_table.h"
 
-enum { MACHINE_PRIMITIVE_LIMIT = 560, MAX_BLOCK_STUB_ARGUMENTS = 4, MAX_STUBS = 128 };
+enum { MAX_STUBS = 128 };
+
+// The stub for one form of a primitive.
+typedef struct FormEntry {
+  const Primitive *primitive;  // The first row with that form and variant.
+  uint32_t argument_count;
+  const void *code;
+} FormEntry;
 
 // Values for Routine.entry. They build no frame, and pass what they cannot do to the C primitive.
 typedef struct EntryStubs {
@@ -12,10 +20,8 @@ typedef struct EntryStubs {
   const void *quick_constant;
   const void *quick_field;
   const void *discarded;
-  const void *block_value[MAX_BLOCK_STUB_ARGUMENTS + 1];
-  const void *block_value_uninterrupted;  // No arguments.
-  const void *primitive[MACHINE_PRIMITIVE_LIMIT];
-  uint8_t primitive_arguments[MACHINE_PRIMITIVE_LIMIT];
+  FormEntry forms[MAX_STUBS];
+  uint32_t form_count;
 } EntryStubs;
 
 // Fills cogit->stubs, ->entries and ->enter, and the VM's resume addresses. False, with the VM
@@ -23,6 +29,18 @@ typedef struct EntryStubs {
 bool stubs_install(Cogit *cogit);
 
 const void *stubs_entry_for(const Cogit *cogit, const Routine *routine);
+
+// A stub's form of a primitive, which a row of the table names.
+struct StubWriter;
+typedef struct StubForm {
+  const char *name;
+  void (*emit)(struct StubWriter *writer, Lir *lir, uint32_t variant, uint32_t argument_count);
+  // How many arguments beyond the row's fewest it serves too. There is a stub for each count.
+  uint32_t more_arguments;
+  struct StubForm *next;
+} StubForm;
+
+const StubForm *stubs_first_form(void);
 
 // ---- For this folder
 
@@ -52,5 +70,7 @@ void stub_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, Lir
 void stubs_emit_sends(StubWriter *writer);
 void stubs_emit_slow_paths(StubWriter *writer);
 void stubs_emit_primitives(StubWriter *writer);
+// NULL if it has no stub.
+const void *stubs_find_form(const EntryStubs *entries, const Routine *routine);
 
 #endif  // VM_COGIT_STUBS_STUBS_H_

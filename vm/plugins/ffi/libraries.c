@@ -83,7 +83,7 @@ static void report_missing(const Vm *vm, Library *library) {
 // Images test for the FFI by looking a primitive up as if it were an exported function.
 static void *own_symbol(const char *symbol) {
   if (strcmp(symbol, "mainThreadWorker") == 0) return worker_main_variable();
-  const NamedPrimitive *primitive = primitive_find_named("", 0, symbol, strlen(symbol));
+  const Primitive *primitive = primitive_find_named("", 0, symbol, strlen(symbol));
   if (primitive != NULL) return (void *)primitive->function;
   void *program = platform_library_open(NULL);
   return program == NULL ? NULL : platform_library_symbol(program, symbol);

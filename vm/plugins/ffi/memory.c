@@ -4,8 +4,6 @@
 #include "vm/plugins/ffi/registry.h"
 #include "vm/plugins/ffi/scalars.h"
 
-typedef enum Kind { BOOLEAN, UNSIGNED, SIGNED, POINTER, CHARACTER, FLOAT } Kind;
-
 // Where `size` bytes at `offset` of an object without pointers are.
 static inline PrimitiveError locate_in_object(Oop object, int64_t offset, size_t size,
                                               uint8_t **at) {
@@ -33,7 +31,7 @@ static inline PrimitiveError locate(Oop object, bool through, Oop offset, size_t
 
 // ---- Primitives 600 to 659: a zero-based offset, and a value to store ----
 
-static inline Oop load(Vm *vm, const Oop *args, bool through, Kind kind, size_t size) {
+static inline Oop load(Vm *vm, const Oop *args, bool through, ScalarKind kind, size_t size) {
   uint8_t *at;
   PrimitiveError error = locate(args[0], through, args[1], size, &at);
   if (error != NO_ERROR) return primitive_fail(error);
@@ -41,48 +39,48 @@ static inline Oop load(Vm *vm, const Oop *args, bool through, Kind kind, size_t 
   float single;
   memcpy(&bits, at, size);
   switch (kind) {
-    case BOOLEAN:
+    case SCALAR_BOOLEAN:
       return vm_boolean(vm, bits != 0);
-    case POINTER:
+    case SCALAR_POINTER:
       return support_or_no_memory(support_new_address(vm, (void *)bits));
-    case CHARACTER:
+    case SCALAR_CHARACTER:
       return bits <= CHARACTER_MAX ? character_from((uint32_t)bits)
                                    : primitive_fail(ERROR_INAPPROPRIATE);
-    case FLOAT:
+    case SCALAR_FLOAT:
       memcpy(&single, &bits, sizeof single);
       return support_from_double(vm, size == sizeof single ? single : double_from_bits(bits));
     default:
-      return scalar_to_integer(vm, bits, size, kind == SIGNED);
+      return scalar_to_integer(vm, bits, size, kind == SCALAR_SIGNED);
   }
 }
 
-static inline bool to_bits(const Vm *vm, Oop value, Kind kind, size_t size, uint64_t *bits) {
+static inline bool to_bits(const Vm *vm, Oop value, ScalarKind kind, size_t size, uint64_t *bits) {
   bool flag;
   double number;
   switch (kind) {
-    case BOOLEAN:
+    case SCALAR_BOOLEAN:
       *bits = value == vm_boolean(vm, true);
       return support_to_boolean(vm, value, &flag);
-    case POINTER:
+    case SCALAR_POINTER:
       return first_word(value, bits);
-    case CHARACTER:
+    case SCALAR_CHARACTER:
       *bits = character_value(value);
       return oop_is_character(value);
-    case FLOAT: {
+    case SCALAR_FLOAT: {
       if (!support_to_double(value, &number)) return false;
       float single = (float)number;
       memcpy(bits, size == sizeof single ? (void *)&single : (void *)&number, size);
       return true;
     }
     default:
-      if (size >= 4) return scalar_from_integer(value, size, kind == SIGNED, bits);
+      if (size >= 4) return scalar_from_integer(value, size, kind == SCALAR_SIGNED, bits);
       // The narrow stores truncate, as images expect.
       *bits = (uint64_t)small_integer_value(value);
       return oop_is_small_integer(value);
   }
 }
 
-static inline Oop store(Vm *vm, const Oop *args, bool through, Kind kind, size_t size) {
+static inline Oop store(Vm *vm, const Oop *args, bool through, ScalarKind kind, size_t size) {
   uint8_t *at;
   uint64_t bits = 0;
   if (!to_bits(vm, args[2], kind, size, &bits)) return primitive_fail(ERROR_BAD_ARGUMENT);
@@ -101,14 +99,16 @@ static inline Oop store(Vm *vm, const Oop *args, bool through, Kind kind, size_t
   X(10, CHARACTER, 1) X(11, CHARACTER, 2) X(12, CHARACTER, 4) X(13, FLOAT, 4) X(14, FLOAT, 8)
 
 #define DEFINE(n, kind, size) \
-  PRIMITIVE(load_##n) { return load(vm, args, false, kind, size); } \
-  PRIMITIVE(store_##n) { return store(vm, args, false, kind, size); } \
-  PRIMITIVE(load_through_##n) { return load(vm, args, true, kind, size); } \
-  PRIMITIVE(store_through_##n) { return store(vm, args, true, kind, size); }
+  PRIMITIVE(load_##n) { return load(vm, args, false, SCALAR_##kind, size); } \
+  PRIMITIVE(store_##n) { return store(vm, args, false, SCALAR_##kind, size); } \
+  PRIMITIVE(load_through_##n) { return load(vm, args, true, SCALAR_##kind, size); } \
+  PRIMITIVE(store_through_##n) { return store(vm, args, true, SCALAR_##kind, size); }
 
 #define NUMBER(n, kind, size) \
-  {600 + n, load_##n, 1, 1}, {615 + n, store_##n, 2, 2}, \
-  {630 + n, load_through_##n, 1, 1}, {645 + n, store_through_##n, 2, 2},
+  {600 + n, load_##n, 1, 1, MAY_READ | MAY_ALLOCATE, "load", SCALAR(SCALAR_##kind, size)}, \
+  {615 + n, store_##n, 2, 2, MAY_READ | MAY_WRITE_ELEMENTS, "store", SCALAR(SCALAR_##kind, size)}, \
+  {630 + n, load_through_##n, 1, 1, MAY_READ | MAY_ALLOCATE | MAY_READ_OUTSIDE}, \
+  {645 + n, store_through_##n, 2, 2, MAY_READ | MAY_WRITE_OUTSIDE},
 
 ACCESSES(DEFINE)
 NUMBERED_PRIMITIVES(ACCESSES(NUMBER))
@@ -224,9 +224,14 @@ PRIMITIVE(object_at_address) {
              : primitive_fail(ERROR_OBJECT_NOT_PINNED);
 }
 
-NAMED_PRIMITIVES("", {"primitiveFFIIntegerAt", integer_at, 3, 4},
-                 {"primitiveFFIIntegerAtPut", integer_at_put, 4, 5},
-                 {"primitiveCopyFromTo", copy, 3, 3}, {"primitiveFFIAllocate", allocate, 1, 1},
-                 {"primitiveFFIFree", release, 0, 1},
-                 {"primitiveGetAddressOfOOP", address_of_object, 1, 1},
-                 {"primitiveGetObjectFromAddress", object_at_address, 1, 1})
+NAMED_PRIMITIVES(
+    "", {"primitiveFFIIntegerAt", integer_at, 3, 4, MAY_READ | MAY_ALLOCATE | MAY_READ_OUTSIDE},
+    {"primitiveFFIIntegerAtPut", integer_at_put, 4, 5,
+     MAY_READ | MAY_WRITE_ELEMENTS | MAY_WRITE_OUTSIDE},
+    {"primitiveCopyFromTo", copy, 3, 3,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_READ_OUTSIDE | MAY_WRITE_OUTSIDE},
+    {"primitiveFFIAllocate", allocate, 1, 1,
+     MAY_READ | MAY_ALLOCATE | MAY_READ_OUTSIDE | MAY_WRITE_OUTSIDE},
+    {"primitiveFFIFree", release, 0, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_WRITE_OUTSIDE},
+    {"primitiveGetAddressOfOOP", address_of_object, 1, 1, MAY_READ | MAY_ALLOCATE},
+    {"primitiveGetObjectFromAddress", object_at_address, 1, 1})

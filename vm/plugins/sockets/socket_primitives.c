@@ -153,7 +153,7 @@ static bool has_runnable_peer(Vm *vm) {
 static bool gives_way(Vm *vm, Socket *socket) {
   if (!socket->has_replied) return false;
   socket->has_replied = false;
-  bool is_simulated = vm->primitive_routine->primitive != PRIMITIVE_NAMED;
+  bool is_simulated = !vm->primitive_routine->names_primitive;
   if ((vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0 || is_simulated ||
       !has_runnable_peer(vm)) {
     return false;

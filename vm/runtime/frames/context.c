@@ -37,7 +37,8 @@ void context_push(Vm *vm, Oop context, Oop value) {
 
 // The usual case, without a walker: its frame if that is in the current segment and the context is
 // its outermost activation's; else NULL.
-static inline Frame *own_frame(const Vm *vm, Oop context) {
+static inline Frame *own_frame(Vm *vm, Oop context) {
+  vm->statistics.contexts_opened++;
   const Oop marker = object_slot(context, CONTEXT_SENDER);
   Frame *frame = vm->frame;
   if (!oop_is_small_integer(marker) || marker <= frame_marker(vm->stacks->current->sentinel))
@@ -48,6 +49,7 @@ static inline Frame *own_frame(const Vm *vm, Oop context) {
 
 // Whether it stands for an activation in a frame, at which `walker` then is.
 static bool locate(Vm *vm, Oop context, Walker *walker) {
+  vm->statistics.contexts_opened++;
   if (!context_is_well_formed(context) || !context_is_married(context)) return false;
   walker_start_at_context(walker, vm, context);
   return walker->frame != NULL;

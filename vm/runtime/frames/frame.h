@@ -45,7 +45,7 @@ enum { FRAME_MAX_BYTES = 8192 };
 // How the optimiser's record of one compilation begins.
 typedef struct OptimizedHeader {
   Routine *routine;  // The outermost activation's.
-  uint8_t markers;   // The marker_bit of every routine in the code.
+  uint8_t markers;   // The Marker of every routine in the code.
   bool is_used;      // Since the code zone was last swept.
 } OptimizedHeader;
 
@@ -63,11 +63,10 @@ static inline Routine *frame_routine(const Frame *frame) {
   return frame_is_optimized(frame) ? frame_optimized_header(frame)->routine : frame->routine;
 }
 
-// Whether one of its activations may have this marker primitive.
-static inline bool frame_may_be_marked(const Frame *frame, uint32_t primitive) {
-  return frame_is_optimized(frame)
-             ? (frame_optimized_header(frame)->markers & marker_bit(primitive)) != 0
-             : frame->routine->primitive == primitive;
+// Whether one of its activations may have this marker.
+static inline bool frame_may_be_marked(const Frame *frame, Marker marker) {
+  return frame_is_optimized(frame) ? (frame_optimized_header(frame)->markers & marker) != 0
+                                   : frame->routine->marker == marker;
 }
 
 static inline Oop *frame_slot(Frame *frame, const Routine *routine, int32_t slot) {

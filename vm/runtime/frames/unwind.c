@@ -18,15 +18,14 @@ Oop unwind_find_protected(Vm *vm, Oop context, Oop limit) {
   walker_start_at_context(&walker, vm, context);
   if (walker_at_end(&walker)) return vm_nil(vm);
   walker_advance(&walker);
-  return walker_find_marker(&walker, PRIMITIVE_UNWIND_MARKER, limit) ? walker_context(&walker)
-                                                                     : vm_nil(vm);
+  return walker_find_marker(&walker, MARKER_UNWIND, limit) ? walker_context(&walker) : vm_nil(vm);
 }
 
 Oop unwind_find_handler(Vm *vm, Oop context) {
   Walker walker;
   walker_start_at_context(&walker, vm, context);
-  return walker_find_marker(&walker, PRIMITIVE_HANDLER_MARKER, vm_nil(vm)) ? walker_context(&walker)
-                                                                           : vm_nil(vm);
+  return walker_find_marker(&walker, MARKER_HANDLER, vm_nil(vm)) ? walker_context(&walker)
+                                                                 : vm_nil(vm);
 }
 
 // `end` is on the chain from `context`, and stays alive.
@@ -101,10 +100,10 @@ static bool return_within_segment(Vm *vm, Oop home) {
   const Oop marker = object_slot(home, CONTEXT_SENDER);
   Frame *frame = vm->frame->caller;
   for (; !frame_is_sentinel(frame) && frame_marker(frame) != marker; frame = frame->caller) {
-    if (frame_may_be_marked(frame, PRIMITIVE_UNWIND_MARKER)) return false;
+    if (frame_may_be_marked(frame, MARKER_UNWIND)) return false;
   }
   if (frame_is_sentinel(frame) || frame->context != home || frame_is_sentinel(frame->caller) ||
-      (frame_is_optimized(frame) && frame_may_be_marked(frame, PRIMITIVE_UNWIND_MARKER))) {
+      (frame_is_optimized(frame) && frame_may_be_marked(frame, MARKER_UNWIND))) {
     return false;
   }
   vm->frame = frame->caller;
@@ -146,7 +145,7 @@ Oop unwind_return_from_home(Vm *vm, Oop value) {
 
   Walker walker;
   walker_start_at_frame(&walker, vm, vm->frame->caller);
-  if (home != 0 && walker_find_marker(&walker, PRIMITIVE_UNWIND_MARKER, home)) {
+  if (home != 0 && walker_find_marker(&walker, MARKER_UNWIND, home)) {
     const Oop protected = walker_context(&walker);
     if (walk_to(&walker, home)) {
       return send_to_active_context(vm, SPECIAL_SELECTOR_ABOUT_TO_RETURN, 2, value, protected);

@@ -1,5 +1,7 @@
 #include "vm/runtime/frames/walker.h"
 
+#include "vm/runtime/sends/primitive_table.h"
+
 static inline void enter_outermost(Walker *walker, Frame *frame) {
   walker->frame = frame;
   walker->at.routine = frame_routine(frame);
@@ -86,30 +88,29 @@ void walker_advance(Walker *walker) {
   }
 }
 
-// 0 for blocks.
-static uint32_t primitive_at(const Walker *walker) {
-  if (walker->frame != NULL) return walker->at.routine->primitive;
+static Marker marker_at(const Walker *walker) {
+  if (walker->frame != NULL) return (Marker)walker->at.routine->marker;
   const Oop method = object_slot_followed(walker->at.context, CONTEXT_METHOD);
   return object_slot(walker->at.context, CONTEXT_CLOSURE) == vm_nil(walker->vm) &&
                  oop_is_compiled_code(method)
-             ? decoder_primitive_number(method)
-             : 0;
+             ? primitive_marker(decoder_primitive_number(method))
+             : MARKER_NONE;
 }
 
-bool walker_find_marker(Walker *walker, uint32_t primitive, Oop limit) {
+bool walker_find_marker(Walker *walker, Marker marker, Oop limit) {
   const Oop limit_frame = limit == vm_nil(walker->vm) ? 0 : object_slot(limit, CONTEXT_SENDER);
   while (!walker_at_end(walker) && walker->at.context != limit) {
-    if (primitive_at(walker) == primitive) return true;
+    if (marker_at(walker) == marker) return true;
     Frame *frame = walker->frame;
     if (frame == NULL || (walker->at.level > 0 && (frame_marker(frame) == limit_frame ||
-                                                   frame_may_be_marked(frame, primitive)))) {
+                                                   frame_may_be_marked(frame, marker)))) {
       walker_advance(walker);
       continue;
     }
     do {
       frame = frame->caller;
     } while (!frame_is_sentinel(frame) && frame_marker(frame) != limit_frame &&
-             !frame_may_be_marked(frame, primitive));
+             !frame_may_be_marked(frame, marker));
     enter_frame_or_base(walker, frame);
   }
   return false;

@@ -26,9 +26,9 @@ static inline bool walker_at_end(const Walker *walker) {
   return walker->frame == NULL && walker->at.context == 0;
 }
 
-// Stops at `limit` (a context or nil), at a method with this primitive, or at the end; it may
-// already be at one. Answers whether it found the primitive.
-bool walker_find_marker(Walker *walker, uint32_t primitive, Oop limit);
+// Stops at `limit` (a context or nil), at a method with this marker, or at the end; it may
+// already be at one. Answers whether it found the marker.
+bool walker_find_marker(Walker *walker, Marker marker, Oop limit);
 
 // Makes one if need be; nil at the end.
 Oop walker_context(Walker *walker);

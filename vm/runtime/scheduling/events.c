@@ -205,7 +205,7 @@ Oop events_serve_switching(Vm *vm, Oop value) {
 static bool may_switch(Vm *vm) {
   const bool is_uninterruptible = vm->frame == vm->uninterruptible_frame;
   vm->uninterruptible_frame = NULL;
-  return !is_uninterruptible && frame_routine(vm->frame)->primitive != PRIMITIVE_UNWIND_MARKER;
+  return !is_uninterruptible && frame_routine(vm->frame)->marker != MARKER_UNWIND;
 }
 
 static Tier running_tier(const Vm *vm) {

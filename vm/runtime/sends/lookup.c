@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "vm/runtime/sends/short_cuts.h"
+
 // Deeper hierarchies are taken to be cyclic.
 enum { MAX_HIERARCHY_DEPTH = 1 << 16, UNFIT_ARGUMENT_COUNT = 255, METHOD_STATE_SELECTOR = 1 };
 
@@ -84,12 +86,13 @@ static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
     object_set_flag(selector, HEADER_KNOWN_TO_CODE);
   }
   vm->lookups->cache_has_young_selector |= heap_is_young(&vm->heap, selector);
-  *entry = (MethodCacheEntry){.selector = selector,
-                              .class_index = class_index,
-                              .argument_count = fits_instances_of(vm, routine, class_index)
-                                                    ? routine->argument_count
-                                                    : UNFIT_ARGUMENT_COUNT,
-                              .routine = routine};
+  const bool is_fit = fits_instances_of(vm, routine, class_index) &&
+                      !short_cut_hides(vm, selector, class_index, routine);
+  *entry =
+      (MethodCacheEntry){.selector = selector,
+                         .class_index = class_index,
+                         .argument_count = is_fit ? routine->argument_count : UNFIT_ARGUMENT_COUNT,
+                         .routine = routine};
   return routine;
 }
 
@@ -102,24 +105,10 @@ Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
   return lookup_and_cache(vm, class_index, selector, entry);
 }
 
-bool lookup_is_block_evaluation(const Vm *vm, const SendSite *site, uint32_t receiver_class_index) {
-  if (receiver_class_index != CLASS_INDEX_FULL_BLOCK_CLOSURE ||
-      site->operation != OP_SEND_SPECIAL || site->argument_count > 1) {
-    return false;
-  }
-  const Oop table = vm_special(vm, SPECIAL_SELECTORS);
-  const size_t index = 2 * ((size_t)SELECTOR_VALUE + site->argument_count);
-  return oop_is_array(table) && index < object_slot_count(table) &&
-         object_slot_followed(table, index) == site->selector;
-}
-
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
                          uint32_t receiver_class_index) {
   Routine *routine = lookup_routine(vm, start_class_index, site->selector);
-  if (routine != NULL && routine->kind != ROUTINE_BLOCK_VALUE &&
-      lookup_is_block_evaluation(vm, site, receiver_class_index)) {
-    return NULL;
-  }
+  if (routine != NULL && short_cut_hides_at(site, receiver_class_index, routine)) return NULL;
   return routine != NULL && routine->argument_count == site->argument_count &&
                  fits_instances_of(vm, routine, receiver_class_index)
              ? routine

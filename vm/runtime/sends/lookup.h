@@ -26,13 +26,10 @@ void lookups_destroy(Lookups *lookups);
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector);
 
 // The same for `site`, but NULL too unless the routine takes the site's argument count and fits
-// instances of `receiver_class_index`. For ordinary sends the two indices are equal.
+// instances of `receiver_class_index`. For ordinary sends the two indices are equal. It is NULL too
+// for a method that a short cut hides (short_cuts.h).
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
                          uint32_t receiver_class_index);
-
-// The special sends `value` and `value:` run a FullBlockClosure whatever the image has installed
-// under those selectors, as in the Pharo VM's interpreter.
-bool lookup_is_block_evaluation(const Vm *vm, const SendSite *site, uint32_t receiver_class_index);
 
 // The class index at which `routine`'s super sends start, or 0 if it has no superclass.
 uint32_t lookup_super_class_index(Vm *vm, const Routine *routine);

@@ -3,20 +3,11 @@
 
 #include <stdlib.h>
 
+#include "vm/runtime/sends/effects.h"
 #include "vm/runtime/sends/primitive_table.h"
 #include "vm/runtime/sends/routine_space.h"
 
 enum {
-  PRIMITIVE_SIMULATION_GUARD = 19,
-  PRIMITIVE_VALUE = 207,
-  PRIMITIVE_VALUE_UNINTERRUPTED = 209,
-  QUICK_SELF = 256,
-  QUICK_TRUE = 257,
-  QUICK_FALSE = 258,
-  QUICK_NIL = 259,
-  QUICK_ZERO = 261,
-  QUICK_FIRST_FIELD = 264,
-  QUICK_LAST_FIELD = 519,
   MAX_BLOCK_ARGUMENTS = 15,
   MAX_COPIED_VALUES = 63,
   MAX_BLOCK_NESTING = 1000,
@@ -36,66 +27,61 @@ PRIMITIVE(fail_as_unknown) { return primitive_fail(ERROR_GENERIC); }
 PRIMITIVE(fail_as_not_found) { return primitive_fail(ERROR_NOT_FOUND); }
 PRIMITIVE(fail_on_argument_count) { return primitive_fail(ERROR_BAD_ARGUMENT_COUNT); }
 
-static PrimitiveFunction named_function(const Routine *routine) {
-  if (method_literal_count(routine->method) == 0) return fail_as_unknown;
+static const Primitive unknown = {.function = fail_as_unknown};
+static const Primitive not_found = {.function = fail_as_not_found};
+static const Primitive wrong_argument_count = {.function = fail_on_argument_count};
+
+static const Primitive *named_primitive(const Routine *routine) {
+  if (method_literal_count(routine->method) == 0) return &unknown;
   const Oop description = method_literal(routine->method, 0);
-  if (!oop_is_array(description) || object_slot_count(description) < 2) return fail_as_unknown;
+  if (!oop_is_array(description) || object_slot_count(description) < 2) return &unknown;
   const Oop module = object_slot_followed(description, 0);
   const Oop name = object_slot_followed(description, 1);
-  if (!oop_is_bytes(name)) return fail_as_unknown;
+  if (!oop_is_bytes(name)) return &unknown;
   const bool has_module = oop_is_bytes(module);
-  const NamedPrimitive *found =
+  const Primitive *found =
       primitive_find_named(has_module ? (const char *)object_bytes(module) : "",
                            has_module ? object_byte_count(module) : 0,
                            (const char *)object_bytes(name), object_byte_count(name));
-  if (found == NULL) return fail_as_not_found;
+  if (found == NULL) return &not_found;
   // The Pharo VM's plugins give no error code for a wrong count, and Pharo's tests expect none.
-  const uint8_t count = routine->argument_count;
-  return count < found->min_arguments || count > found->max_arguments ? fail_as_unknown
-                                                                      : found->function;
+  return primitive_takes(found, routine->argument_count) ? found : &unknown;
 }
 
-static PrimitiveFunction numbered_function(const Routine *routine) {
-  const NumberedPrimitive *found = primitive_find_numbered(routine->primitive);
-  if (found == NULL) return fail_as_unknown;
-  const uint8_t count = routine->argument_count;
-  return count < found->min_arguments || count > found->max_arguments ? fail_on_argument_count
-                                                                      : found->function;
+// NULL for a number that only marks the method, unless that asks why it failed.
+static const Primitive *numbered_primitive(const Routine *routine, uint32_t number) {
+  const Primitive *found = primitive_find_numbered(number);
+  if (found == NULL) return routine->error_temp == NO_ERROR_TEMP ? NULL : &unknown;
+  return primitive_takes(found, routine->argument_count) ? found : &wrong_argument_count;
 }
 
-static void bind_quick_primitive(Vm *vm, Routine *routine) {
-  const uint32_t number = routine->primitive;
-  if (number == QUICK_SELF) {
-    routine->kind = ROUTINE_QUICK_SELF;
-  } else if (number < QUICK_FIRST_FIELD) {
-    routine->kind = ROUTINE_QUICK_CONSTANT;
-    routine->quick_constant = number == QUICK_NIL ? vm_nil(vm)
-                              : number <= QUICK_FALSE
-                                  ? vm_boolean(vm, number == QUICK_TRUE)
-                                  : small_integer_from((int64_t)number - QUICK_ZERO);
-  } else if (!routine->checks_fields) {
-    routine->kind = ROUTINE_QUICK_FIELD;
-    routine->quick_field = number - QUICK_FIRST_FIELD;
-    if (routine->field_count <= routine->quick_field) {
-      routine->field_count = (uint32_t)routine->quick_field + 1;
-    }
+static void bind_quick_answer(Routine *routine, QuickAnswer answer) {
+  if (answer.kind == ROUTINE_QUICK_FIELD) {
+    if (routine->checks_fields) return;
+    routine->quick_field = answer.field;
+    if (routine->field_count <= answer.field) routine->field_count = answer.field + 1;
+  } else {
+    routine->quick_constant = answer.constant;
   }
+  routine->kind = (uint8_t)answer.kind;
 }
 
-static void bind_primitive(Vm *vm, Routine *routine) {
-  const uint32_t number = routine->primitive;
-  const bool is_marker = number == PRIMITIVE_UNWIND_MARKER || number == PRIMITIVE_HANDLER_MARKER ||
-                         number == PRIMITIVE_SIMULATION_GUARD;
-  if (number == 0 || (is_marker && routine->error_temp == NO_ERROR_TEMP)) return;
-  if (number >= QUICK_SELF && number <= QUICK_LAST_FIELD) {
-    bind_quick_primitive(vm, routine);
+static void bind_primitive(Vm *vm, Routine *routine, uint32_t number) {
+  if (number == 0) return;
+  const QuickAnswer answer = primitive_quick_answer(vm, number);
+  if (answer.kind != ROUTINE_PLAIN) {
+    bind_quick_answer(routine, answer);
     return;
   }
-  routine->function =
-      number == PRIMITIVE_NAMED ? named_function(routine) : numbered_function(routine);
-  routine->kind = number == PRIMITIVE_VALUE || number == PRIMITIVE_VALUE_UNINTERRUPTED
-                      ? ROUTINE_BLOCK_VALUE
-                      : ROUTINE_PRIMITIVE;
+  routine->marker = (uint8_t)primitive_marker(number);
+  routine->names_primitive = primitive_number_means_named(number);
+  routine->primitive =
+      routine->names_primitive ? named_primitive(routine) : numbered_primitive(routine, number);
+  if (routine->primitive == NULL) return;
+  routine->function = (vm->options.stress & STRESS_EFFECTS) != 0 ? effects_run_checked
+                                                                 : routine->primitive->function;
+  routine->kind = primitive_has_form(routine->primitive, "block_value") ? ROUTINE_BLOCK_VALUE
+                                                                        : ROUTINE_PRIMITIVE;
 }
 
 // The long forms of field access serve Context's methods, but any class may use them.
@@ -118,7 +104,8 @@ static void bind_operands(Vm *vm, Routine *routine) {
       case OP_SEND ... OP_SEND_DIRECTED_SUPER:
         *site = (SendSite){.selector = instruction->literal,
                            .argument_count = instruction->count,
-                           .operation = instruction->operation};
+                           .operation = instruction->operation,
+                           .special_selector = (uint8_t)instruction->index};
         instruction->site = site++;
         break;
       case OP_PUSH_TEMP:
@@ -185,8 +172,6 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
                        .is_block = variant.is_block,
                        .has_loops = code.has_loops,
                        .uses_context = code.uses_context,
-                       .primitive = code.primitive,
-
                        .checks_fields = variant.checks_fields,
                        .field_count = code.field_count,
                        .start_pc = variant.start_pc,
@@ -201,7 +186,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   memcpy(routine->instructions, code.instructions, code.instruction_count * sizeof(Instruction));
   memcpy(routine->pcs, code.pcs, code.instruction_count * sizeof(uint32_t));
   bind_operands(vm, routine);
-  bind_primitive(vm, routine);
+  bind_primitive(vm, routine, code.primitive);
   routine_space_add(vm, routine);
   if (vm->prepare_for_interpreter != NULL) vm->prepare_for_interpreter(routine);
   if (vm->baseline != NULL) vm->baseline->prepare(vm, routine);

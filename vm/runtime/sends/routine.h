@@ -38,7 +38,7 @@ typedef struct SendSite {
   uint8_t is_megamorphic;
   // Special selectors 0-15 only: `saw_integers` is set when two SmallIntegers gave an answer
   // inline. The tags gather the operands of every other execution, so SAW_INTEGER in both may mean
-  // an overflow or a division that was not exact. Floats answered inline do not fill the cache.
+  // an overflow or a division that was not exact.
   uint8_t saw_integers;
   uint8_t receiver_tags;
   Routine *target;
@@ -48,20 +48,22 @@ typedef struct SendSite {
   uint8_t argument_tags;
   uint8_t is_chained;
   uint8_t is_linked_super;
-  uint8_t operation;  // The send's Operation.
+  uint8_t operation;         // The send's Operation.
+  uint8_t special_selector;  // If that is OP_SEND_SPECIAL.
 } SendSite;
 
 typedef enum RoutineKind {
   ROUTINE_PLAIN,
   ROUTINE_PRIMITIVE,    // `function` runs first, and the body if it fails.
-  ROUTINE_BLOCK_VALUE,  // Primitives 207 and 209; `function` handles what is unusual.
+  ROUTINE_BLOCK_VALUE,  // It evaluates a full closure; `function` handles what is unusual.
   ROUTINE_QUICK_SELF,
   ROUTINE_QUICK_CONSTANT,  // `quick_constant`, which never moves
   ROUTINE_QUICK_FIELD,     // `quick_field`
   ROUTINE_DISCARDED,       // The method was written to; calls are passed to its new routine.
 } RoutineKind;
 
-enum { PRIMITIVE_NAMED = 117, PRIMITIVE_UNWIND_MARKER = 198, PRIMITIVE_HANDLER_MARKER = 199 };
+// The activations at which the searches behind exceptions stop. Each is a bit.
+typedef enum Marker { MARKER_NONE, MARKER_UNWIND, MARKER_HANDLER } Marker;
 
 struct Routine {
   // Machine code (vm/cogit/convention.h). `entry` runs the primitive, if any, then `body_entry`.
@@ -82,15 +84,17 @@ struct Routine {
   uint8_t context_slots;  // Stack slots of its Context.
   bool is_block;          // The receiver's place holds the closure.
   bool has_loops;
-  bool uses_context;   // It has PUSH_CONTEXT.
-  uint16_t primitive;  // 0 for blocks.
-  bool is_young;       // It is on the list of routines that a scavenge visits.
+  bool uses_context;     // It has PUSH_CONTEXT.
+  uint8_t marker;        // Marker
+  bool names_primitive;  // Only such a primitive can park.
+  bool is_young;         // It is on the list of routines that a scavenge visits.
 
   // A variant for receivers that lack some of the fields: each access is checked. It is only ever
   // interpreted, and lookup_for_site never answers it.
   bool checks_fields;
   bool is_dying;
   uint8_t evicted_tiers;   // Bit (1 << tier): a full code zone has taken that code away.
+  uint8_t short_cut;       // The interpreter's own.
   uint16_t closure_shape;  // Full blocks: see routine_closure_shape. Otherwise 0.
   // The receiver must have this many slots. Linking a send and activating a block check it.
   uint32_t field_count;
@@ -105,7 +109,8 @@ struct Routine {
     Oop quick_constant;
     uint64_t quick_field;
   };
-  Routine *next_variant;  // A method's other routines, such as its V3 block bodies.
+  const struct Primitive *primitive;  // The row behind `function`, or NULL.
+  Routine *next_variant;              // A method's other routines, such as its V3 block bodies.
   struct BaselineCode *baseline;
   struct OptimizerNotes *optimizer;  // The optimiser's own; NULL at first.
   SendSite *sites;
@@ -157,11 +162,6 @@ static inline uint16_t routine_closure_shape(uint32_t closure_slots, uint32_t ar
 
 static inline uint32_t routine_first_copied_slot(const Routine *routine) {
   return routine->start_pc == 0 ? FULL_CLOSURE_FIRST_COPIED : V3_CLOSURE_FIRST_COPIED;
-}
-
-// Not 0 for the primitives at whose activations the searches behind exceptions stop.
-static inline uint8_t marker_bit(uint32_t primitive) {
-  return primitive == PRIMITIVE_UNWIND_MARKER ? 1 : primitive == PRIMITIVE_HANDLER_MARKER ? 2 : 0;
 }
 
 // The class that holds the method, for super sends; nil if the literals do not say.

@@ -2,6 +2,7 @@
 
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/names.h"
+#include "vm/runtime/sends/short_cuts.h"
 
 // How many of the VM's messages may each lead to the next before the image is beyond help.
 enum { MAX_REDIRECTIONS = 8 };
@@ -85,10 +86,8 @@ Oop send_from_index(Vm *vm, SendSite *site, Oop *args, uint32_t start_index, boo
   Routine *routine = start_index != 0 ? lookup_for_site(vm, site, start_index, class_index) : NULL;
   send_site_link(vm, site, class_index, may_link ? routine : NULL);
   if (routine != NULL) return send_call(vm, routine, args, OUTCOME_CALL);
-  routine = lookup_is_block_evaluation(vm, site, class_index)
-                ? routine_to_evaluate(vm, args[0], site->argument_count)
-                : NULL;
-  if (routine != NULL) return send_call(vm, routine, args, OUTCOME_CALL_BODY);
+  const Oop outcome = short_cut_send(vm, site, args);
+  if (outcome != 0) return outcome;
   const Oop start_class = heap_class_at(&vm->heap, start_index);
   return send_from_class(vm, start_class != 0 ? start_class : vm_nil(vm), site->selector, args,
                          site->argument_count);

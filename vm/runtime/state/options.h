@@ -16,8 +16,9 @@ typedef enum Stress {
   STRESS_DEOPTIMIZE = 1 << 2,  // Optimised code leaves at points where it need not.
   STRESS_TINY_CODE_ZONE = 1 << 3,
   STRESS_TINY_STACKS = 1 << 4,
-  STRESS_EVENTS = 1 << 5,  // An event check wherever one is allowed.
-  STRESS_DRAFTS = 1 << 6,  // Smalltalk runs between the halves of every optimisation.
+  STRESS_EVENTS = 1 << 5,   // An event check wherever one is allowed.
+  STRESS_DRAFTS = 1 << 6,   // Smalltalk runs between the halves of every optimisation.
+  STRESS_EFFECTS = 1 << 7,  // Each C primitive is held to the effects that its row states.
 } Stress;
 
 typedef enum Trace { TRACE_OPTIMIZER = 1 << 0, TRACE_DEOPTIMIZATION = 1 << 1 } Trace;

@@ -86,6 +86,8 @@ typedef struct VmStatistics {
   uint64_t code_reclamations;
   uint64_t code_reclamation_nanoseconds;
   uint64_t frames_deoptimized;
+  uint64_t contexts_opened;  // Searches for the frame that a context may stand for.
+  uint64_t effect_checks;
   uint64_t tier_samples[TIER_COUNT];
 } VmStatistics;
 
@@ -98,7 +100,7 @@ struct Vm {
   Frame *frame;
   Routine *callee_routine;
   Frame *callee_frame;
-  Frame *uninterruptible_frame;  // Its activation does not switch processes (primitive 209).
+  Frame *uninterruptible_frame;  // Its activation does not switch processes.
   Oop primitive_error;           // What the last primitive to fail gives to its method's body.
   uint64_t stub_words[2];        // The operands of stubs that change no register.
   Routine **routines;            // By method_vm_index; check that the entry's method matches.
@@ -146,7 +148,7 @@ struct Vm {
   VmOptions options;
   SnapshotSettings settings;
   Rescue rescue;
-  char *image_path;     // Owned (malloc); primitive 121 replaces it.
+  char *image_path;     // Owned (malloc); the image may replace it.
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
   Dozing dozing;
