@@ -1,43 +1,39 @@
 #include <capstone/capstone.h>
 #include <stdio.h>
 
-#include "platform/dynamic_library.h"
+#include "platform/optional_library.h"
 #include "vm/cogit/lir/backend.h"
 
-static struct {
-  bool tried, open;
-  csh handle;
-  __typeof__(cs_disasm) *disassemble;
-  __typeof__(cs_free) *free;
-} capstone;
+#define CAPSTONE_FUNCTIONS(F) F(cs_disasm) F(cs_free) F(cs_open) F(cs_version)
 
-static bool open_capstone(void) {
-  void *library = platform_library_open_known(PLATFORM_LIBRARY_CAPSTONE, NULL);
-  if (library == NULL) return false;
-  __typeof__(cs_version) *version = platform_library_symbol(library, "cs_version");
-  __typeof__(cs_open) *open = platform_library_symbol(library, "cs_open");
-  capstone.disassemble = platform_library_symbol(library, "cs_disasm");
-  capstone.free = platform_library_symbol(library, "cs_free");
-  // The layout of an instruction changes between major versions.
-  return version != NULL && version(NULL, NULL) >> 8 == CS_API_MAJOR && open != NULL &&
-         capstone.disassemble != NULL && capstone.free != NULL &&
-         open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &capstone.handle) == CS_ERR_OK;
-}
+static struct { CAPSTONE_FUNCTIONS(OPTIONAL_FUNCTION) } capstone;
+
+// The layout of an instruction changes between major versions.
+static bool fits_headers(void) { return capstone.cs_version(NULL, NULL) >> 8 == CS_API_MAJOR; }
+
+static OptionalLibrary library = {
+    .purpose = "showing machine code as text",
+    .stem = "libcapstone",
+    .versions = {CS_API_MAJOR == 4 ? "4" : "5"},
+    .debian = CS_API_MAJOR == 4 ? "libcapstone4" : "libcapstone5",
+    .fedora = "capstone",
+    .homebrew = "capstone",
+    .fits_headers = fits_headers,
+    OPTIONAL_TABLE(capstone, CAPSTONE_FUNCTIONS),
+};
 
 size_t backend_disassemble(const uint8_t *bytes, size_t count, uintptr_t address, char *text,
                            size_t capacity) {
-  if (!capstone.tried) {
-    capstone.tried = true;
-    capstone.open = open_capstone();
-    if (!capstone.open) fputs("fresnel: install Capstone to see machine code as text\n", stderr);
+  static csh handle;
+  if (handle == 0 && optional_library_load(&library)) {
+    capstone.cs_open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &handle);
   }
   cs_insn *decoded;
   uint32_t word;
-  if (capstone.open &&
-      capstone.disassemble(capstone.handle, bytes, count, address, 1, &decoded) == 1) {
+  if (handle != 0 && capstone.cs_disasm(handle, bytes, count, address, 1, &decoded) == 1) {
     snprintf(text, capacity, "%s%s%s", decoded->mnemonic, decoded->op_str[0] != '\0' ? " " : "",
              decoded->op_str);
-    capstone.free(decoded, 1);
+    capstone.cs_free(decoded, 1);
   } else {
     memcpy(&word, bytes, sizeof word);
     snprintf(text, capacity, ".inst 0x%08x", word);

@@ -1,38 +1,35 @@
 #include <Zydis/Zydis.h>
 #include <stdio.h>
 
-#include "platform/dynamic_library.h"
+#include "platform/optional_library.h"
 #include "vm/cogit/lir/backend.h"
 
 enum { BYTES_PER_LINE = 8 };
 
-static struct {
-  bool tried;
-  __typeof__(ZydisDisassembleIntel) *disassemble;
-} zydis;
+#define ZYDIS_FUNCTIONS(F) F(ZydisDisassembleIntel) F(ZydisGetVersion)
 
-static void open_zydis(void) {
-  void *library = platform_library_open_known(PLATFORM_LIBRARY_ZYDIS, NULL);
-  if (library == NULL) return;
-  __typeof__(ZydisGetVersion) *version = platform_library_symbol(library, "ZydisGetVersion");
-  // The layout of an instruction may change between minor versions.
-  if (version != NULL && version() >> 32 == ZYDIS_VERSION >> 32) {
-    zydis.disassemble = platform_library_symbol(library, "ZydisDisassembleIntel");
-  }
-}
+static struct { ZYDIS_FUNCTIONS(OPTIONAL_FUNCTION) } zydis;
+
+// The layout of an instruction may change between minor versions.
+static bool fits_headers(void) { return zydis.ZydisGetVersion() >> 32 == ZYDIS_VERSION >> 32; }
+
+static OptionalLibrary library = {
+    .purpose = "showing machine code as text",
+    .stem = "libZydis",
+    .versions = {ZYDIS_VERSION_MINOR(ZYDIS_VERSION) == 0 ? "4.0" : "4.1"},
+    .debian = ZYDIS_VERSION_MINOR(ZYDIS_VERSION) == 0 ? "libzydis4.0" : "libzydis4.1",
+    .fedora = "zydis",
+    .homebrew = "zydis",
+    .fits_headers = fits_headers,
+    OPTIONAL_TABLE(zydis, ZYDIS_FUNCTIONS),
+};
 
 size_t backend_disassemble(const uint8_t *bytes, size_t count, uintptr_t address, char *text,
                            size_t capacity) {
-  if (!zydis.tried) {
-    zydis.tried = true;
-    open_zydis();
-    if (zydis.disassemble == NULL)
-      fputs("fresnel: install Zydis to see machine code as text\n", stderr);
-  }
   ZydisDisassembledInstruction decoded;
-  if (zydis.disassemble != NULL &&
-      ZYAN_SUCCESS(
-          zydis.disassemble(ZYDIS_MACHINE_MODE_LONG_64, address, bytes, count, &decoded))) {
+  if (optional_library_load(&library) &&
+      ZYAN_SUCCESS(zydis.ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, address, bytes, count,
+                                               &decoded))) {
     snprintf(text, capacity, "%s", decoded.text);
     return decoded.info.length;
   }

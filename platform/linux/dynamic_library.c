@@ -10,6 +10,10 @@ void library_file_name(char *name, size_t size, const char *stem, const char *ve
   snprintf(name, size, "%s.so.%s", stem, version);
 }
 
+void library_packages(char *text, size_t size, const OptionalLibrary *library) {
+  snprintf(text, size, "%s with apt, or %s with dnf", library->debian, library->fedora);
+}
+
 bool library_would_abort(const char *path) {
   (void)path;
   return false;

@@ -10,6 +10,10 @@ void library_file_name(char *name, size_t size, const char *stem, const char *ve
   snprintf(name, size, "%s.%s.dylib", stem, version);
 }
 
+void library_packages(char *text, size_t size, const OptionalLibrary *library) {
+  snprintf(text, size, "%s with Homebrew", library->homebrew);
+}
+
 // The system's unversioned OpenSSL libraries abort when loaded. They are in the loader's cache and
 // not on the disk, and a bare name finds them before Homebrew's.
 bool library_would_abort(const char *path) {

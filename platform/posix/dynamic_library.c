@@ -8,18 +8,6 @@
 
 #include "platform/posix/library_names.h"
 
-static const struct {
-  const char *stem;
-  const char *versions[4];
-} known_libraries[] = {
-    [PLATFORM_LIBRARY_CAPSTONE] = {"libcapstone", {"4", "5"}},
-    [PLATFORM_LIBRARY_CRYPTO] = {"libcrypto", {"3"}},
-    [PLATFORM_LIBRARY_JPEG] = {"libjpeg", {"62", "8"}},
-    [PLATFORM_LIBRARY_SDL2] = {"libSDL2-2.0", {"0"}},
-    [PLATFORM_LIBRARY_SSL] = {"libssl", {"3"}},
-    [PLATFORM_LIBRARY_ZYDIS] = {"libZydis", {"4.0", "4.1"}},
-};
-
 static _Thread_local char last_error[512];
 
 static void *noting_error(void *result) {
@@ -46,28 +34,6 @@ void *platform_library_open(const char *path) {
   }
   char absolute[PATH_MAX];
   return noting_error(dlopen(anchored(path, absolute), RTLD_NOW | RTLD_GLOBAL));
-}
-
-static void *open_version(const char *stem, const char *version) {
-  char name[128];
-  library_file_name(name, sizeof name, stem, version);
-  void *library = platform_library_open(name);
-  for (const char *const *folder = platform_library_folders(); !library && *folder; folder++) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", *folder, name);
-    library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-  }
-  return library;
-}
-
-void *platform_library_open_known(PlatformLibrary library, const char *version) {
-  const char *stem = known_libraries[library].stem;
-  if (version) return open_version(stem, version);
-  void *handle = NULL;
-  for (const char *const *each = known_libraries[library].versions; !handle && *each; each++) {
-    handle = open_version(stem, *each);
-  }
-  return handle;
 }
 
 void *platform_library_symbol(void *library, const char *name) {

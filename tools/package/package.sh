@@ -36,7 +36,7 @@ lay_out() {
   put 644 "$ROOT/tools/gdb/fresnel.gdb" "$prefix/share/fresnel/fresnel.gdb"
   put 644 "$ROOT/LICENSE" "$prefix/share/doc/fresnel/copyright"
   put 644 "$here/xxhash.copyright" "$prefix/share/doc/fresnel/xxhash.copyright"
-  for page in "$ROOT"/README.md "$ROOT"/docs/*.*; do
+  for page in "$ROOT"/README.md "$ROOT"/CHANGELOG.md "$ROOT"/docs/*.*; do
     [ ! -f "$page" ] || put 644 "$page" "$prefix/share/doc/fresnel/${page#"$ROOT"/}"
   done
 }

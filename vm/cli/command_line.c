@@ -132,6 +132,7 @@ typedef enum OptionId {
   OPTION_WORKER,
   OPTION_EXACT_DELAYS,
   OPTION_IGNORE_CHECKSUM,
+  OPTION_INSECURE_TLS,
   OPTION_LOG_LEVEL,
   OPTION_MAX_FRAMES,
   OPTION_MAX_OLD_SPACE,
@@ -168,6 +169,7 @@ static const Option known_options[] = {
     {"worker", OPTION_WORKER, NULL},
     {"exact-delays", OPTION_EXACT_DELAYS, NULL},
     {"ignore-checksum", OPTION_IGNORE_CHECKSUM, NULL},
+    {"insecure-tls", OPTION_INSECURE_TLS, NULL},
     {"logLevel", OPTION_LOG_LEVEL, "a number from 0 to 5"},
     {"maxFramesToLog", OPTION_MAX_FRAMES, "a number"},
     {"maxOldSpaceSize", OPTION_MAX_OLD_SPACE, A_SIZE},
@@ -207,6 +209,9 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       break;
     case OPTION_IGNORE_CHECKSUM:
       line->checksum_use = CHECKSUM_IGNORE;
+      break;
+    case OPTION_INSECURE_TLS:
+      options->accepts_any_certificate = true;
       break;
     case OPTION_LOG_LEVEL:
       valid = command_line_number(value, 0, 5, &number);
@@ -366,6 +371,7 @@ void command_line_print_usage(FILE *out) {
       "                           for foreign calls\n"
       "  --exact-delays           do not slow the image's polling loops in an idle server\n"
       "  --ignore-checksum        open an image although it is damaged\n"
+      "  --insecure-tls           accept any certificate from a TLS server\n"
       "  --logLevel=N             1 (errors) to 5 (everything)\n"
       "  --maxFramesToLog=N       the depth of printed stacks\n"
       "  --stats                  print times, compilations and collections at exit\n"

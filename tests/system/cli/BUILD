@@ -37,6 +37,15 @@ system_test(
 )
 
 system_test(
+    name = "missing_library_test",
+    data = [":replace_library.so"],
+    tags = [
+        "linux",
+        "nosan",
+    ],
+)
+
+system_test(
     name = "gdb_test",
     data = ["//tools/gdb:fresnel.gdb"],
     tags = [
@@ -51,4 +60,12 @@ fresnel_binary(
     testonly = True,
     srcs = ["refuse_execution.c"],
     linkshared = True,
+)
+
+fresnel_binary(
+    name = "replace_library.so",
+    testonly = True,
+    srcs = ["replace_library.c"],
+    linkshared = True,
+    deps = ["@system//:jpeg"],
 )

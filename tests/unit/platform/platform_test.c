@@ -65,9 +65,8 @@ TEST(the_executable_is_found) {
 TEST(libraries_open_or_say_why_not) {
   assert_null(platform_library_open("libabsent-from-here.so"));
   assert_non_null(strstr(platform_library_error(), "libabsent-from-here"));
-  assert_null(platform_library_open_known(PLATFORM_LIBRARY_JPEG, "0"));
-  void *library = platform_library_open_known(PLATFORM_LIBRARY_CAPSTONE, NULL);
-  assert_non_null(platform_library_symbol(library, "cs_open"));
+  void *library = platform_library_open(NULL);
+  assert_non_null(platform_library_symbol(library, "strlen"));
   assert_null(platform_library_symbol(library, "no_such_symbol"));
   platform_library_close(library);
 }

@@ -11,48 +11,28 @@
 // jpeglib.h needs the declarations above.
 #include <jpeglib.h>
 
-#include "platform/dynamic_library.h"
+#include "platform/optional_library.h"
 #include "vm/plugins/surface/raster.h"
 #include "vm/primitives/support.h"
 
-#define JPEG_FUNCTIONS(X) \
-  X(std_error)            \
-  X(CreateCompress)       \
-  X(CreateDecompress)     \
-  X(destroy)              \
-  X(mem_src)              \
-  X(mem_dest)             \
-  X(read_header)          \
-  X(start_decompress)     \
-  X(read_scanlines)       \
-  X(set_defaults)         \
-  X(set_quality)          \
-  X(simple_progression)   \
-  X(start_compress)       \
-  X(write_scanlines)      \
-  X(finish_compress)
+#define JPEG_FUNCTIONS(F)    \
+  F(jpeg_std_error)          \
+  F(jpeg_CreateCompress)     \
+  F(jpeg_CreateDecompress)   \
+  F(jpeg_destroy)            \
+  F(jpeg_mem_src)            \
+  F(jpeg_mem_dest)           \
+  F(jpeg_read_header)        \
+  F(jpeg_start_decompress)   \
+  F(jpeg_read_scanlines)     \
+  F(jpeg_set_defaults)       \
+  F(jpeg_set_quality)        \
+  F(jpeg_simple_progression) \
+  F(jpeg_start_compress)     \
+  F(jpeg_write_scanlines)    \
+  F(jpeg_finish_compress)
 
-static struct {
-#define DECLARE(name) __typeof__(jpeg_##name) *(name);
-  JPEG_FUNCTIONS(DECLARE)
-  bool is_loaded;
-} jpeg;
-
-static bool load_library(void) {
-  if (jpeg.is_loaded) return true;
-  char version[8];
-  (void)snprintf(version, sizeof version, "%d",
-                 JPEG_LIB_VERSION < 70 ? JPEG_LIB_VERSION : JPEG_LIB_VERSION / 10);
-  void *library = platform_library_open_known(PLATFORM_LIBRARY_JPEG, version);
-  if (library == NULL) return false;
-  size_t missing = 0;
-#define LOAD(name)                                             \
-  jpeg.name = platform_library_symbol(library, "jpeg_" #name); \
-  missing += jpeg.name == NULL;
-  JPEG_FUNCTIONS(LOAD)
-  jpeg.is_loaded = missing == 0;
-  return jpeg.is_loaded;
-}
+static struct { JPEG_FUNCTIONS(OPTIONAL_FUNCTION) } libjpeg;
 
 typedef struct Extent {
   uint32_t width;
@@ -89,11 +69,11 @@ static bool attempt(Job *job, void (*work)(Job *)) {
 }
 
 static bool run(Job *job, void (*work)(Job *)) {
-  job->common.err = jpeg.std_error(&job->errors);
+  job->common.err = libjpeg.jpeg_std_error(&job->errors);
   job->errors.error_exit = escape;
   job->errors.output_message = stay_silent;
   bool succeeded = attempt(job, work);
-  jpeg.destroy(&job->common);
+  libjpeg.jpeg_destroy(&job->common);
   return succeeded;
 }
 
@@ -101,10 +81,30 @@ static JSAMPARRAY new_row(Job *job, uint32_t width) {
   return job->common.mem->alloc_sarray(&job->common, JPOOL_IMAGE, width * 4, 1);
 }
 
+static void create_reader(Job *job) {
+  libjpeg.jpeg_CreateDecompress(&job->reader, JPEG_LIB_VERSION, sizeof job->reader);
+}
+
+// The library refuses to make a structure for another version's headers.
+static bool fits_headers(void) { return run(&(Job){0}, create_reader); }
+
+static OptionalLibrary library = {
+    .purpose = "the JPEG plugin",
+    .stem = "libjpeg",
+    .versions = {JPEG_LIB_VERSION == 62   ? "62"
+                 : JPEG_LIB_VERSION == 80 ? "8"
+                                          : "9"},
+    .debian = JPEG_LIB_VERSION == 62 ? "libjpeg62-turbo (on Ubuntu, libjpeg62)" : "libjpeg-turbo8",
+    .fedora = "libjpeg-turbo",
+    .homebrew = "jpeg-turbo",
+    .fits_headers = fits_headers,
+    OPTIONAL_TABLE(libjpeg, JPEG_FUNCTIONS),
+};
+
 static void read_extent(Job *job) {
-  jpeg.CreateDecompress(&job->reader, JPEG_LIB_VERSION, sizeof job->reader);
-  jpeg.mem_src(&job->reader, job->input.data, job->input.size);
-  jpeg.read_header(&job->reader, TRUE);
+  create_reader(job);
+  libjpeg.jpeg_mem_src(&job->reader, job->input.data, job->input.size);
+  libjpeg.jpeg_read_header(&job->reader, TRUE);
   job->extent = (Extent){job->reader.image_width, job->reader.image_height};
 }
 
@@ -128,12 +128,12 @@ static void read_pixels(Job *job) {
   if (job->extent.width > (uint32_t)form->width || job->extent.height > (uint32_t)form->height) {
     escape(&job->common);
   }
-  jpeg.start_decompress(&job->reader);
+  libjpeg.jpeg_start_decompress(&job->reader);
   int components = job->reader.output_components;
   if (components == 2 || components > 4) escape(&job->common);
   JSAMPARRAY samples = new_row(job, job->extent.width);
   for (int64_t y = 0; y < job->extent.height; y++) {
-    jpeg.read_scanlines(&job->reader, samples, 1);
+    libjpeg.jpeg_read_scanlines(&job->reader, samples, 1);
     for (int64_t x = 0; x < job->extent.width; x++) {
       uint32_t color = color_of(&samples[0][x * components], components);
       raster_put(form, raster_row(form, y), x, pixel_of(job, color, x, y));
@@ -144,16 +144,16 @@ static void read_pixels(Job *job) {
 static void write_pixels(Job *job) {
   const Raster *form = &job->form;
   struct jpeg_compress_struct *writer = &job->writer;
-  jpeg.CreateCompress(writer, JPEG_LIB_VERSION, sizeof *writer);
-  jpeg.mem_dest(writer, &job->output, &job->output_size);
+  libjpeg.jpeg_CreateCompress(writer, JPEG_LIB_VERSION, sizeof *writer);
+  libjpeg.jpeg_mem_dest(writer, &job->output, &job->output_size);
   writer->image_width = (uint32_t)form->width;
   writer->image_height = (uint32_t)form->height;
   writer->input_components = 3;
   writer->in_color_space = JCS_RGB;
-  jpeg.set_defaults(writer);
-  if (job->quality > 0) jpeg.set_quality(writer, job->quality, TRUE);
-  if (job->is_progressive) jpeg.simple_progression(writer);
-  jpeg.start_compress(writer, TRUE);
+  libjpeg.jpeg_set_defaults(writer);
+  if (job->quality > 0) libjpeg.jpeg_set_quality(writer, job->quality, TRUE);
+  if (job->is_progressive) libjpeg.jpeg_simple_progression(writer);
+  libjpeg.jpeg_start_compress(writer, TRUE);
   JSAMPARRAY samples = new_row(job, writer->image_width);
   for (int64_t y = 0; y < form->height; y++) {
     for (int64_t x = 0; x < form->width; x++) {
@@ -161,9 +161,9 @@ static void write_pixels(Job *job) {
       uint32_t color = form->depth == 16 ? pixel_widen_16(pixel) : pixel;
       for (int64_t i = 0; i < 3; i++) samples[0][3 * x + i] = (JSAMPLE)(color >> (16 - 8 * i));
     }
-    jpeg.write_scanlines(writer, samples, 1);
+    libjpeg.jpeg_write_scanlines(writer, samples, 1);
   }
-  jpeg.finish_compress(writer);
+  libjpeg.jpeg_finish_compress(writer);
 }
 
 static bool to_color_form(Oop form, Raster *raster) {
@@ -174,7 +174,7 @@ static bool holds_extent(Oop oop) {
   return oop_is_bytes(oop) && object_byte_count(oop) >= sizeof(Extent);
 }
 
-PRIMITIVE(is_present) { return heap_boolean(&vm->heap, load_library()); }
+PRIMITIVE(is_present) { return heap_boolean(&vm->heap, optional_library_load(&library)); }
 PRIMITIVE(structure_size) { return small_integer_from(sizeof(Extent)); }
 
 PRIMITIVE(image_width) {
@@ -190,7 +190,7 @@ PRIMITIVE(image_height) {
 // (structure, file's bytes, errors). What is no JPEG gets the extent 0 by 0, as the image expects.
 PRIMITIVE(read_header) {
   Job job = {0};
-  if (!load_library()) return primitive_fail(ERROR_NOT_FOUND);
+  if (!optional_library_load(&library)) return primitive_fail(ERROR_NOT_FOUND);
   if (!holds_extent(args[1]) || !support_to_bytes(args[2], &job.input)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
@@ -203,7 +203,7 @@ PRIMITIVE(read_header) {
 // (structure, file's bytes, form, dithers, errors)
 PRIMITIVE(read_image) {
   Job job = {0};
-  if (!load_library()) return primitive_fail(ERROR_NOT_FOUND);
+  if (!optional_library_load(&library)) return primitive_fail(ERROR_NOT_FOUND);
   if (!support_to_bytes(args[2], &job.input) || !to_color_form(args[3], &job.form) ||
       !support_to_boolean(vm, args[4], &job.dithers)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
@@ -220,7 +220,7 @@ PRIMITIVE(write_image) {
   Job job = {0};
   Bytes buffer;
   int64_t quality = 0;
-  if (!load_library()) return primitive_fail(ERROR_NOT_FOUND);
+  if (!optional_library_load(&library)) return primitive_fail(ERROR_NOT_FOUND);
   if (!support_to_bytes(args[2], &buffer) || !to_color_form(args[3], &job.form) ||
       !support_to_range(args[4], INT32_MIN, INT32_MAX, &quality) ||
       !support_to_boolean(vm, args[5], &job.is_progressive)) {

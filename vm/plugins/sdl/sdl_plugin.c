@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "platform/dynamic_library.h"
+#include "platform/optional_library.h"
 #include "vm/primitives/support.h"
 #include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/events.h"
@@ -32,46 +32,58 @@ typedef struct WindowInfo {
 
 typedef int (*EventWatch)(void *data, EventHead *event);
 
+const char *SDL_GetCurrentVideoDriver(void);
+uint32_t SDL_WasInit(uint32_t subsystems);
+void SDL_AddEventWatch(EventWatch watch, void *data);
+void SDL_DelEventWatch(EventWatch watch, void *data);
+void SDL_PumpEvents(void);
+void *SDL_GetWindowFromID(uint32_t id);
+int SDL_GetWindowWMInfo(void *window, WindowInfo *info);
+int XConnectionNumber(void *display);
+
+// clang-format off
+#define SDL_FUNCTIONS(F)                                                                   \
+  F(SDL_AddEventWatch) F(SDL_DelEventWatch) F(SDL_GetCurrentVideoDriver)                   \
+  F(SDL_GetWindowFromID) F(SDL_GetWindowWMInfo) F(SDL_PumpEvents) F(SDL_WasInit)
+// clang-format on
+#define X11_FUNCTIONS(F) F(XConnectionNumber)
+
+static struct { SDL_FUNCTIONS(OPTIONAL_FUNCTION) } libsdl;
+
+static struct { X11_FUNCTIONS(OPTIONAL_FUNCTION) } x11;
+
+static OptionalLibrary sdl_library = {
+    .purpose = "a window",
+    .stem = "libSDL2-2.0",
+    .versions = {"0"},
+    .debian = "libsdl2-2.0-0",
+    .fedora = "SDL2",
+    .homebrew = "sdl2",
+    OPTIONAL_TABLE(libsdl, SDL_FUNCTIONS),
+};
+
+static OptionalLibrary x11_library = {
+    .purpose = "waiting for a window's events",
+    .stem = "libX11",
+    .versions = {"6"},
+    .debian = "libx11-6",
+    .fedora = "libX11",
+    .homebrew = "libx11",
+    OPTIONAL_TABLE(x11, X11_FUNCTIONS),
+};
+
 // There is one SDL in a process.
 static struct {
-  const char *(*GetCurrentVideoDriver)(void);
-  uint32_t (*WasInit)(uint32_t subsystems);
-  void (*AddEventWatch)(EventWatch watch, void *data);
-  void (*DelEventWatch)(EventWatch watch, void *data);
-  void (*PumpEvents)(void);
-  void *(*GetWindowFromID)(uint32_t id);
-  int (*GetWindowWMInfo)(void *window, WindowInfo *info);
-  int (*connection_number)(void *display);
   _Atomic uint32_t semaphore_index;
   _Atomic uint32_t latest_window_id;
   // Our own duplicate, so that its number stays ours if SDL closes the display.
   int connection;
 } sdl = {.connection = -1, .latest_window_id = 1};
 
-static bool load_libraries(void) {
-  if (sdl.connection_number != NULL) return true;
-  void *library = platform_library_open_known(PLATFORM_LIBRARY_SDL2, NULL);
-  void *x11 = platform_library_open("libX11.so.6");
-  if (library == NULL || x11 == NULL) return false;
-  size_t missing = 0;
-#define LOAD(name)                                           \
-  sdl.name = platform_library_symbol(library, "SDL_" #name); \
-  missing += sdl.name == NULL
-  LOAD(GetCurrentVideoDriver);
-  LOAD(WasInit);
-  LOAD(AddEventWatch);
-  LOAD(DelEventWatch);
-  LOAD(PumpEvents);
-  LOAD(GetWindowFromID);
-  LOAD(GetWindowWMInfo);
-  if (missing == 0) sdl.connection_number = platform_library_symbol(x11, "XConnectionNumber");
-  return sdl.connection_number != NULL;
-}
-
 static bool can_wait_for_events(const Vm *vm) {
-  if (vm->options.on_worker_thread || !load_libraries()) return false;
-  const char *driver = sdl.GetCurrentVideoDriver();
-  return driver != NULL && strcmp(driver, "x11") == 0;
+  if (vm->options.on_worker_thread || !optional_library_load(&sdl_library)) return false;
+  const char *driver = libsdl.SDL_GetCurrentVideoDriver();
+  return driver != NULL && strcmp(driver, "x11") == 0 && optional_library_load(&x11_library);
 }
 
 // SDL calls this on whichever thread queues the event.
@@ -89,8 +101,8 @@ static void disconnect(Vm *vm) {
 
 static void read_connection(void *data, int descriptor, uint32_t ready) {
   Vm *vm = data;
-  bool is_alive = (ready & IO_BROKEN) == 0 && sdl.WasInit(INIT_VIDEO) != 0;
-  if (is_alive) sdl.PumpEvents();
+  bool is_alive = (ready & IO_BROKEN) == 0 && libsdl.SDL_WasInit(INIT_VIDEO) != 0;
+  if (is_alive) libsdl.SDL_PumpEvents();
   if (!is_alive ||
       !event_source_watch(vm->event_source, descriptor, IO_READABLE, read_connection, vm)) {
     disconnect(vm);
@@ -100,21 +112,21 @@ static void read_connection(void *data, int descriptor, uint32_t ready) {
 // SDL tells of its display only through a window, and numbers windows in order.
 static void connect_through_a_window(Vm *vm) {
   for (uint32_t id = 1; id <= sdl.latest_window_id + 8 && sdl.connection < 0; id++) {
-    void *window = sdl.GetWindowFromID(id);
+    void *window = libsdl.SDL_GetWindowFromID(id);
     WindowInfo info = {.version = {2, 0, 6}};
-    if (window == NULL || !sdl.GetWindowWMInfo(window, &info) || info.system != SYSTEM_X11)
+    if (window == NULL || !libsdl.SDL_GetWindowWMInfo(window, &info) || info.system != SYSTEM_X11)
       continue;
-    sdl.connection = fcntl(sdl.connection_number(info.display), F_DUPFD_CLOEXEC, 3);
+    sdl.connection = fcntl(x11.XConnectionNumber(info.display), F_DUPFD_CLOEXEC, 3);
     if (sdl.connection >= 0) read_connection(vm, sdl.connection, IO_READABLE);
   }
 }
 
 // Drawing waits for the server's replies, and may read events along with them.
 static void before_sleep(Vm *vm) {
-  if (sdl.WasInit(INIT_VIDEO) == 0) return;
+  if (libsdl.SDL_WasInit(INIT_VIDEO) == 0) return;
   dozing_note_io(vm);
   if (sdl.connection < 0) connect_through_a_window(vm);
-  sdl.PumpEvents();
+  libsdl.SDL_PumpEvents();
 }
 
 PRIMITIVE(has_plugin) { return vm_boolean(vm, can_wait_for_events(vm)); }
@@ -125,8 +137,8 @@ PRIMITIVE(set_input_semaphore) {
   if (!support_to_range(args[1], 1, UINT32_MAX, &index)) return primitive_fail(ERROR_BAD_ARGUMENT);
   if (!can_wait_for_events(vm)) return primitive_fail(ERROR_UNSUPPORTED);
   sdl.semaphore_index = (uint32_t)index;
-  sdl.DelEventWatch(note_event, vm);
-  sdl.AddEventWatch(note_event, vm);
+  libsdl.SDL_DelEventWatch(note_event, vm);
+  libsdl.SDL_AddEventWatch(note_event, vm);
   vm->before_sleep = before_sleep;
   before_sleep(vm);
   // For what was queued already.

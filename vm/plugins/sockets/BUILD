@@ -5,6 +5,7 @@ fresnel_library(
     visibility = [
         "//tests:__subpackages__",
         "//vm/plugins:__pkg__",
+        "//vm/plugins/tls:__pkg__",
     ],
     deps = [
         "//platform",

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "platform/network.h"
+#include "vm/plugins/sockets/carrier.h"
 #include "vm/runtime/scheduling/events.h"
 
 // Given up for a moment when descriptors run out, so that a client can be turned away. Left in the
@@ -73,6 +74,7 @@ Socket *socket_create(Vm *vm, int family, SocketRole role, SocketSemaphores sema
 static void replace_descriptor(Socket *socket, int descriptor) {
   if (socket->descriptor >= 0) {
     event_source_forget(socket->vm->event_source, socket->descriptor);
+    carrier_note_close(socket->descriptor);
     close(socket->descriptor);
   }
   socket->descriptor = descriptor;
@@ -377,6 +379,7 @@ ssize_t socket_send(Socket *socket, Bytes data, const Address *to) {
     return socket_send(socket, data, &socket->peer);
   }
   if (size >= 0 || would_block()) {
+    if (socket->role == SOCKET_STREAM) carrier_note_send(socket->descriptor, data);
     socket->has_replied = socket->is_accepted;
     socket->is_full = size < (ssize_t)data.size;
     return size < 0 ? 0 : size;

@@ -9,6 +9,7 @@ fresnel_library(
     deps = [
         "//platform",
         "//vm/plugins/handles",
+        "//vm/plugins/sockets",
         "//vm/primitives:support",
         "@system//:openssl_headers",
     ],

@@ -1,30 +1,16 @@
 #include "vm/plugins/tls/openssl.h"
 
-#include <stdio.h>
-
-#include "platform/dynamic_library.h"
-
 OpenSsl openssl;
 
 // A look-up in libssl reaches libcrypto too, which it depends on.
-static bool find_functions(void) {
-  void *library = platform_library_open_known(PLATFORM_LIBRARY_SSL, NULL);
-  if (library == NULL) return false;
-#define FIND(name)                                        \
-  openssl.name = platform_library_symbol(library, #name); \
-  if (openssl.name == NULL) return false;
-  OPENSSL_FUNCTIONS(FIND)
-#undef FIND
-  return true;
-}
+static OptionalLibrary library = {
+    .purpose = "TLS",
+    .stem = "libssl",
+    .versions = {"3", "1.1"},
+    .debian = "libssl3",
+    .fedora = "openssl-libs",
+    .homebrew = "openssl@3",
+    OPTIONAL_TABLE(openssl, OPENSSL_FUNCTIONS),
+};
 
-bool openssl_load(void) {
-  static bool has_tried;
-  static bool is_loaded;
-  if (!has_tried) {
-    has_tried = true;
-    is_loaded = find_functions();
-    if (!is_loaded) fprintf(stderr, "fresnel: TLS needs OpenSSL 3: %s\n", platform_library_error());
-  }
-  return is_loaded;
-}
+bool openssl_load(void) { return optional_library_load(&library); }

@@ -1,13 +1,10 @@
 // SqueakSSL: TLS between byte buffers. The image moves the bytes to and from its socket.
-//
-// A handshake succeeds whatever the peer's certificate is like. What is wrong with it shows in the
-// certificate state, and the image decides.
-#include <arpa/inet.h>
 #include <limits.h>
 #include <stdlib.h>
 
 #include "vm/plugins/handles/handles.h"
-#include "vm/plugins/tls/openssl.h"
+#include "vm/plugins/sockets/carrier.h"
+#include "vm/plugins/tls/trust.h"
 
 typedef enum State { STATE_UNUSED, STATE_ACCEPTING, STATE_CONNECTING, STATE_CONNECTED } State;
 
@@ -21,18 +18,7 @@ enum {
   FAILED = -5,
 };
 
-// The certificate state: none at all, or a set of problems.
-enum {
-  NO_CERTIFICATE = -1,
-  PROBLEM_OTHER = 1,
-  PROBLEM_UNTRUSTED_ROOT = 2,
-  PROBLEM_EXPIRED = 4,
-  PROBLEM_WRONG_USAGE = 8,
-  PROBLEM_WRONG_NAME = 16,
-  PROBLEM_REVOKED = 32,
-};
-
-enum { INTERFACE_VERSION = 3, LONGEST_NAME = 256 };
+enum { INTERFACE_VERSION = 3 };
 enum { NUMBER_VERSION, NUMBER_LOG_LEVEL, NUMBER_STATE, NUMBER_CERTIFICATE_STATE };
 enum { TEXT_PEER_NAME, TEXT_CERTIFICATE_PATH, TEXT_SERVER_NAME, TEXT_COUNT };
 
@@ -41,8 +27,11 @@ typedef struct Session {
   BIO *incoming;
   BIO *outgoing;
   State state;
-  int problems;  // Those found so far.
-  int certificate_state;
+  bool is_client;
+  bool has_bad_server_name;
+  bool has_failed;
+  Trust trust;
+  Carrier carrier;
   int64_t log_level;
   char *texts[TEXT_COUNT];
 } Session;
@@ -69,20 +58,21 @@ static bool prepare_context(void) {
 }
 
 static void free_session(Session *session) {
+  carrier_forget(&session->carrier);
   openssl.SSL_free(session->ssl);
   for (int i = 0; i < TEXT_COUNT; i++) free(session->texts[i]);
   free(session);
 }
 
-static Session *new_session(void) {
+static Session *new_session(const Vm *vm) {
   Session *session = malloc(sizeof *session);
   if (session == NULL) return NULL;
   *session = (Session){.ssl = openssl.SSL_new(context),
                        .incoming = openssl.BIO_new(openssl.BIO_s_mem()),
                        .outgoing = openssl.BIO_new(openssl.BIO_s_mem()),
-                       .certificate_state = NO_CERTIFICATE};
-  if (session->ssl == NULL || session->incoming == NULL || session->outgoing == NULL ||
-      !openssl.SSL_set_ex_data(session->ssl, 0, session)) {
+                       .trust = {.accepts_any = vm->options.accepts_any_certificate,
+                                 .certificate_state = NO_CERTIFICATE}};
+  if (session->ssl == NULL || session->incoming == NULL || session->outgoing == NULL) {
     openssl.BIO_free(session->incoming);
     openssl.BIO_free(session->outgoing);
     free_session(session);
@@ -94,7 +84,7 @@ static Session *new_session(void) {
 
 PRIMITIVE(create) {
   if (!openssl_load()) return primitive_fail(ERROR_NOT_FOUND);
-  Session *session = prepare_context() ? new_session() : NULL;
+  Session *session = prepare_context() ? new_session(vm) : NULL;
   if (session == NULL) return primitive_fail(ERROR_NO_C_MEMORY);
   Oop handle = handle_new(vm, &sessions, session);
   if (handle == 0) free_session(session);
@@ -111,73 +101,12 @@ PRIMITIVE(destroy) {
   return args[0];
 }
 
-// ---- Certificates ----
-
-static int problem_for(int error) {
-  switch (error) {
-    case X509_V_ERR_CERT_UNTRUSTED:
-    case X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT:
-    case X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN:
-    case X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT:
-    case X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY:
-    case X509_V_ERR_UNABLE_TO_VERIFY_LEAF_SIGNATURE:
-      return PROBLEM_UNTRUSTED_ROOT;
-    case X509_V_ERR_CERT_HAS_EXPIRED:
-    case X509_V_ERR_CERT_NOT_YET_VALID:
-      return PROBLEM_EXPIRED;
-    case X509_V_ERR_INVALID_PURPOSE:
-      return PROBLEM_WRONG_USAGE;
-    case X509_V_ERR_CERT_REVOKED:
-      return PROBLEM_REVOKED;
-    default:
-      return PROBLEM_OTHER;
-  }
-}
-
-// Lets verification go on, so that every problem is found.
-static int note_problem(int is_fine, X509_STORE_CTX *store) {
-  if (!is_fine) {
-    SSL *ssl =
-        openssl.X509_STORE_CTX_get_ex_data(store, openssl.SSL_get_ex_data_X509_STORE_CTX_idx());
-    Session *session = openssl.SSL_get_ex_data(ssl, 0);
-    session->problems |= problem_for(openssl.X509_STORE_CTX_get_error(store));
-  }
-  return 1;
-}
+// ---- Steps ----
 
 static void set_text(Session *session, int property, const char *text) {
   char *copy = text == NULL || text[0] == 0 ? NULL : strdup(text);
   free(session->texts[property]);
   session->texts[property] = copy;
-}
-
-static bool is_numeric_host(const char *name) {
-  struct in6_addr address;
-  return inet_pton(AF_INET, name, &address) == 1 || inet_pton(AF_INET6, name, &address) == 1;
-}
-
-static bool certifies(X509 *certificate, const char *name) {
-  return (is_numeric_host(name) ? openssl.X509_check_ip_asc(certificate, name, 0)
-                                : openssl.X509_check_host(certificate, name, 0, 0, NULL)) == 1;
-}
-
-// The peer's name is the one that was asked for, if the certificate covers it; if none was asked
-// for, it is the certificate's common name.
-static void judge_certificate(Session *session) {
-  X509 *certificate = openssl.SSL_get0_peer_certificate(session->ssl);
-  if (certificate == NULL) return;
-  const char *wanted = session->texts[TEXT_SERVER_NAME];
-  char common_name[LONGEST_NAME] = "";
-  if (wanted == NULL) {
-    openssl.X509_NAME_get_text_by_NID(openssl.X509_get_subject_name(certificate), NID_commonName,
-                                      common_name, sizeof common_name);
-    set_text(session, TEXT_PEER_NAME, common_name);
-  } else if (certifies(certificate, wanted)) {
-    set_text(session, TEXT_PEER_NAME, wanted);
-  } else {
-    session->problems |= PROBLEM_WRONG_NAME;
-  }
-  session->certificate_state = session->problems;
 }
 
 // One PEM file holds the key, the certificate and its chain.
@@ -192,10 +121,21 @@ static bool use_own_certificate(Session *session) {
   return false;
 }
 
-// ---- Steps ----
-
-static int report_failure(const Session *session) {
+// The image learns only a code, and ignores even that when it decrypts. So a client says why it
+// failed. A server does not, or any stranger could fill its log.
+static int report_failure(Session *session) {
+  const char *reason = openssl.ERR_reason_error_string(openssl.ERR_peek_error());
   if (session->log_level > 0) openssl.ERR_print_errors_fp(stderr);
+  if (session->is_client && !session->has_failed) {
+    const char *name = session->texts[TEXT_SERVER_NAME];
+    if (session->trust.refusal != 0) {
+      trust_explain_refusal(&session->trust, session->ssl);
+    } else if (reason != NULL) {
+      fprintf(stderr, "fresnel: TLS: the connection to %s failed: %s\n",
+              name != NULL ? name : "a server", reason);
+    }
+  }
+  session->has_failed = true;
   return FAILED;
 }
 
@@ -212,26 +152,28 @@ static int give_output(Session *session, Bytes output) {
   return size == 0 ? 0 : openssl.BIO_read(session->outgoing, output.data, size_limit(size));
 }
 
-static void begin_as_client(Session *session) {
-  static bool has_trust_store;
-  if (!has_trust_store) has_trust_store = openssl.SSL_CTX_set_default_verify_paths(context) == 1;
+static bool begin_as_client(Session *session) {
+  session->is_client = true;
   openssl.SSL_set_connect_state(session->ssl);
-  openssl.SSL_set_verify(session->ssl, SSL_VERIFY_PEER, note_problem);
-  char *name = session->texts[TEXT_SERVER_NAME];
-  if (name != NULL && !is_numeric_host(name)) {
-    openssl.SSL_ctrl(session->ssl, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name);
+  if (!session->has_bad_server_name &&
+      trust_begin(&session->trust, session->ssl, session->texts[TEXT_SERVER_NAME])) {
+    return true;
   }
+  fputs("fresnel: TLS: the server name is neither a host name nor an address\n", stderr);
+  openssl.ERR_clear_error();
+  return false;
 }
 
 // Answers DONE once connected, perhaps with output left to give.
 static int shake_hands(Session *session, State role, Bytes input, Bytes output) {
+  if (session->has_failed) return FAILED;
   if (session->state == STATE_UNUSED) {
     if (!use_own_certificate(session)) return report_failure(session);
     session->state = role;
-    if (role == STATE_CONNECTING) {
-      begin_as_client(session);
-    } else {
+    if (role == STATE_ACCEPTING) {
       openssl.SSL_set_accept_state(session->ssl);
+    } else if (!begin_as_client(session)) {
+      return report_failure(session);
     }
   }
   if (session->state != role) return WRONG_STATE;
@@ -239,7 +181,6 @@ static int shake_hands(Session *session, State role, Bytes input, Bytes output) 
   int result = openssl.SSL_do_handshake(session->ssl);
   if (result == 1) {
     session->state = STATE_CONNECTED;
-    judge_certificate(session);
     return DONE;
   }
   if (openssl.SSL_get_error(session->ssl, result) != SSL_ERROR_WANT_READ) {
@@ -249,10 +190,22 @@ static int shake_hands(Session *session, State role, Bytes input, Bytes output) 
   return size == 0 ? NEEDS_MORE_INPUT : size;
 }
 
-// After a count the image waits for a reply, and the client's last message has none. So that
-// message goes out with the first data.
+// A client's last message, or the alert that says why it gives up, has no reply for the image to
+// wait for. What cannot be sent here goes out with the first data.
+static void send_last_message(Session *session) {
+  Bytes message;
+  message.size = (size_t)openssl.BIO_ctrl(session->outgoing, BIO_CTRL_INFO, 0, &message.data);
+  size_t sent = carrier_send(&session->carrier, message);
+  carrier_forget(&session->carrier);
+  for (char byte; sent > 0; sent--) openssl.BIO_read(session->outgoing, &byte, 1);
+}
+
 static int step_connect(Session *session, Bytes input, Bytes output) {
-  return shake_hands(session, STATE_CONNECTING, input, output);
+  const bool is_first = session->state == STATE_UNUSED;
+  const int result = shake_hands(session, STATE_CONNECTING, input, output);
+  if (is_first && result > 0) carrier_seek(&session->carrier, (Bytes){output.data, (size_t)result});
+  if (result == DONE || result == FAILED) send_last_message(session);
+  return result;
 }
 
 static int step_accept(Session *session, Bytes input, Bytes output) {
@@ -308,7 +261,7 @@ PRIMITIVE(decrypt_data) { return run_step(vm, args, step_decrypt); }
 
 // A session from before a save reads as unused.
 PRIMITIVE(get_number) {
-  static const Session unused = {.certificate_state = NO_CERTIFICATE};
+  static const Session unused = {.trust.certificate_state = NO_CERTIFICATE};
   const Session *session = handle_resource(vm, &sessions, args[1]);
   if (session == NULL) session = &unused;
   if (!oop_is_small_integer(args[2])) return primitive_fail(ERROR_BAD_ARGUMENT);
@@ -320,7 +273,7 @@ PRIMITIVE(get_number) {
     case NUMBER_STATE:
       return small_integer_from(session->state);
     case NUMBER_CERTIFICATE_STATE:
-      return small_integer_from(session->certificate_state);
+      return small_integer_from(session->trust.certificate_state);
     default:
       return small_integer_from(0);
   }
@@ -338,20 +291,24 @@ SESSION_PRIMITIVE(get_string) {
   int64_t property = 0;
   if (!support_to_range(args[2], 0, TEXT_COUNT - 1, &property)) return vm_nil(vm);
   const char *text = session->texts[property];
-  if (text == NULL && property == TEXT_PEER_NAME) text = "";
+  if (property == TEXT_PEER_NAME) {
+    text = session->state == STATE_CONNECTED ? trust_peer_name(&session->trust) : "";
+  }
   return text == NULL ? vm_nil(vm) : support_answer_string(vm, text);
 }
 
 SESSION_PRIMITIVE(set_string) {
   int64_t property = 0;
   char text[PATH_MAX];
-  if (!support_to_range(args[2], TEXT_CERTIFICATE_PATH, TEXT_SERVER_NAME, &property) ||
-      !support_to_c_string(args[3], text, sizeof text)) {
+  if (!support_to_range(args[2], TEXT_CERTIFICATE_PATH, TEXT_SERVER_NAME, &property)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
-  set_text(session, (int)property, text);
-  bool is_set = text[0] == 0 || session->texts[property] != NULL;
-  return is_set ? args[0] : primitive_fail(ERROR_NO_C_MEMORY);
+  const bool is_text = support_to_c_string(args[3], text, sizeof text);
+  if (is_text) set_text(session, (int)property, text);
+  const bool is_set = is_text && (text[0] == 0 || session->texts[property] != NULL);
+  // Zinc ignores this failure, and would go on to a server of any name.
+  if (property == TEXT_SERVER_NAME) session->has_bad_server_name = !is_set;
+  return is_set ? args[0] : primitive_fail(is_text ? ERROR_NO_C_MEMORY : ERROR_BAD_ARGUMENT);
 }
 
 NAMED_PRIMITIVES("SqueakSSL", {"primitiveAccept", accept_session, 5, 5},

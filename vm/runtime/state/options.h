@@ -33,6 +33,7 @@ typedef struct VmOptions {
   bool write_perf_map;
   bool on_worker_thread;
   bool keeps_exact_delays;  // No dozing.
+  bool accepts_any_certificate;
   const char *disassemble;  // 'Class>>selector', or NULL
   int32_t log_level;
   uint32_t max_frames_to_log;

@@ -67,15 +67,33 @@ TlsPluginTest >> testAnAddressIsCheckedButNotIndicated [
 ]
 
 { #category : 'tests' }
-TlsPluginTest >> testAnotherNameIsAProblem [
-	self assert: (self connectTo: 'other.test' showing: 'trusted.pem') equals: 16.
+TlsPluginTest >> testANameMayEndWithTheRoot [
+	self assert: (self connectTo: 'server.test.' showing: 'trusted.pem') equals: 0.
+	self assert: (self call: 'GetStringProperty' with: { server. 2 }) equals: 'server.test'
+]
+
+{ #category : 'tests' }
+TlsPluginTest >> testWithoutANameThePeerHasItsCommonName [
+	self assert: (self connectTo: '' showing: 'trusted.pem') equals: 0.
+	self assert: (self call: 'GetStringProperty' with: { client. 0 }) equals: 'Server'
+]
+
+{ #category : 'tests' }
+TlsPluginTest >> testARefusalIsFinal [
+	| bytes |
+	self call: 'SetStringProperty' with: { server. 1. 'untrusted.pem' }.
+	bytes := self step: 'Accept' of: server input: (self step: 'Connect' of: client input: #[ ]).
+	self assert: (self step: 'Connect' of: client input: bytes) equals: -5.
+	self assert: (self step: 'Connect' of: client input: #[ ]) equals: -5.
+	self assert: (self step: 'Encrypt' of: client input: 'secret') equals: -2.
+	self assert: (self call: 'GetIntProperty' with: { client. 3 }) equals: 2.
 	self assert: (self call: 'GetStringProperty' with: { client. 0 }) equals: ''
 ]
 
 { #category : 'tests' }
-TlsPluginTest >> testAnUnknownAuthorityIsAProblem [
-	self assert: (self connectTo: '' showing: 'untrusted.pem') equals: 2.
-	self assert: (self call: 'GetStringProperty' with: { client. 0 }) equals: 'server.test'
+TlsPluginTest >> testANameThatCannotBeSetIsNotTakenForNone [
+	self assertFails: (self call: 'SetStringProperty' with: { client. 2. 'server.test' copyWith: (Character value: 0) }).
+	self assert: (self step: 'Connect' of: client input: #[ ]) equals: -5
 ]
 
 { #category : 'tests' }
