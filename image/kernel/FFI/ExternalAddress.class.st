@@ -40,7 +40,7 @@ ExternalAddress class >> ofObject: anObject [
 ExternalAddress class >> loadSymbol: name module: library [
 	"With no library, searches the VM and the libraries that it is linked with."
 	<primitive: 'primitiveLoadSymbolFromModule'>
-	^ ForeignError signal: 'Cannot find ' , name , ' in ' , (library ifNil: [ 'the VM' ])
+	^ ForeignError signal: 'Cannot find ' , name , ' in ' , (library ifNil: [ 'the VM' ] ifNotNil: [ library asByteArray utf8Decoded ])
 ]
 
 { #category : 'session' }

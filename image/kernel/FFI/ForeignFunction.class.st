@@ -54,7 +54,7 @@ ForeignFunction >> call: arguments through: aBlock [
 	arguments size = signature parameters size ifFalse: [ ^ self refuse: arguments ].
 	handle isNull ifTrue: [
 		signature define.
-		handle := ExternalAddress loadSymbol: name module: library ].
+		handle := ExternalAddress loadSymbol: name module: (library ifNotNil: [ library utf8Encoded asString ]) ].
 	kept := OrderedCollection new.
 	exported := signature parameters with: arguments collect: [ :type :value | type export: value keeping: kept ].
 	result := signature result import: (aBlock value: exported).
