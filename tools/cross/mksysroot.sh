@@ -1,6 +1,7 @@
 #!/bin/bash
 # mksysroot.sh DEBIAN_ARCH DIR PACKAGE... [--alone PACKAGE...]
 # Unpacks foreign Debian packages into DIR: with their dependencies, or after --alone without.
+# DIR/versions lists them.
 # Apt runs on a private state, so nothing on the host is installed or upgraded.
 set -euo pipefail
 arch=$1
@@ -26,7 +27,10 @@ apt=(apt-get -qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state/cache
 "${apt[@]}" update
 "${apt[@]}" install -y --download-only --no-install-recommends "${packages[@]}"
 [ $# = 0 ] || (cd "$state/cache/archives" && "${apt[@]}" download "$@")
-for package in "$state"/cache/archives/*.deb; do dpkg-deb -x "$package" "$root"; done
+for package in "$state"/cache/archives/*.deb; do
+  dpkg-deb -x "$package" "$root"
+  dpkg-deb --show "$package" >>"$root/versions"
+done
 
 # An absolute link would point at the host.
 find "$root" -type l -lname '/*' | while read -r link; do

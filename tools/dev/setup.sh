@@ -60,6 +60,32 @@ need_from_conda() {
   restart_bazel
 }
 
+# Pharo 12's bindings know the structures of these versions, and look for each by its file name.
+LIBGIT2_PACKAGES=(libgit2-1.7 libgit2-1.6 libgit2-1.5 libgit2-1.4 libgit2-1.3 libgit2-1.1)
+
+# The newest of them that apt offers, if any.
+libgit2_package() {
+  local package offered
+  have apt-get || return 0
+  [ -n "$(apt-cache pkgnames libgit2-)" ] || apt_get update >&2 </dev/null
+  offered=$'\n'$(apt-cache pkgnames libgit2-)$'\n'
+  for package in "${LIBGIT2_PACKAGES[@]}"; do
+    if [[ $offered == *$'\n'$package$'\n'* ]]; then echo "$package" && return; fi
+  done
+}
+
+# Where the system offers none, the VM says what to install once an image needs it.
+need_libgit2() {
+  local package
+  have apt-get || return 0
+  # shellcheck disable=SC2016 # dpkg's own variable
+  if [[ $(dpkg-query -W -f ' ${db:Status-Status}' "${LIBGIT2_PACKAGES[@]}" 2>/dev/null) == *" installed"* ]]; then
+    return
+  fi
+  package=$(libgit2_package)
+  [ -z "$package" ] || need "which Iceberg loads for git" "$package" ""
+}
+
 is_host() {
   case $1-$HOST_CPU in
   arm64-aarch64 | arm64-arm64 | ppc64le-ppc64le) return 0 ;;
@@ -84,10 +110,10 @@ need_sysroot() {
   sysroot=$(sysroot_of "$1")
   [ "$(cat "$sysroot/libraries" 2>/dev/null)" != "$LIBRARIES" ] || return 0
   say "unpacking Debian's $arch libraries into $sysroot, to link and run $1 code"
-  local desktop="libsdl2-2.0-0 libfreetype6 libcairo2"
-  [ "$1" = arm64 ] || desktop=
+  local for_images=
+  [ "$1" != arm64 ] || for_images="libsdl2-2.0-0 libfreetype6 libcairo2 $(libgit2_package)"
   # shellcheck disable=SC2086 # lists of words
-  "$ROOT/tools/cross/mksysroot.sh" "$arch" "$sysroot" $LIBRARIES libgcc-s1 libcmocka-dev $desktop \
+  "$ROOT/tools/cross/mksysroot.sh" "$arch" "$sysroot" $LIBRARIES libgcc-s1 libcmocka-dev $for_images \
     --alone libsdl2-dev >/dev/null </dev/null
   echo "$LIBRARIES" >"$sysroot/libraries"
   restart_bazel
@@ -99,6 +125,7 @@ set_up_build() {
   need "the compiler and the VM's libraries" "gcc g++ $LIBRARIES libsdl2-dev" \
     "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2 xxhash"
   need "which Pharo's desktop loads" "libfreetype6 libcairo2" "freetype cairo"
+  need_libgit2
   is_foreign "$1" || return 0
   have apt-get || die "--config=$1 needs Debian's cross compilers"
   need "to build and run $1 code" \
@@ -131,7 +158,7 @@ set_up_tests() {
     downloads="$downloads $!"
   fi
   set_up_build native
-  need "for the tests" "curl apache2-utils openssl xvfb xauth xdotool gdb strace procps acl attr" "cmocka coreutils bash"
+  need "for the tests" "curl apache2-utils openssl xvfb xauth xdotool gdb strace procps acl attr patchelf" "cmocka coreutils bash"
   for download in $downloads; do wait "$download"; done
   set_up_lint
   if have apt-get; then

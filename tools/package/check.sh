@@ -12,14 +12,37 @@ try_tree() {
   [ -n "$(find "$1/share/man/man1" -name 'fresnel.1*')" ] || fail "no manual page in $1"
 }
 
+# The carried libgit2 is the version that its name says, and needs nothing of the system but glibc.
+try_libgit2() {
+  command -v apt-get >/dev/null || return 0
+  local library lacking carried=("$PWD/$1"/lib/fresnel/libgit2.so.*)
+  expect_output "'${carried[0]##*.so.}'" "${@:2}" "$1/bin/fresnel" eval "
+    | parts |
+    parts := (1 to: 3) collect: [ :each | ByteArray new: 4 ].
+    (ForeignFunction named: 'git_libgit2_version' in: '${carried[0]}'
+      takes: #( pointer pointer pointer ) answers: #int32) call: parts.
+    parts first first printString , '.' , parts second first printString"
+  for library in "${carried[0]}" "$1"/lib/fresnel/needed/*; do
+    lacking=$(patchelf --print-needed "$library" | grep -vxF "$(ls "$1/lib/fresnel/needed")" |
+      grep -vE '^(libc|libresolv)\.so|^ld-linux' || true)
+    expect_equal "" "$lacking"
+    # shellcheck disable=SC2016 # the loader's variable
+    expect_contains ':$ORIGIN:$ORIGIN/needed' "$(patchelf --print-rpath "$library")"
+  done
+  [ -f "$1/share/doc/fresnel/libgit2/libgit2-${carried[0]##*.so.}/copyright" ] || fail "no licence in $1"
+}
+
 "$here/package.sh" package "$binary" "$config" "$PWD"
 mkdir "moved élsewhere"
 tar -xzf fresnel-*.tar.gz -C "moved élsewhere" --strip-components=1
 try_tree "moved élsewhere" "$@"
+try_libgit2 "moved élsewhere" "$@"
 
 if command -v dpkg-deb >/dev/null; then
   dpkg-deb --extract fresnel_*.deb unpacked
   try_tree unpacked/usr "$@"
+  try_libgit2 unpacked/usr "$@"
+  expect_contains "libgit2-1.7 | " "$(dpkg-deb --field fresnel_*.deb Recommends)"
   libraries=$(readelf --dynamic "$binary" | grep NEEDED | grep -vE 'lib(c|m|ffi|gmp)\.so|ld-linux' || true)
   expect_equal "" "$libraries"
 fi

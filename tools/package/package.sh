@@ -1,8 +1,10 @@
 #!/bin/bash
 # package.sh package BINARY CONFIG [FOLDER]: makes a tarball and a .deb, by default beside BINARY.
-# package.sh install BINARY CONFIG PREFIX: installs the same files.
+# package.sh install BINARY CONFIG PREFIX: installs the same files, but for libgit2, which ./dev
+# has installed on this system.
 set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+source "$ROOT/tools/dev/setup.sh"
 action=$1 binary=$2 config=$3 destination=${4:-$(dirname "$2")}
 version=$(sed -n 's/^#define FRESNEL_VERSION "\(.*\)"/\1/p' "$ROOT/vm/version/version.h")
 case $config in
@@ -10,6 +12,7 @@ arm64) cpu=aarch64 strip=aarch64-linux-gnu-strip ;;
 ppc64le) cpu=ppc64le strip=powerpc64le-linux-gnu-strip ;;
 *) cpu=$(uname -m) strip=strip ;;
 esac
+case $cpu in x86_64) arch=amd64 ;; aarch64) arch=arm64 ;; ppc64le) arch=ppc64el ;; *) arch=$cpu ;; esac
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 umask 022
@@ -45,14 +48,16 @@ make_tarball() {
   local name
   name=fresnel-$version-$(uname | tr '[:upper:]' '[:lower:]')-$cpu
   lay_out "$work/$name"
+  cp -R "$work/carried/." "$work/$name"
   tar -C "$work" -czf "$destination/$name.tar.gz" "$name"
   echo "$destination/$name.tar.gz"
 }
 
 make_deb() {
-  local arch=$cpu
-  case $cpu in x86_64) arch=amd64 ;; aarch64) arch=arm64 ;; ppc64le) arch=ppc64el ;; esac
+  local libgit2
+  printf -v libgit2 ' | %s' "${LIBGIT2_PACKAGES[@]}"
   lay_out "$work/deb/usr"
+  cp -R "$work/carried/." "$work/deb/usr"
   gzip -9n "$work/deb/usr/share/man/man1/fresnel.1"
   mkdir "$work/deb/DEBIAN"
   cat >"$work/deb/DEBIAN/control" <<TEXT
@@ -62,7 +67,7 @@ Architecture: $arch
 Maintainer: The Fresnel project
 Installed-Size: $(du -sk "$work/deb/usr" | cut -f1)
 Depends: libc6 (>= 2.34), libffi8, libgmp10
-Recommends: libssl3, ca-certificates
+Recommends: libssl3, ca-certificates, ${libgit2# | }
 Suggests: libsdl2-2.0-0, libfreetype6, libcairo2, libjpeg62-turbo, libcapstone4, libzydis4.0
 Section: interpreters
 Priority: optional
@@ -78,6 +83,8 @@ install -m 755 "$binary" "$work/fresnel"
 [ "$(uname)" = Darwin ] || "$strip" --strip-debug "$work/fresnel"
 
 if [ "$action" = package ]; then
+  mkdir "$work/carried"
+  "$ROOT/tools/package/carry_libgit2.sh" "$arch" "$work/carried"
   make_tarball
   if command -v dpkg-deb >/dev/null; then make_deb; fi
 elif mkdir -p "$destination/bin" 2>/dev/null && [ -w "$destination/bin" ]; then

@@ -6,6 +6,8 @@ system_test(
     tags = ["threads"],
 )
 
+system_test(name = "libgit2_test")
+
 fresnel_binary(
     name = "libsample.so",
     testonly = True,

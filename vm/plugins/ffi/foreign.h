@@ -5,7 +5,8 @@
 #include "vm/runtime/vm.h"
 
 // Images look for a library in a fixed list of folders and in LD_LIBRARY_PATH. This appends the
-// system's folders that the list lacks to that variable. Call it before starting any thread.
+// system's folders that the list lacks to that variable, and that of the libraries packaged with
+// the VM. Call it before starting any thread.
 void foreign_publish_library_folders(void);
 
 // Runs `run(vm)` on a new thread, and makes this one the worker that the image finds as

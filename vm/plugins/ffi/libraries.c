@@ -2,11 +2,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "platform/dynamic_library.h"
 #include "platform/terminal.h"
-#include "vm/plugins/ffi/foreign.h"
 #include "vm/plugins/ffi/workers.h"
 #include "vm/primitives/support.h"
 
@@ -121,38 +119,6 @@ PRIMITIVE(load_symbol) {
     fprintf(stderr, "fresnel: there is no symbol %s in %s\n", symbol,
             name[0] != '\0' ? name : "the VM");
   return primitive_fail(ERROR_NOT_FOUND);
-}
-
-static bool images_search(const char *folder) {
-  static const char *const known[] = {
-      "/lib/x86_64-linux-gnu", "/usr/lib/x86_64-linux-gnu", "/lib64", "/usr/lib64", "/usr/lib",
-      "/usr/local/lib"};
-  for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-    if (strcmp(folder, known[i]) == 0) return true;
-  }
-  return false;
-}
-
-static bool list_has(const char *list, const char *folder) {
-  size_t length = strlen(folder);
-  for (const char *found = list; (found = strstr(found, folder)) != NULL; found++) {
-    if ((found == list || found[-1] == ':') && (found[length] == ':' || found[length] == '\0'))
-      return true;
-  }
-  return false;
-}
-
-void foreign_publish_library_folders(void) {
-  static const char variable[] = "LD_LIBRARY_PATH";
-  for (const char *const *folder = platform_library_folders(); *folder != NULL; folder++) {
-    const char *list = getenv(variable);
-    if (list == NULL) list = "";
-    if (images_search(*folder) || list_has(list, *folder) || access(*folder, X_OK) != 0) continue;
-    char *longer;
-    if (asprintf(&longer, "%s%s%s", list, list[0] != '\0' ? ":" : "", *folder) < 0) return;
-    setenv(variable, longer, 1);
-    free(longer);
-  }
 }
 
 NAMED_PRIMITIVES("", {"primitiveLoadSymbolFromModule", load_symbol, 2, 2})

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "vm/plugins/files/entries.h"
+#include "vm/plugins/files/git_search.h"
 #include "vm/plugins/handles/handles.h"
 
 // The plugin's own codes, which reach the image as operating-system errors.
@@ -100,7 +101,11 @@ static Oop link_target(Vm *vm, const char *path, const struct stat *status) {
   return size < 0 ? vm_nil(vm) : support_new_byte_array(vm, target, (size_t)size);
 }
 
-PATH_PRIMITIVE(exists) { return vm_boolean(vm, access(path, F_OK) == 0); }
+PATH_PRIMITIVE(exists) {
+  bool is_there = access(path, F_OK) == 0;
+  git_search_note(path, is_there);
+  return vm_boolean(vm, is_there);
+}
 
 PATH_PRIMITIVE(one_attribute) {
   int64_t attribute = 0;
