@@ -4,6 +4,7 @@ import os
 import platform
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -42,6 +43,10 @@ def launcher(config: str, binary: Path) -> list[str]:
 def find_tool(name: str) -> str | None:
     """Prefers what ./dev installed to what else is on PATH."""
     return shutil.which(name, path=f"{CACHE}/conda/{name}/bin:/usr/bin:{os.environ['PATH']}")
+
+
+def find_program(name: str) -> str:
+    return os.path.abspath(shutil.which(name) or sys.exit(f"dev: cannot run {name}"))
 
 
 def source_files() -> list[Path]:

@@ -23,7 +23,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import CACHE, build, copy_image, is_foreign, launcher
+from builds import CACHE, build, copy_image, find_program, is_foreign, launcher
 
 HERE = Path(__file__).parent
 GOOD = ("passed", "skipped")
@@ -155,10 +155,6 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="FILE", help="write every outcome")
     add("--network", action="store_true", help="let the tests reach more than loopback")
     return parser.parse_args()
-
-
-def find_program(name: str) -> str:
-    return os.path.abspath(shutil.which(name) or sys.exit(f"dev: cannot run {name}"))
 
 
 def isolation() -> list[str]:
