@@ -8,10 +8,11 @@
 #include "platform/clock.h"
 #include "vm/primitives/support.h"
 
-// Local seconds since 1901.
+// Local seconds since 1901. The image finds the instant by taking off the zone's present offset,
+// which it knows in minutes, so that is the one to add, whatever it was at `time`.
 static inline Oop entries_time(Vm *vm, time_t time) {
-  return support_from_int64(
-      vm, time + platform_time_zone_offset_seconds(time) + SECONDS_FROM_1901_TO_1970);
+  int64_t minutes = platform_time_zone_offset_seconds(platform_utc_microseconds() / 1000000) / 60;
+  return support_from_int64(vm, time + minutes * 60 + SECONDS_FROM_1901_TO_1970);
 }
 
 // The next name other than . and .., or NULL.
