@@ -12,6 +12,11 @@
 // The handler may only do what is safe in one; errno is kept for it and system calls restart.
 void platform_signal_handle(int signal_number, void (*handler)(int signal_number));
 
+// Puts a handler in front of whatever the signal does now, and takes it away again. False for a
+// signal that cannot be caught or that reports a fault, and for one that is, or is not, diverted.
+bool platform_signal_divert(int signal_number, void (*handler)(int signal_number));
+bool platform_signal_end_diversion(int signal_number);
+
 // Whether the parent asked for the signal to be ignored, as shells do for background jobs.
 bool platform_signal_is_ignored(int signal_number);
 

@@ -24,8 +24,9 @@ const char *platform_cpu_name(void);
 const char *platform_cpu_model(void);
 int platform_cpu_count(void);
 
-// Opens /dev/null on any standard stream that is closed, so that no file takes its place, and
-// raises the limit on open descriptors as far as is allowed. Call first in main.
+// Opens /dev/null on any standard stream that is closed, so that no file takes its place,
+// raises the limit on open descriptors as far as is allowed, and unblocks the signals that the
+// parent left blocked. Call first in main.
 void platform_prepare_process(void);
 
 #endif

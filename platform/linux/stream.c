@@ -1,6 +1,14 @@
 #include "platform/stream.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 // glibc exports these without declaring them; other C libraries lack them.
 #define GLIBC_FUNCTION(name) __asm__(name) __attribute__((weak))
@@ -16,4 +24,53 @@ bool platform_is_open_stream(const void *address) {
   while (stream != NULL && stream != address) stream = next_stream(stream);
   unlock_streams();
   return stream != NULL;
+}
+
+void platform_stream_note_end(FILE *stream) { stream->_flags |= _IO_EOF_SEEN; }
+
+size_t platform_stream_room(FILE *stream, bool *by_lines) {
+  enum { SMALLEST_BUFFER = 512 };
+  size_t size = __fbufsize(stream);
+  // The first write makes the buffer, and decides how it is used.
+  *by_lines = __flbf(stream) != 0 || size == 0;
+  if (size == 0) return stream == stderr ? 0 : SMALLEST_BUFFER - 1;
+  return size > __fpending(stream) ? size - __fpending(stream) - 1 : 0;
+}
+
+size_t platform_stream_pending(FILE *stream, const void **bytes) {
+  *bytes = stream->_IO_write_base;
+  return __fpending(stream);
+}
+
+void platform_stream_drop_pending(FILE *stream) { __fpurge(stream); }
+
+// The same pipe or terminal with flags of its own, or -1. A pseudo-terminal's master is left out:
+// opening that makes another terminal.
+static int open_without_blocking(int descriptor) {
+  char path[64];
+  struct stat status;
+  bool is_pipe = fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
+  if (!is_pipe && (!isatty(descriptor) || ptsname_r(descriptor, path, sizeof path) == 0)) return -1;
+  if ((fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) return -1;
+  snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+  return open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+ssize_t platform_write_without_waiting(int descriptor, const void *bytes, size_t size) {
+  // Sockets take this flag, and pipes since Linux 6.4.
+  ssize_t written = pwritev2(descriptor, &(struct iovec){(void *)bytes, size}, 1, -1, RWF_NOWAIT);
+  if (written >= 0 || errno == EAGAIN || errno == EPIPE) return written;
+  int own = open_without_blocking(descriptor);
+  if (own >= 0) {
+    written = write(own, bytes, size);
+    int error = errno;
+    close(own);
+    errno = error;
+    return written;
+  }
+  if (poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, 0) > 0) {
+    return write(descriptor, bytes, size < PIPE_BUF ? size : PIPE_BUF);
+  }
+  errno = EAGAIN;
+  return -1;
 }

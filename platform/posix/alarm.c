@@ -41,6 +41,10 @@ void platform_alarm_destroy(PlatformAlarm *alarm) {
   alarm->stopping = true;
   platform_alarm_set(alarm, 0);
   pthread_join(alarm->thread, NULL);
+  platform_alarm_abandon(alarm);
+}
+
+void platform_alarm_abandon(PlatformAlarm *alarm) {
   close(alarm->timer);
   free(alarm);
 }

@@ -33,6 +33,43 @@ void platform_signal_handle(int signal_number, void (*handler)(int signal_number
   sigaction(signal_number, &action, NULL);
 }
 
+static struct {
+  void (*_Atomic handler)(int);
+  bool is_active;
+  struct sigaction before;
+} diversions[NSIG];
+
+static void on_diverted_signal(int signal_number) {
+  int saved = errno;
+  diversions[signal_number].handler(signal_number);
+  errno = saved;
+}
+
+bool platform_signal_divert(int signal_number, void (*handler)(int signal_number)) {
+  if (signal_number <= 0 || signal_number >= NSIG || diversions[signal_number].is_active) {
+    return false;
+  }
+  // Returning from one of these would run the faulting instruction again.
+  if (signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGILL ||
+      signal_number == SIGFPE) {
+    return false;
+  }
+  diversions[signal_number].handler = handler;
+  struct sigaction action = {.sa_handler = on_diverted_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  diversions[signal_number].is_active =
+      sigaction(signal_number, &action, &diversions[signal_number].before) == 0;
+  return diversions[signal_number].is_active;
+}
+
+bool platform_signal_end_diversion(int signal_number) {
+  if (signal_number <= 0 || signal_number >= NSIG || !diversions[signal_number].is_active) {
+    return false;
+  }
+  diversions[signal_number].is_active = false;
+  return sigaction(signal_number, &diversions[signal_number].before, NULL) == 0;
+}
+
 bool platform_signal_is_ignored(int signal_number) {
   struct sigaction action;
   return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;

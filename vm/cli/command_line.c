@@ -313,6 +313,8 @@ void command_line_set_arguments(CommandLine *line, int count, char **arguments) 
 bool command_line_parse(CommandLine *line, int argc, char **argv) {
   *line = (CommandLine){.command = COMMAND_RUN_DEFAULT_IMAGE,
                         .options = {.highest_tier = TIER_OPTIMIZING}};
+  line->options.command_words = (const char *const *)argv;
+  line->options.command_word_count = (uint32_t)argc;
   int next = 1;
   while (next < argc && argv[next][0] == '-' && strcmp(argv[next], "--") != 0) {
     int taken = parse_option(line, argv + next);

@@ -15,6 +15,7 @@ fresnel_library(
         "//vm/plugins/files",
         "//vm/plugins/jpeg",
         "//vm/plugins/large_integers",
+        "//vm/plugins/processes",
         "//vm/plugins/sdl",
         "//vm/plugins/sockets",
         "//vm/plugins/surface",

@@ -1,3 +1,3 @@
 load("//tools:rules.bzl", "system_tests")
 
-system_tests(data = glob(["**/*.st"]))
+system_tests(data = glob(["**/*.st"]) + ["full_stream.py"])

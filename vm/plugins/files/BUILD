@@ -4,7 +4,7 @@ fresnel_library(
     name = "files",
     visibility = [
         "//tests:__subpackages__",
-        "//vm/plugins:__pkg__",
+        "//vm/plugins:__subpackages__",
     ],
     deps = [
         "//platform",

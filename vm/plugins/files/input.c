@@ -1,11 +1,12 @@
 #include "vm/plugins/files/input.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "platform/poller.h"
+#include "platform/stream.h"
 #include "vm/runtime/scheduling/events.h"
 
 enum { CHUNK_BYTES = 16384 };
@@ -13,8 +14,10 @@ enum { CHUNK_BYTES = 16384 };
 // The unread bytes are buffer[start] up to buffer[end].
 struct Input {
   Vm *vm;
+  FILE *stream;
   int descriptor;
   bool is_terminal;
+  bool ignores_mode;
   bool has_ended;
   uint32_t semaphore;
   uint64_t position;
@@ -26,11 +29,11 @@ struct Input {
 
 typedef enum Supply { SUPPLY_READY, SUPPLY_WAITING, SUPPLY_NO_MEMORY } Supply;
 
-Input *input_create(Vm *vm, int descriptor) {
+Input *input_create(Vm *vm, FILE *stream) {
   Input *input = malloc(sizeof *input);
-  if (input != NULL) {
-    *input = (Input){.vm = vm, .descriptor = descriptor, .is_terminal = isatty(descriptor) != 0};
-  }
+  if (input == NULL) return NULL;
+  *input = (Input){.vm = vm, .stream = stream, .descriptor = fileno(stream)};
+  input->is_terminal = isatty(input->descriptor) != 0;
   return input;
 }
 
@@ -40,6 +43,12 @@ void input_destroy(Input *input) {
   primitive_wake_parked(input->vm);
   free(input->buffer);
   free(input);
+}
+
+void input_ignore_mode(Input *input, bool ignores) { input->ignores_mode = ignores; }
+
+static bool may_wait(const Input *input) {
+  return input->ignores_mode || (fcntl(input->descriptor, F_GETFL) & O_NONBLOCK) == 0;
 }
 
 static void note_ready(void *data, int descriptor, uint32_t ready) {
@@ -77,11 +86,11 @@ static bool make_room(Input *input) {
   return true;
 }
 
-// Ready means that `wanted` bytes are buffered, or that no more will come.
+// Ready means that `wanted` bytes are buffered, or that no more are to be waited for.
 static Supply gather(Input *input, size_t wanted) {
   while (buffered(input) < wanted && !input->has_ended) {
     if (!is_readable(input)) {
-      fflush(stdout);  // It may hold the prompt that the other side waits for.
+      if (!may_wait(input)) break;
       // What cannot be watched is read in the ordinary, blocking way.
       if (watch(input)) return SUPPLY_WAITING;
     }
@@ -101,6 +110,11 @@ static Oop answer_shortage(Supply supply) {
   return supply == SUPPLY_WAITING ? primitive_park() : primitive_fail(ERROR_NO_C_MEMORY);
 }
 
+static void show_end(Input *input, bool has_met_end) {
+  clearerr(input->stream);
+  if (has_met_end) platform_stream_note_end(input->stream);
+}
+
 Oop input_read(Input *input, Bytes target, uint32_t element_shift) {
   if (target.size == 0) return small_integer_from(0);
   // A terminal goes on after an end of file.
@@ -112,13 +126,16 @@ Oop input_read(Input *input, Bytes target, uint32_t element_shift) {
   if (size != 0) memcpy(target.data, input->buffer + input->start, size);
   input->start += size;
   input->position += size;
+  show_end(input, input->has_ended && size < target.size);
   return small_integer_from((int64_t)count);
 }
 
 Oop input_at_end(Input *input) {
   Supply supply = input->is_terminal ? SUPPLY_READY : gather(input, 1);
   if (supply != SUPPLY_READY) return answer_shortage(supply);
-  return vm_boolean(input->vm, input->has_ended && buffered(input) == 0);
+  bool is_at_end = input->has_ended && buffered(input) == 0;
+  show_end(input, is_at_end);
+  return vm_boolean(input->vm, is_at_end);
 }
 
 uint64_t input_position(const Input *input) { return input->position; }
@@ -127,6 +144,7 @@ bool input_set_position(Input *input, uint64_t position) {
   if (position > input->position || input->position - position > input->start) return false;
   input->start -= input->position - position;
   input->position = position;
+  if (buffered(input) != 0) show_end(input, false);
   return true;
 }
 

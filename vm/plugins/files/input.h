@@ -1,5 +1,6 @@
 // Reading a pipe, a terminal or a socket without stopping the VM. The descriptor stays in blocking
-// mode, since other programs share it: it is read only when it has something.
+// mode, since other programs share it: it is read only when it has something. The stream's buffer
+// goes unused, but its end-of-file flag is kept as fread would keep it, since packages call feof.
 #ifndef VM_PLUGINS_FILES_INPUT_H_
 #define VM_PLUGINS_FILES_INPUT_H_
 
@@ -8,8 +9,12 @@
 typedef struct Input Input;
 
 // NULL for lack of memory. Destroying it leaves the descriptor open.
-Input *input_create(Vm *vm, int descriptor);
+Input *input_create(Vm *vm, FILE *stream);
 void input_destroy(Input *input);
+
+// A read of a non-blocking descriptor answers what there is, unless the mode is not the image's
+// choice but was left there by another program.
+void input_ignore_mode(Input *input, bool ignores);
 
 // These two answer what their primitives do, which may be to park.
 //

@@ -1,80 +1,20 @@
-// FilePlugin: open files. They are C streams, which buffer and which the VM flushes as it exits;
-// only input that can make a reader wait is handled apart.
+// FilePlugin: the primitives on open files.
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "platform/stream.h"
-#include "vm/plugins/files/input.h"
-#include "vm/plugins/handles/handles.h"
+#include "vm/plugins/files/file.h"
 #include "vm/runtime/scheduling/events.h"
-
-typedef enum Direction { DIRECTION_NONE, DIRECTION_READING, DIRECTION_WRITING } Direction;
-
-typedef struct File {
-  FILE *stream;
-  Input *input;  // If not NULL, all reading goes through it.
-  Direction direction;
-  bool is_writable;
-  bool is_standard;  // Shared by all of its handles, and never really closed.
-} File;
-
-static HandleTable files;
-
-// Declares a primitive whose first argument is the handle of `file`.
-#define FILE_PRIMITIVE(name) HANDLE_PRIMITIVE(name, files, File, file)
 
 static Oop receiver_if(Vm *vm, bool succeeded, const Oop *args) {
   return succeeded ? args[0] : primitive_fail_with_os_error(vm, errno);
 }
 
 // ---- Opening and closing ----
-
-static bool can_make_reader_wait(int descriptor) {
-  struct stat status;
-  if (fstat(descriptor, &status) != 0) return false;
-  return S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) ||
-         (S_ISCHR(status.st_mode) && isatty(descriptor));
-}
-
-static File *new_file(Vm *vm, FILE *stream, bool is_writable) {
-  File *file = malloc(sizeof *file);
-  if (file == NULL) return NULL;
-  *file = (File){.stream = stream, .is_writable = is_writable};
-  if (!is_writable && can_make_reader_wait(fileno(stream))) {
-    file->input = input_create(vm, fileno(stream));
-    if (file->input == NULL) {
-      free(file);
-      return NULL;
-    }
-  }
-  return file;
-}
-
-static void free_file(File *file) {
-  if (file->input != NULL) input_destroy(file->input);
-  free(file);
-}
-
-static Oop handle_for(Vm *vm, File *file) {
-  return handle_new_showing(vm, &files, file,
-                            (Handle){.pointer = file->stream,
-                                     .is_writable = file->is_writable,
-                                     .is_standard_stream = file->is_standard});
-}
-
-// 0 for lack of memory.
-static Oop new_file_handle(Vm *vm, FILE *stream, bool is_writable) {
-  File *file = new_file(vm, stream, is_writable);
-  if (file == NULL) return 0;
-  Oop handle = handle_for(vm, file);
-  if (handle == 0) free_file(file);
-  return handle;
-}
 
 // For writing, a missing file is made, and an existing one keeps its contents.
 static FILE *open_stream(const char *path, bool is_writable) {
@@ -99,7 +39,7 @@ PRIMITIVE(open_file) {
   }
   FILE *stream = open_stream(path, is_writable);
   if (stream == NULL) return primitive_fail_with_os_error(vm, errno);
-  Oop handle = new_file_handle(vm, stream, is_writable);
+  Oop handle = file_new_handle(vm, stream, is_writable);
   if (handle == 0) fclose(stream);
   return support_or_no_memory(handle);
 }
@@ -113,7 +53,7 @@ PRIMITIVE(connect_to_descriptor) {
   }
   FILE *stream = fdopen((int)descriptor, is_writable ? "wb" : "rb");
   if (stream == NULL) return primitive_fail_with_os_error(vm, errno);
-  return support_or_no_memory(new_file_handle(vm, stream, is_writable));
+  return support_or_no_memory(file_new_handle(vm, stream, is_writable));
 }
 
 // The argument holds a FILE pointer from a foreign call.
@@ -127,19 +67,12 @@ PRIMITIVE(connect_to_stream) {
   if (!platform_is_open_stream(stream) || !support_to_boolean(vm, args[2], &is_writable)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
-  return support_or_no_memory(new_file_handle(vm, stream, is_writable));
+  return support_or_no_memory(file_new_handle(vm, stream, is_writable));
 }
 
 PRIMITIVE(standard_handles) {
-  static File *standard_files[3];
-  FILE *const streams[] = {stdin, stdout, stderr};
   Oop handles[3];
-  for (int i = 0; i < 3; i++) {
-    if (standard_files[i] == NULL) standard_files[i] = new_file(vm, streams[i], i != 0);
-    if (standard_files[i] == NULL) return primitive_fail(ERROR_NO_C_MEMORY);
-    standard_files[i]->is_standard = true;
-    handles[i] = handle_for(vm, standard_files[i]);
-  }
+  for (int i = 0; i < 3; i++) handles[i] = file_new_standard_handle(vm, i);
   return support_or_no_memory(support_new_array(vm, handles, 3));
 }
 
@@ -156,15 +89,22 @@ PRIMITIVE(descriptor_type) {
 }
 
 static bool write_out(File *file) {
-  return file->direction != DIRECTION_WRITING || fflush(file->stream) == 0;
+  return file->direction != DIRECTION_WRITING || file->output != NULL || fflush(file->stream) == 0;
 }
 
-FILE_PRIMITIVE(close_file) {
-  handle_release(vm, &files, args[1]);
-  if (file->is_standard) return receiver_if(vm, write_out(file), args);
-  FILE *stream = file->stream;
-  free_file(file);
-  return receiver_if(vm, fclose(stream) == 0, args);
+// The answer of a primitive that gave `file` to an output function.
+static Oop receiver_once_written(Vm *vm, Oop *args, Delivery delivery) {
+  return delivery_outcome(vm, args, delivery, args[0]);
+}
+
+WRITING_PRIMITIVE(close_file, args[0]) {
+  Delivery delivery = file->output != NULL ? output_flush(file->output) : DELIVERED;
+  if (delivery == NOT_TAKEN) return primitive_park();
+  int error = errno;
+  bool was_flushed = !file->is_standard || write_out(file);
+  if (!file_close(vm, args[1]) || !was_flushed) return primitive_fail_with_os_error(vm, errno);
+  errno = error;
+  return receiver_once_written(vm, args, delivery);
 }
 
 // ---- Reading and writing ----
@@ -190,6 +130,12 @@ static PrimitiveError find_range(const Oop *args, Bytes *range) {
              : ERROR_BAD_ARGUMENT;
 }
 
+// The standard output may hold the prompt that the other side waits for.
+static Oop showing_prompt(Oop outcome) {
+  if (outcome == primitive_park()) file_offer_standard_output();
+  return outcome;
+}
+
 FILE_PRIMITIVE(read_elements) {
   Bytes target;
   PrimitiveError error = find_range(args, &target);
@@ -197,7 +143,7 @@ FILE_PRIMITIVE(read_elements) {
   if (is_standard_output(file)) return primitive_fail(ERROR_INAPPROPRIATE);
   if (!primitive_prepare_write(vm, args[2], -1)) return primitive_fail(ERROR_NO_MODIFICATION);
   uint32_t shift = format_element_shift(object_format(args[2]));
-  if (file->input != NULL) return input_read(file->input, target, shift);
+  if (file->input != NULL) return showing_prompt(input_read(file->input, target, shift));
   turn(file, DIRECTION_READING);
   size_t size = fread(target.data, 1, target.size, file->stream);
   // The image opens folders as it does files, and takes them for empty.
@@ -206,18 +152,21 @@ FILE_PRIMITIVE(read_elements) {
   return small_integer_from((int64_t)(size >> shift));
 }
 
-FILE_PRIMITIVE(write_elements) {
+WRITING_PRIMITIVE(write_elements, args[4]) {
   Bytes source;
   PrimitiveError error = find_range(args, &source);
   if (error != NO_ERROR) return primitive_fail(error);
   if (!file->is_writable) return primitive_fail(ERROR_GENERIC);
   turn(file, DIRECTION_WRITING);
+  if (file->output != NULL) {
+    return delivery_outcome(vm, args, output_write(file->output, source), args[4]);
+  }
   bool written = fwrite(source.data, 1, source.size, file->stream) == source.size;
   return written ? args[4] : primitive_fail_with_os_error(vm, errno);
 }
 
 FILE_PRIMITIVE(at_end) {
-  if (file->input != NULL) return input_at_end(file->input);
+  if (file->input != NULL) return showing_prompt(input_at_end(file->input));
   if (is_standard_output(file)) return vm_boolean(vm, false);
   turn(file, DIRECTION_READING);
   int next = getc(file->stream);
@@ -237,7 +186,10 @@ FILE_PRIMITIVE(signal_when_ready) {
   return args[0];
 }
 
-FILE_PRIMITIVE(flush) { return receiver_if(vm, write_out(file), args); }
+WRITING_PRIMITIVE(flush, args[0]) {
+  if (file->output != NULL) return receiver_once_written(vm, args, output_flush(file->output));
+  return receiver_if(vm, write_out(file), args);
+}
 
 FILE_PRIMITIVE(sync_to_disk) {
   return receiver_if(vm, write_out(file) && fsync(fileno(file->stream)) == 0, args);
@@ -261,9 +213,10 @@ FILE_PRIMITIVE(set_position) {
                                                                : primitive_fail(ERROR_BAD_INDEX);
   }
   if (is_standard_output(file)) return primitive_fail(ERROR_INAPPROPRIATE);
+  // Devices such as /dev/stderr have no position, yet the image sets it as it opens them.
+  if (file->output != NULL) return args[0];
   if (!write_out(file)) return primitive_fail_with_os_error(vm, errno);
   file->direction = DIRECTION_NONE;
-  // Devices such as /dev/stderr have no position, yet the image sets it as it opens them.
   return receiver_if(vm, fseeko(file->stream, position, SEEK_SET) == 0 || errno == ESPIPE, args);
 }
 
@@ -279,6 +232,7 @@ FILE_PRIMITIVE(get_size) {
 FILE_PRIMITIVE(truncate_to) {
   int64_t size = 0;
   if (!support_to_int64(args[2], &size)) return primitive_fail(ERROR_BAD_ARGUMENT);
+  if (file->output != NULL) return primitive_fail_with_os_error(vm, EINVAL);
   // Flushing also drops what was read ahead.
   return receiver_if(vm, fflush(file->stream) == 0 && ftruncate(fileno(file->stream), size) == 0,
                      args);

@@ -64,3 +64,7 @@ void handle_release(Vm *vm, HandleTable *table, Oop handle) {
   table->count--;
   if (primitive_prepare_write(vm, handle, -1)) *fields = (Handle){0};
 }
+
+void *handle_resource_at(const HandleTable *table, uint32_t place) {
+  return table->entries[place].resource;
+}

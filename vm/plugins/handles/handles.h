@@ -41,6 +41,9 @@ void *handle_resource(Vm *vm, const HandleTable *table, Oop handle);
 // frees the resource.
 void handle_release(Vm *vm, HandleTable *table, Oop handle);
 
+// For walking a table: `place` is below its capacity. NULL if that is free.
+void *handle_resource_at(const HandleTable *table, uint32_t place);
+
 // Declares a primitive whose first argument is a handle of `table`; the body sees `Type *resource`.
 #define HANDLE_PRIMITIVE(name, table, Type, resource)                                     \
   static Oop name##_of(Vm *vm, Oop *args, uint32_t argument_count, Type *resource);       \

@@ -114,6 +114,21 @@ void event_source_destroy(EventSource *source) {
   free(source);
 }
 
+bool event_source_renew(EventSource *source) {
+  if (source->alarm) platform_alarm_abandon(source->alarm);
+  source->alarm = NULL;
+  source->alarm_is_set = false;
+  platform_poller_destroy(source->poller);
+  source->poller = platform_poller_create();
+  if (!source->poller) return false;
+  for (size_t i = 0; i < source->capacity; i++) {
+    const uint32_t interests = source->watches[i].interests;
+    if (interests) platform_poller_arm(source->poller, (int)i, interests);
+  }
+  schedule_alarm(source);
+  return true;
+}
+
 static bool make_room(EventSource *source, size_t descriptor) {
   if (descriptor < source->capacity) return true;
   size_t capacity = 2 * descriptor + 64;

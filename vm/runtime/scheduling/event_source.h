@@ -18,6 +18,9 @@ typedef void (*IoHandler)(void *data, int descriptor, uint32_t ready);
 EventSource *event_source_create(void (*notify)(void *), void *argument);
 void event_source_destroy(EventSource *source);
 
+// In a forked child: replaces the poller and the helper, which are the parent's. False on failure.
+bool event_source_renew(EventSource *source);
+
 // Adds `interests` to the descriptor's. Each fires once and is then removed; IO_BROKEN (error or
 // hang-up) removes them all. Answers false, with errno set, if it cannot be watched.
 bool event_source_watch(EventSource *source, int descriptor, uint32_t interests, IoHandler handler,

@@ -1,7 +1,9 @@
 #include "vm/runtime/scheduling/events.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "platform/alarm.h"
 #include "platform/clock.h"
@@ -33,6 +35,11 @@ typedef struct Events {
   IndexList requested;  // Under the lock.
   IndexList serving;
   PlatformAlarm *sample_alarm;
+  // A handler can take no lock, so each signal has a place of its own.
+  struct {
+    _Atomic uint32_t index;
+    _Atomic uint32_t count;
+  } forwarded[NSIG];
 } Events;
 
 static void notify(void *vm) { events_request(vm, EVENT_POLL); }
@@ -76,6 +83,42 @@ void events_signal_external(Vm *vm, uint32_t index) {
   list->indices[list->count++] = index;
   pthread_mutex_unlock(&vm->events->lock);
   events_request(vm, EVENT_EXTERNAL_SEMAPHORES);
+}
+
+void events_signal_external_for(Vm *vm, int signal_number, uint32_t index) {
+  vm->events->forwarded[signal_number].index = index;
+  vm->events->forwarded[signal_number].count++;
+  events_request(vm, EVENT_FORWARDED_SIGNALS);
+}
+
+static void request_forwarded_signals(Vm *vm) {
+  for (int i = 0; i < NSIG; i++) {
+    for (uint32_t n = atomic_exchange(&vm->events->forwarded[i].count, 0); n != 0; n--) {
+      events_signal_external(vm, vm->events->forwarded[i].index);
+    }
+  }
+}
+
+pid_t events_fork(Vm *vm) {
+  Events *events = vm->events;
+  sigset_t all, saved;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &saved);  // Handlers use the event source.
+  pthread_mutex_lock(&events->lock);
+  const pid_t child = fork();
+  pthread_mutex_unlock(&events->lock);
+  if (child == 0) {
+    if (events->sample_alarm != NULL) platform_alarm_abandon(events->sample_alarm);
+    events->sample_alarm = NULL;
+    for (int i = 0; i < NSIG; i++) events->forwarded[i].count = 0;
+    if (!event_source_renew(vm->event_source)) {
+      fputs("fresnel: not enough memory or descriptors for a forked image\n", stderr);
+      _exit(EXIT_FAILURE);
+    }
+    events_request(vm, EVENT_POLL);  // The parent's helper may have been about to.
+  }
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
+  return child;
 }
 
 uint64_t events_clock(void) {
@@ -191,6 +234,7 @@ Oop events_serve_switching(Vm *vm, Oop value) {
   if (take(vm, EVENT_FINALIZATION)) {
     value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_FINALIZATION_SEMAPHORE), value);
   }
+  if (take(vm, EVENT_FORWARDED_SIGNALS)) request_forwarded_signals(vm);
   if (take(vm, EVENT_EXTERNAL_SEMAPHORES)) value = signal_external_semaphores(vm, value);
   if (take(vm, EVENT_WAKE_PARKED)) value = scheduler_wake_parked(vm, value);
   if (take(vm, EVENT_INTERRUPT)) {

@@ -4,6 +4,7 @@
 #define VM_RUNTIME_SCHEDULING_EVENTS_H_
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "vm/runtime/frames/frame.h"
 #include "vm/runtime/state/state.h"
@@ -20,6 +21,7 @@ typedef enum Event {
   EVENT_TERMINATE = 1 << 8,     // Exits with 143.
   EVENT_PROFILE = 1 << 9,       // --stats: counts which tier is running.
   EVENT_SAMPLE = 1 << 10,       // Signals vm->sample_semaphore.
+  EVENT_FORWARDED_SIGNALS = 1 << 15,
 } Event;
 
 // From any thread, and from signal handlers. It wakes an idle VM.
@@ -28,7 +30,14 @@ void events_request(Vm *vm, Event event);
 // From any thread. `index` is one-based, into special object 38; 0 is ignored.
 void events_signal_external(Vm *vm, uint32_t index);
 
+// The same from the handler of an operating-system signal.
+void events_signal_external_for(Vm *vm, int signal_number, uint32_t index);
+
 // ---- For the VM's own thread
+
+// Forks the whole VM, and answers as fork does. The child has no thread but the caller's: a part of
+// the VM that has one of its own must be told here.
+pid_t events_fork(Vm *vm);
 
 bool events_create(Vm *vm);
 void events_destroy(Vm *vm);

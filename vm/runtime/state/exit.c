@@ -10,8 +10,10 @@ void vm_exit(Vm *vm, int status) {
     status = EXIT_FAILURE;
   }
   if (vm->before_exit != NULL) vm->before_exit(vm);
-  fflush(stdout);
-  if (vm->options.print_statistics) vm->print_statistics(vm, stderr);
+  if (vm->options.print_statistics) {
+    fflush(stdout);
+    vm->print_statistics(vm, stderr);
+  }
   exit(status);
 }
 

@@ -45,6 +45,8 @@ typedef struct VmOptions {
   uint32_t vm_argument_count;
   const char *const *image_arguments;  // Attributes 2, 3...
   uint32_t image_argument_count;
+  const char *const *command_words;  // The whole command line, as main got it.
+  uint32_t command_word_count;
 } VmOptions;
 
 #endif  // VM_RUNTIME_STATE_OPTIONS_H_
