@@ -5,6 +5,7 @@ load("//tools/cross:toolchains.bzl", "CACHE_VARIABLES", "MACOS", "cache_folder",
 # Name -> (linker flags, entries of the include folder)
 _LIBRARIES = {
     "capstone": (["-lcapstone"], ["capstone"]),
+    "cjson": (["-lcjson"], ["cjson"]),
     "cmocka": (["-lcmocka"], ["cmocka.h"]),
     "ffi": (["-lffi"], ["ffi.h", "ffitarget.h"]),
     "gmp": (["-lgmp"], ["gmp.h"]),
@@ -12,6 +13,7 @@ _LIBRARIES = {
     "openssl": (["-lssl", "-lcrypto"], ["openssl"]),
     "sdl2": (["-lSDL2"], ["SDL2"]),
     "xxhash": (["-lxxhash"], ["xxhash.h"]),
+    "zlib": (["-lz"], ["zconf.h", "zlib.h"]),
     "zydis": (["-lZydis"], ["Zycore", "Zydis"]),
 }
 

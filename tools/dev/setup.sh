@@ -100,7 +100,7 @@ emulator_of() { if [ "$1" = arm64 ]; then echo qemu-aarch64; else echo qemu-ppc6
 sysroot_of() { echo "$CACHE/sysroots/$(triple_of "$1")"; }
 
 LIBRARIES="libc6-dev libffi-dev libgmp-dev libssl-dev libjpeg-dev libcapstone-dev libzydis-dev"
-LIBRARIES+=" libxxhash-dev"
+LIBRARIES+=" libxxhash-dev libcjson-dev zlib1g-dev"
 
 debian_arch_of() { if [ "$1" = arm64 ]; then echo arm64; else echo ppc64el; fi; }
 
@@ -123,7 +123,7 @@ set_up_build() {
   have bazel || need "the build tool" bazel-bootstrap bazelisk
   have bazel || die "install Bazel (4 to 7) and the libraries in docs/development.md"
   need "the compiler and the VM's libraries" "gcc g++ $LIBRARIES libsdl2-dev" \
-    "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2 xxhash"
+    "libffi gmp openssl@3 jpeg-turbo capstone zydis sdl2 xxhash cjson"
   need "which Pharo's desktop loads" "libfreetype6 libcairo2" "freetype cairo"
   need_libgit2
   is_foreign "$1" || return 0

@@ -67,7 +67,7 @@ Architecture: $arch
 Maintainer: The Fresnel project
 Installed-Size: $(du -sk "$work/deb/usr" | cut -f1)
 Depends: libc6 (>= 2.34), libffi8, libgmp10
-Recommends: libssl3, ca-certificates, ${libgit2# | }
+Recommends: libssl3, zlib1g, libcjson1, ca-certificates, ${libgit2# | }
 Suggests: libsdl2-2.0-0, libfreetype6, libcairo2, libjpeg62-turbo, libcapstone4, libzydis4.0
 Section: interpreters
 Priority: optional

@@ -31,6 +31,7 @@ fresnel_binary(
         "//platform",
         "//vm/cogit/install",
         "//vm/interpreter",
+        "//vm/json",
         "//vm/plugins",
         "//vm/plugins/ffi",
         "//vm/primitives",

@@ -21,6 +21,8 @@ fresnel_library(
         "//vm/plugins/surface",
         "//vm/plugins/tls",
         "//vm/primitives:support",
+        "@system//:openssl_headers",
+        "@system//:zlib_headers",
     ],
     alwayslink = True,
 )

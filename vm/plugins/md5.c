@@ -1,52 +1,8 @@
 // MD5Plugin: the block function of RFC 1321. The image pads the message and keeps the state.
-#include <math.h>
-
+#include "vm/plugins/crypto.h"
 #include "vm/primitives/support.h"
 
-enum { BLOCK_BYTES = 64, STATE_BYTES = 16, STEPS = 64 };
-
-static const uint32_t *sine_table(void) {
-  static uint32_t table[STEPS];
-  if (table[0] == 0) {
-    for (int i = 0; i < STEPS; i++) table[i] = (uint32_t)ldexp(fabs(sin(i + 1)), 32);
-  }
-  return table;
-}
-
-static void digest_block(uint32_t state[4], const uint32_t block[16]) {
-  static const uint8_t rotations[4][4] = {
-      {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
-  const uint32_t *sines = sine_table();
-  uint32_t a = state[0];
-  uint32_t b = state[1];
-  uint32_t c = state[2];
-  uint32_t d = state[3];
-  for (int i = 0; i < STEPS; i++) {
-    uint32_t sum = a + sines[i];
-    switch (i / 16) {
-      case 0:
-        sum += ((b & c) | (~b & d)) + block[i];
-        break;
-      case 1:
-        sum += ((d & b) | (~d & c)) + block[(5 * i + 1) % 16];
-        break;
-      case 2:
-        sum += (b ^ c ^ d) + block[(3 * i + 5) % 16];
-        break;
-      default:
-        sum += (c ^ (b | ~d)) + block[7 * i % 16];
-    }
-    int rotation = rotations[i / 16][i % 4];
-    a = d;
-    d = c;
-    c = b;
-    b += sum << rotation | sum >> (32 - rotation);
-  }
-  state[0] += a;
-  state[1] += b;
-  state[2] += c;
-  state[3] += d;
-}
+enum { BLOCK_BYTES = 64, STATE_BYTES = 16 };
 
 // Pharo starts every digest from one literal, which it keeps in the receiver's first slot. Updating
 // that in place would spoil all later digests, so the receiver is given a state of its own.
@@ -69,14 +25,18 @@ PRIMITIVE(process_block) {
       !support_is_bits_of_size(args[2], STATE_BYTES)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
+  if (!crypto_load()) return primitive_fail(ERROR_NOT_FOUND);
   Oop state = unshared_state(vm, args[0], args[2]);
   if (!outcome_is_object(state)) return state;
   if (!primitive_prepare_write(vm, state, -1)) return primitive_fail(ERROR_NO_MODIFICATION);
-  digest_block((uint32_t *)object_bytes(state), (const uint32_t *)object_bytes(args[1]));
+  MD5_CTX context;
+  memcpy(&context, object_bytes(state), STATE_BYTES);
+  crypto.MD5_Transform(&context, object_bytes(args[1]));
+  memcpy(object_bytes(state), &context, STATE_BYTES);
   return args[0];
 }
 
-PRIMITIVE(is_available) { return vm_boolean(vm, true); }
+PRIMITIVE(is_available) { return vm_boolean(vm, crypto_load()); }
 
 NAMED_PRIMITIVES("MD5Plugin", {"primitivePluginAvailable", is_available, 0, 0},
                  {"primitiveProcessBufferWithState", process_block, 2, 2})

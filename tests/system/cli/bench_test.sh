@@ -39,6 +39,11 @@ for report in comparison.html chart.svg; do
   if grep -q "<script" $report; then fail "a name is not escaped in $report"; fi
 done
 
+# As an editor may save it; and a label may hold any bytes of a file's name.
+results plain.json $'caf\xe9' "4000" "1000"
+LC_ALL=C sed $'1s/^/\xef\xbb\xbf/; s/$/\r/' plain.json >saved.json
+expect_failure 0 "2.00x" fresnel compare slow.json saved.json
+
 # expect_refusal CAUSE SED_SCRIPT
 expect_refusal() {
   sed "$2" slow.json >bad.json

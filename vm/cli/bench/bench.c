@@ -15,6 +15,7 @@
 #include "vm/cli/complain.h"
 #include "vm/cli/launch.h"
 #include "vm/cli/version.h"
+#include "vm/json/json.h"
 #include "vm/version/version.h"
 
 static const char USAGE[] =
@@ -247,7 +248,7 @@ int bench_command(CommandLine *line) {
   }
   choose_series(&bench);
   if (getenv("QEMU_LD_PREFIX")) return check_answers_only(&bench);
-  if (!measure(&bench)) return 1;
+  if ((bench.json && !json_load()) || !measure(&bench)) return 1;
   table_print(&bench.results, TABLE_MEASUREMENTS);
   table_print(&bench.results, TABLE_GAINS);
   return !write_results_file(bench.json, &bench.results, results_write);

@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "vm/cli/bench/json.h"
 #include "vm/cli/complain.h"
+#include "vm/json/json.h"
 
 static const char FORMAT[] = "fresnel-bench-1";
 
@@ -19,49 +20,56 @@ static const char *size_name(bool small) { return small ? "small" : "full"; }
 
 // ---- Writing ----
 
-static void write_member(FILE *out, const char *before, const char *key, const char *value) {
-  fprintf(out, "%s\"%s\": ", before, key);
-  json_write_string(out, value);
+static cJSON *add_object(cJSON *array) {
+  cJSON *object = json.cJSON_CreateObject();
+  json.cJSON_AddItemToArray(array, object);
+  return object;
 }
 
-static void write_series(const Series *series, FILE *out) {
-  write_member(out, "\n    {\n      ", "label", series->label);
-  write_member(out, ",\n      ", "vm", series->vm);
-  write_member(out, ",\n      ", "machine", series->machine);
-  fputs(",\n      \"benchmarks\": [", out);
+static void write_series(const Series *series, cJSON *object) {
+  json.cJSON_AddStringToObject(object, "label", series->label);
+  json.cJSON_AddStringToObject(object, "vm", series->vm);
+  json.cJSON_AddStringToObject(object, "machine", series->machine);
+  cJSON *benchmarks = json.cJSON_AddArrayToObject(object, "benchmarks");
   for (int i = 0; i < series->count; i++) {
     const Measurement *measurement = &series->measurements[i];
-    write_member(out, i ? ",\n        {" : "\n        {", "name", measurement->name);
-    fputs(", \"samples\": [", out);
-    for (int j = 0; j < measurement->sample_count; j++) {
-      fprintf(out, "%s%.15g", j ? ", " : "", measurement->samples[j]);
-    }
-    fputs("]}", out);
+    cJSON *benchmark = add_object(benchmarks);
+    json.cJSON_AddStringToObject(benchmark, "name", measurement->name);
+    json.cJSON_AddItemToObject(
+        benchmark, "samples",
+        json.cJSON_CreateDoubleArray(measurement->samples, measurement->sample_count));
   }
-  fputs("\n      ]\n    }", out);
 }
 
 void results_write(const Results *results, FILE *out) {
-  write_member(out, "{\n  ", "format", FORMAT);
-  write_member(out, ",\n  ", "unit", unit_name(results->counts_instructions));
-  write_member(out, ",\n  ", "size", size_name(results->small));
-  fputs(",\n  \"series\": [", out);
-  for (int i = 0; i < results->count; i++) {
-    if (i) fputc(',', out);
-    write_series(&results->series[i], out);
-  }
-  fputs("\n  ]\n}\n", out);
+  cJSON *root = json.cJSON_CreateObject();
+  json.cJSON_AddStringToObject(root, "format", FORMAT);
+  json.cJSON_AddStringToObject(root, "unit", unit_name(results->counts_instructions));
+  json.cJSON_AddStringToObject(root, "size", size_name(results->small));
+  cJSON *all = json.cJSON_AddArrayToObject(root, "series");
+  for (int i = 0; i < results->count; i++) write_series(&results->series[i], add_object(all));
+  char *text = json.cJSON_Print(root);
+  if (text == NULL) exit(complain("out of memory"));
+  fprintf(out, "%s\n", text);
+  free(text);
+  json.cJSON_Delete(root);
 }
 
 // ---- Reading. Each function answers NULL, or what is wrong. ----
 
-static const char *string_member(const Json *object, const char *key) {
-  const Json *member = json_member(object, key, JSON_STRING);
-  return member ? member->string : "";
+// NULL unless `object` has such a member of that type.
+static const cJSON *member(const cJSON *object, const char *key, int type) {
+  const cJSON *found = json.cJSON_GetObjectItemCaseSensitive(object, key);
+  return found && found->type == type ? found : NULL;
+}
+
+static const char *string_member(const cJSON *object, const char *key) {
+  const cJSON *found = member(object, key, cJSON_String);
+  return found ? found->valuestring : "";
 }
 
 // Control characters would let a file drive the terminal.
-static bool copy_text(char *text, size_t size, const Json *object, const char *key) {
+static bool copy_text(char *text, size_t size, const cJSON *object, const char *key) {
   const char *string = string_member(object, key);
   for (const char *each = string; *each; each++) {
     if ((unsigned char)*each < ' ') return false;
@@ -69,33 +77,33 @@ static bool copy_text(char *text, size_t size, const Json *object, const char *k
   return *string && (size_t)snprintf(text, size, "%s", string) < size;
 }
 
-static const char *read_measurement(const Json *json, Measurement *measurement) {
-  if (!copy_text(measurement->name, NAME_SIZE, json, "name")) {
+static const char *read_measurement(const cJSON *object, Measurement *measurement) {
+  if (!copy_text(measurement->name, NAME_SIZE, object, "name")) {
     return "a benchmark needs a name of one short line";
   }
-  const Json *samples = json_member(json, "samples", JSON_ARRAY);
-  if (!samples || !samples->first) return "a benchmark has no samples";
-  for (const Json *each = samples->first; each; each = each->next) {
-    if (each->kind != JSON_NUMBER || !(each->number > 1e-9 && each->number < 1e18)) {
+  const cJSON *samples = member(object, "samples", cJSON_Array);
+  if (!samples || !samples->child) return "a benchmark has no samples";
+  for (const cJSON *each = samples->child; each; each = each->next) {
+    if (each->type != cJSON_Number || !(each->valuedouble > 1e-9 && each->valuedouble < 1e18)) {
       return "a sample is not a plausible positive number";
     }
     if (measurement->sample_count == MAX_SAMPLES) return "a benchmark has over 100 samples";
-    measurement->samples[measurement->sample_count++] = each->number;
+    measurement->samples[measurement->sample_count++] = each->valuedouble;
   }
-  const Json *code_bytes = json_member(json, "code_bytes", JSON_NUMBER);
-  measurement->code_bytes = code_bytes ? code_bytes->number : 0;
+  const cJSON *code_bytes = member(object, "code_bytes", cJSON_Number);
+  measurement->code_bytes = code_bytes ? code_bytes->valuedouble : 0;
   return NULL;
 }
 
-static const char *read_series(const Json *json, Series *series) {
-  if (!copy_text(series->label, sizeof series->label, json, "label") ||
-      !copy_text(series->vm, sizeof series->vm, json, "vm") ||
-      !copy_text(series->machine, sizeof series->machine, json, "machine")) {
+static const char *read_series(const cJSON *object, Series *series) {
+  if (!copy_text(series->label, sizeof series->label, object, "label") ||
+      !copy_text(series->vm, sizeof series->vm, object, "vm") ||
+      !copy_text(series->machine, sizeof series->machine, object, "machine")) {
     return "a series needs a label, a vm and a machine, each one short line";
   }
-  const Json *benchmarks = json_member(json, "benchmarks", JSON_ARRAY);
-  if (!benchmarks || !benchmarks->first) return "a series has no benchmarks";
-  for (const Json *each = benchmarks->first; each; each = each->next) {
+  const cJSON *benchmarks = member(object, "benchmarks", cJSON_Array);
+  if (!benchmarks || !benchmarks->child) return "a series has no benchmarks";
+  for (const cJSON *each = benchmarks->child; each; each = each->next) {
     if (series->count == MAX_BENCHMARKS) return "a series has over 64 benchmarks";
     Measurement *measurement = &series->measurements[series->count];
     const char *problem = read_measurement(each, measurement);
@@ -128,11 +136,11 @@ static void make_label_unique(Results *results, Series *series, const char *path
   }
 }
 
-static const char *read_results(const Json *json, const char *path, Results *results) {
-  if (strcmp(string_member(json, "format"), FORMAT) != 0) {
+static const char *read_results(const cJSON *object, const char *path, Results *results) {
+  if (strcmp(string_member(object, "format"), FORMAT) != 0) {
     return "not a results file of `fresnel bench --json`";
   }
-  const char *unit = string_member(json, "unit"), *size = string_member(json, "size");
+  const char *unit = string_member(object, "unit"), *size = string_member(object, "size");
   bool counts_instructions = strcmp(unit, unit_name(true)) == 0;
   bool small = strcmp(size, size_name(true)) == 0;
   if (strcmp(unit, unit_name(counts_instructions)) != 0) return "its unit is unknown";
@@ -146,10 +154,10 @@ static const char *read_results(const Json *json, const char *path, Results *res
   results->counts_instructions = counts_instructions;
   results->small = small;
 
-  const Json *all = json_member(json, "series", JSON_ARRAY);
-  if (!all || !all->first) return "it has no series";
+  const cJSON *all = member(object, "series", cJSON_Array);
+  if (!all || !all->child) return "it has no series";
   const char *problem = NULL;
-  for (const Json *each = all->first; each && !problem; each = each->next) {
+  for (const cJSON *each = all->child; each && !problem; each = each->next) {
     if (results->count == MAX_SERIES) return "more than 16 series cannot be compared at once";
     Series *series = &results->series[results->count++];
     problem = read_series(each, series);
@@ -160,8 +168,15 @@ static const char *read_results(const Json *json, const char *path, Results *res
   return problem;
 }
 
+static int line_at(const char *text, const char *place) {
+  int line = 1;
+  for (; text < place; text++) line += *text == '\n';
+  return line;
+}
+
 bool results_add_file(Results *results, const char *path) {
   static char text[MAX_FILE_SIZE + 1];
+  if (!json_load()) return false;
   FILE *file = fopen(path, "r");
   size_t length = file ? fread(text, 1, MAX_FILE_SIZE, file) : 0;
   const char *problem = !file || ferror(file) ? strerror(errno) : NULL;
@@ -169,11 +184,11 @@ bool results_add_file(Results *results, const char *path) {
   if (length == MAX_FILE_SIZE) problem = "too large to be a results file";
   if (!problem) {
     text[length] = '\0';
-    int line;
-    Json *json = json_parse(text, length, &line);
-    if (!json) return !complain("%s:%d: not valid JSON", path, line);
-    problem = read_results(json, path, results);
-    json_free(json);
+    const char *end = text;
+    cJSON *root = json.cJSON_ParseWithOpts(text, &end, true);
+    if (!root) return !complain("%s:%d: not valid JSON", path, line_at(text, end));
+    problem = read_results(root, path, results);
+    json.cJSON_Delete(root);
   }
   if (problem) complain("%s: %s", path, problem);
   return !problem;

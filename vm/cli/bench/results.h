@@ -36,6 +36,7 @@ typedef struct Estimate {
   double spread;  // 0 if there are too few samples to tell
 } Estimate;
 
+// json_load must have succeeded.
 void results_write(const Results *results, FILE *out);
 
 // Adds a file's series. If it is malformed or does not fit those before it, says so on standard

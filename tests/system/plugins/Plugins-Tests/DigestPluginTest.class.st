@@ -42,7 +42,9 @@ DigestPluginTest >> testSha1 [
 	state := WordArray withAll: #( 16r67452301 16rEFCDAB89 16r98BADCFE 16r10325476 16rC3D2E1F0 ).
 	self call: 'ExpandBlock' with: { self paddedAbcWithLengthAt: 64. schedule }.
 	self call: 'HashBlock' with: { schedule. state }.
-	self assert: state asArray equals: #( 16rA9993E36 16r4706816A 16rBA3E2571 16r7850C26C 16r9CD0D89D )
+	self assert: state asArray equals: #( 16rA9993E36 16r4706816A 16rBA3E2571 16r7850C26C 16r9CD0D89D ).
+	schedule at: 80 put: 0.
+	self assert: (self call: 'HashBlock' with: { schedule. state }) failsWith: #'bad argument'
 ]
 
 { #category : 'tests' }
