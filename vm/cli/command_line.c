@@ -130,7 +130,6 @@ typedef enum OptionId {
   OPTION_HELP,
   OPTION_VERSION,
   OPTION_WORKER,
-  OPTION_EXACT_DELAYS,
   OPTION_IGNORE_CHECKSUM,
   OPTION_INSECURE_TLS,
   OPTION_LOG_LEVEL,
@@ -167,7 +166,6 @@ static const Option known_options[] = {
     {"h", OPTION_HELP, NULL},
     {"version", OPTION_VERSION, NULL},
     {"worker", OPTION_WORKER, NULL},
-    {"exact-delays", OPTION_EXACT_DELAYS, NULL},
     {"ignore-checksum", OPTION_IGNORE_CHECKSUM, NULL},
     {"insecure-tls", OPTION_INSECURE_TLS, NULL},
     {"logLevel", OPTION_LOG_LEVEL, "a number from 0 to 5"},
@@ -203,9 +201,6 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       break;
     case OPTION_WORKER:
       options->on_worker_thread = true;
-      break;
-    case OPTION_EXACT_DELAYS:
-      options->keeps_exact_delays = true;
       break;
     case OPTION_IGNORE_CHECKSUM:
       line->checksum_use = CHECKSUM_IGNORE;
@@ -371,7 +366,6 @@ void command_line_print_usage(FILE *out) {
       "  --workingDirectory=DIR   start in that folder\n"
       "  --worker                 run Smalltalk on a second thread, and keep the main one\n"
       "                           for foreign calls\n"
-      "  --exact-delays           do not slow the image's polling loops in an idle server\n"
       "  --ignore-checksum        open an image although it is damaged\n"
       "  --insecure-tls           accept any certificate from a TLS server\n"
       "  --logLevel=N             1 (errors) to 5 (everything)\n"

@@ -27,6 +27,13 @@ Oop send_through_site(Vm *vm, SendSite *site, Frame *callee) {
 
 void primitive_wake_parked(Vm *vm) { events_request(vm, EVENT_WAKE_PARKED); }
 
+bool primitive_offer_turn(Vm *vm) {
+  const bool is_simulated = !vm->primitive_routine->names_primitive;
+  if (is_simulated || !scheduler_should_give_way(vm)) return false;
+  primitive_wake_parked(vm);
+  return true;
+}
+
 static Oop error_object(Vm *vm, Oop failure) {
   if (failure == OUTCOME_FAILURE_WITH_NUMBER) return small_integer_from(vm->os_error);
   const uint32_t code = (uint32_t)(failure >> TAG_BITS);

@@ -6,7 +6,6 @@
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/callback.h"
 #include "vm/runtime/scheduling/diagnostics.h"
-#include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
@@ -64,7 +63,6 @@ static void visit_roots(Heap *heap, HeapVisitor *visitor) {
 
 static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
   Vm *vm = vm_of(heap);
-  dozing_visit_weakly(vm, visitor);
   if (visitor->pass != HEAP_PASS_MARK) return;
   if (vm->optimizer != NULL) vm->optimizer->sweep(vm, visitor);
   routine_space_sweep(vm, visitor);

@@ -24,6 +24,10 @@
 static inline Oop primitive_park(void) { return OUTCOME_PARK; }
 void primitive_wake_parked(Vm *vm);
 
+// Offers the scheduler the rest of the caller's turn. If it accepts, answer primitive_park(): the
+// primitive runs again after the caller's peers.
+bool primitive_offer_turn(Vm *vm);
+
 // Tells the code that relies on a WATCHED object that slot `index` (-1: any part) will change.
 void primitive_note_watched_write(Vm *vm, Oop object, int64_t index);
 

@@ -54,7 +54,6 @@ void statistics_print(Vm *vm, FILE *out) {
           "process switches: %" PRIu64 ", stack overflows: %" PRIu64 ", stack flushes: %" PRIu64
           "\n",
           statistics->process_switches, statistics->stack_overflows, statistics->segment_flushes);
-  fprintf(out, "dozes: %" PRIu64 "\n", statistics->dozes);
   fprintf(out, "methods decoded: %" PRIu64 "\n", statistics->routines_decoded);
   fprintf(out, "baseline compilations: %" PRIu64 ", %.1f ms\n", statistics->baseline_compilations,
           milliseconds(statistics->baseline_nanoseconds));

@@ -8,7 +8,6 @@
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/heap_client.h"
 #include "vm/runtime/scheduling/diagnostics.h"
-#include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/lookup.h"
@@ -71,7 +70,6 @@ const char *vm_boot(Vm *vm) {
   if (!context_is_well_formed(context)) return "its active process has nothing to run";
   vm->primitive_error = vm_nil(vm);
   heap_client_install(vm);
-  dozing_start(vm);
   if (vm->options.print_statistics) statistics_start_sampling(vm);
   return NULL;
 }

@@ -30,7 +30,7 @@ system_test(
     data = [":time_machine"],
 )
 
-system_test(name = "dozing_test")
+system_test(name = "delays_test")
 
 system_test(
     name = "warm_up_test",

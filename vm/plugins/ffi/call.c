@@ -3,7 +3,6 @@
 #include <alloca.h>
 
 #include "vm/plugins/ffi/scalars.h"
-#include "vm/runtime/scheduling/dozing.h"
 
 enum { FUNCTION_DEFINITION = 1 };
 
@@ -13,7 +12,6 @@ static bool is_signed(const ffi_type *type) {
 }
 
 bool call_begin(Vm *vm, Call *call, Oop function, Oop arguments) {
-  dozing_note_io(vm);
   call->signature =
       registry_at_handle(vm, foreign_slot(vm, function, FUNCTION_DEFINITION), RESOURCE_SIGNATURE);
   return call->signature != NULL &&

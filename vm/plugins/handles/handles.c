@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "vm/runtime/scheduling/dozing.h"
-
 // An entry's place is its serial modulo the capacity, a power of two. Serials whose place is taken
 // are skipped, and those that differ modulo one capacity also do modulo the next.
 typedef struct HandleEntry {
@@ -46,7 +44,6 @@ Oop handle_new_showing(Vm *vm, HandleTable *table, void *resource, Handle shown)
 }
 
 void *handle_resource(Vm *vm, const HandleTable *table, Oop handle) {
-  dozing_note_io(vm);
   Bytes bytes;
   if (table->count == 0 || !support_to_bytes(handle, &bytes) || bytes.size != sizeof(Handle)) {
     return NULL;

@@ -10,7 +10,6 @@
 
 #include "platform/optional_library.h"
 #include "vm/primitives/support.h"
-#include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/events.h"
 
 // SDL's headers would bring in the X server's, which a build must not need. These parts of its
@@ -124,7 +123,6 @@ static void connect_through_a_window(Vm *vm) {
 // Drawing waits for the server's replies, and may read events along with them.
 static void before_sleep(Vm *vm) {
   if (libsdl.SDL_WasInit(INIT_VIDEO) == 0) return;
-  dozing_note_io(vm);
   if (sdl.connection < 0) connect_through_a_window(vm);
   libsdl.SDL_PumpEvents();
 }

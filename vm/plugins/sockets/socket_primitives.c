@@ -7,7 +7,6 @@
 #include "vm/plugins/handles/handles.h"
 #include "vm/plugins/sockets/options.h"
 #include "vm/plugins/sockets/socket.h"
-#include "vm/runtime/scheduling/scheduler.h"
 
 static HandleTable sockets;
 
@@ -134,39 +133,20 @@ SOCKET_PRIMITIVE(bind_and_listen) {
                      socket_bind(socket, &address) && socket_listen(socket, (int)backlog));
 }
 
-// ---- Taking turns ----
-// A server's process that has replied lets its peers run before it looks for the next request.
-// Otherwise one quick client would keep the others waiting, as nothing slices time. And by its next
-// turn that request has usually come, which saves setting up a wait. To the image this is a
-// preemption, so it is not done where those do not yield.
-
-static bool has_runnable_peer(Vm *vm) {
-  Oop queues = object_slot_followed(scheduler_object(vm), SCHEDULER_PROCESS_LISTS);
-  Oop priority = object_slot(scheduler_active_process(vm), PROCESS_PRIORITY);
-  int64_t level = 0;
-  if (!support_to_range(priority, 1, (int64_t)object_slot_count(queues), &level)) return false;
-  Oop queue = object_slot_followed(queues, (size_t)level - 1);
-  return scheduler_is_list(queue) && object_slot(queue, LIST_FIRST_LINK) != vm_nil(vm);
-}
-
-// If so, the primitive parks, and runs again after the peers.
-static bool gives_way(Vm *vm, Socket *socket) {
-  if (!socket->has_replied) return false;
-  socket->has_replied = false;
-  bool is_simulated = !vm->primitive_routine->names_primitive;
-  if ((vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0 || is_simulated ||
-      !has_runnable_peer(vm)) {
-    return false;
-  }
-  primitive_wake_parked(vm);
-  return true;
-}
-
 // ---- Asking ----
 
 SOCKET_PRIMITIVE(status) { return small_integer_from(socket_status(socket)); }
 SOCKET_PRIMITIVE(last_error) { return small_integer_from(socket->error); }
 SOCKET_PRIMITIVE(can_send) { return vm_boolean(vm, socket_can_send(socket)); }
+
+// A server's process that has replied offers its turn before it looks for the next request.
+// Otherwise one quick client would keep the others waiting, as nothing slices time. And by its next
+// turn that request has usually come, which saves setting up a wait.
+static bool gives_way(Vm *vm, Socket *socket) {
+  if (!socket->has_replied) return false;
+  socket->has_replied = false;
+  return primitive_offer_turn(vm);
+}
 
 SOCKET_PRIMITIVE(has_data) {
   return gives_way(vm, socket) ? primitive_park() : vm_boolean(vm, socket_has_data(socket));

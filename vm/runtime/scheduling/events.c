@@ -9,7 +9,6 @@
 #include "platform/clock.h"
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/diagnostics.h"
-#include "vm/runtime/scheduling/dozing.h"
 #include "vm/runtime/scheduling/event_source.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/scheduling/warm_up.h"
@@ -126,7 +125,6 @@ uint64_t events_clock(void) {
 }
 
 void events_set_timer(Vm *vm, uint64_t deadline) {
-  dozing_note_deadline(vm, vm->events->deadline, deadline);
   vm->events->deadline = deadline;
   if (deadline != 0 && deadline <= events_clock()) {
     events_request(vm, EVENT_POLL);
@@ -149,17 +147,7 @@ static bool timer_is_due(const Events *events) {
 }
 
 static void sleep_until_needed(Vm *vm) {
-  if (warm_up_step(vm)) {
-    event_source_wait(vm->event_source, 0);
-    return;
-  }
-  const uint64_t deadline = vm->events->deadline;
-  const uint64_t wake_time = dozing_wake_time(vm, deadline);
-  if (wake_time != deadline) event_source_set_deadline(vm->event_source, wake_time);
-  event_source_wait(vm->event_source, heap_release_unused(&vm->heap));
-  if (wake_time != deadline && !timer_is_due(vm->events)) {
-    event_source_set_deadline(vm->event_source, deadline);
-  }
+  event_source_wait(vm->event_source, warm_up_step(vm) ? 0 : heap_release_unused(&vm->heap));
 }
 
 void events_sleep(Vm *vm, int64_t microseconds) {

@@ -193,18 +193,10 @@ bool scheduler_has_runnable(Vm *vm) {
   return false;
 }
 
-Oop scheduler_only_busy_process(Vm *vm) {
-  const Oop queues = checked_scheduler(vm).queues;
-  Oop found = 0;
-  for (size_t index = IDLE_PRIORITY;
-       index < vm->busy_queue_bound && index < object_slot_count(queues); index++) {
-    const Oop queue = object_slot_followed(queues, index);
-    const Oop first = scheduler_is_list(queue) ? link_at(queue, LIST_FIRST_LINK) : 0;
-    if (first == 0) continue;
-    if (found != 0 || first != link_at(queue, LIST_LAST_LINK)) return 0;
-    found = first;
-  }
-  return found;
+bool scheduler_should_give_way(Vm *vm) {
+  if ((vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0) return false;
+  const Scheduler scheduler = checked_scheduler(vm);
+  return link_at(run_queue_of(vm, scheduler.queues, scheduler.active), LIST_FIRST_LINK) != 0;
 }
 
 Oop scheduler_wait(Vm *vm, Oop list, Oop value) {

@@ -25,8 +25,9 @@ Oop scheduler_remove_first(Vm *vm, Oop list);
 bool scheduler_remove(Vm *vm, Oop list, Oop process);
 
 bool scheduler_has_runnable(Vm *vm);
-// The process that is queued to run above the idle priority; 0 if there is none, or more than one.
-Oop scheduler_only_busy_process(Vm *vm);
+// At the end of a piece of work: whether others of the active process's priority await their turn.
+// To the image, giving way is a preemption, so it is not done where those do not yield.
+bool scheduler_should_give_way(Vm *vm);
 
 Oop scheduler_resume(Vm *vm, Oop process, Oop value);
 Oop scheduler_signal(Vm *vm, Oop semaphore, Oop value);

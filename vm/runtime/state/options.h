@@ -32,7 +32,6 @@ typedef struct VmOptions {
   bool print_statistics;
   bool write_perf_map;
   bool on_worker_thread;
-  bool keeps_exact_delays;  // No dozing.
   bool accepts_any_certificate;
   const char *disassemble;  // 'Class>>selector', or NULL
   int32_t log_level;

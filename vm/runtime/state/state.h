@@ -49,17 +49,6 @@ typedef struct Thresholds {
   int32_t optimizer;
 } Thresholds;
 
-enum { DOZING_MAX_PROCESSES = 32 };
-
-// See dozing.h.
-typedef struct Dozing {
-  bool has_done_io;     // Since the last idle sleep.
-  int64_t quiet_since;  // On the monotonic clock.
-  uint64_t wake_time;   // What may replace the timer's deadline; 0 if it must be kept.
-  uint32_t saved_count;
-  Oop saved[DOZING_MAX_PROCESSES];  // Weak: the processes that came with the image.
-} Dozing;
-
 // See warm_up.h.
 typedef struct WarmUp {
   bool is_compiling;
@@ -70,7 +59,6 @@ typedef struct WarmUp {
 typedef struct VmStatistics {
   uint64_t start_microseconds;  // UTC, since 1901
   uint64_t idle_microseconds;
-  uint64_t dozes;
   uint64_t process_switches;
   uint64_t event_checks;
   uint64_t stack_overflows;
@@ -151,7 +139,6 @@ struct Vm {
   char *image_path;     // Owned (malloc); the image may replace it.
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
-  Dozing dozing;
   WarmUp warm_up;
   void (*print_stack)(Vm *vm, FILE *out);  // These two are for vm_fatal and vm_exit.
   void (*print_statistics)(Vm *vm, FILE *out);
