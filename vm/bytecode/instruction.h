@@ -93,6 +93,8 @@ typedef enum SpecialSelector {
 } SpecialSelector;
 
 enum { CLOSURE_WITHOUT_CONTEXT = 1, CLOSURE_RECEIVER_ON_STACK = 2 };
+// Above those flags the runtime keeps the argument count that the block had when decoded.
+enum { CLOSURE_ARGUMENTS_SHIFT = 8 };
 
 // No activation uses more slots than this.
 enum { BYTECODE_MAX_DEPTH = 240 };

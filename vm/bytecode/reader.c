@@ -8,14 +8,6 @@ Bytecode bytecode_pseudo_variable(const Reader *reader, uint32_t which) {
   return which == 0 ? bytecode_plain(OP_PUSH_SELF) : bytecode_constant(values[which]);
 }
 
-static bool literal_suits(Operation operation, Oop literal) {
-  if (operation == OP_PUSH_GLOBAL || operation == OP_STORE_GLOBAL) {
-    return oop_has_pointers(literal) && !oop_is_context(literal) &&
-           object_slot_count(literal) > ASSOCIATION_VALUE;
-  }
-  return operation != OP_PUSH_CLOSURE || oop_is_compiled_code(literal);
-}
-
 Bytecode bytecode_with_literal(const Reader *reader, Operation operation, uint64_t literal_index,
                                uint64_t count) {
   const Oop method = reader->request->method;
@@ -23,10 +15,8 @@ Bytecode bytecode_with_literal(const Reader *reader, Operation operation, uint64
       (operation_is_send(operation) && count > MAX_SEND_ARGUMENTS)) {
     return bytecode_plain(OP_INVALID);
   }
-  const Oop literal = method_literal(method, literal_index);
-  if (!literal_suits(operation, literal)) return bytecode_plain(OP_INVALID);
   Bytecode bytecode = bytecode_indexed(operation, 0, (uint32_t)count);
-  bytecode.instruction.literal = literal;
+  bytecode.instruction.literal = method_literal(method, literal_index);
   return bytecode;
 }
 

@@ -109,6 +109,9 @@ void handlers_choose(Routine *routine) {
     Instruction *instruction = &routine->instructions[i];
     if (instruction->operation == OP_PUSH_SELF)
       instruction->frame_offset = offsetof(Frame, self) / sizeof(Oop);
-    instruction->handler = handler_for(instruction, i);
+    const bool is_checked = routine->checks_literals &&
+                            operation_has_literal(instruction->operation) &&
+                            instruction->operation != OP_PUSH_CONSTANT;
+    instruction->handler = is_checked ? HANDLER_CHECK_LITERAL : handler_for(instruction, i);
   }
 }

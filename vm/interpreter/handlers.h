@@ -13,7 +13,8 @@
   X(NOT_EQUAL) X(MULTIPLY) X(DIVIDE) X(MODULO) X(MAKE_POINT) X(BIT_SHIFT) X(FLOOR_DIVIDE)          \
   X(BIT_AND) X(BIT_OR) X(AT) X(AT_PUT) X(SIZE)                                                     \
   X(LESS_JUMP) X(GREATER_JUMP) X(LESS_OR_EQUAL_JUMP) X(GREATER_OR_EQUAL_JUMP) X(EQUAL_JUMP)        \
-  X(NOT_EQUAL_JUMP) X(IDENTICAL_JUMP) X(POP_INTO_TEMP) X(LOOP) X(STEP_AND_LOOP)
+  X(NOT_EQUAL_JUMP) X(IDENTICAL_JUMP) X(POP_INTO_TEMP) X(LOOP) X(STEP_AND_LOOP)                 \
+  X(CHECK_LITERAL)
 
 // A run is one or two pushes and then a direct jump to one of these handlers. SLOT stands for a
 // temporary or self; ANY, for whatever comes next.

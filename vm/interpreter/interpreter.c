@@ -281,6 +281,8 @@ handle_RETURN_FROM_HOME:
 handle_AFTER_RETURN:
   STAND_AT(ip);
   DELIVER(operation_after_return(vm, ip));
+handle_CHECK_LITERAL:
+  if (instruction_literal_suits(ip)) goto *handlers[ip->operation];
 handle_INVALID:
   STAND_AT(ip);
   DELIVER(operation_invalid(vm, ip));

@@ -52,11 +52,8 @@ PRIMITIVE(new_method) {
       class_instance_format(class_object) != FORMAT_COMPILED_CODE) {
     return primitive_fail(ERROR_BAD_RECEIVER);
   }
-  uint32_t class_index = heap_class_index(&vm->heap, class_object);
-  if (class_index == 0) return primitive_fail(ERROR_NO_OBJECT_MEMORY);
-  if (!support_class_index_allows(class_index, FORMAT_COMPILED_CODE)) {
-    return primitive_fail(ERROR_BAD_RECEIVER);
-  }
+  uint32_t class_index = heap_index_for_instance(&vm->heap, class_object, FORMAT_COMPILED_CODE, 0);
+  if (class_index == 0) return primitive_fail(ERROR_BAD_RECEIVER);
   size_t slots = (size_t)method_header_literal_count(header) + METHOD_FIRST_LITERAL_SLOT;
   Oop method = heap_new_bits(&vm->heap, class_index, FORMAT_COMPILED_CODE,
                              slots * OBJECT_SLOT_BYTES + (size_t)byte_count);

@@ -78,7 +78,8 @@ PRIMITIVE(find_handler_context) {
 PRIMITIVE(copy_v3_closure) {
   const Oop count = args[1];
   const Oop copied = args[2];
-  const uint32_t class_index = heap_special_class_index(&vm->heap, SPECIAL_CLASS_BLOCK_CLOSURE);
+  const uint32_t class_index = heap_index_for_special(
+      &vm->heap, SPECIAL_CLASS_BLOCK_CLOSURE, FORMAT_FIXED_AND_INDEXABLE, V3_CLOSURE_FIRST_COPIED);
   if (!context_is_well_formed(args[0])) return primitive_fail(ERROR_BAD_RECEIVER);
   if (!oop_is_small_integer(count) || !oop_has_pointers(copied) || oop_is_context(copied)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);

@@ -85,11 +85,11 @@ PRIMITIVE(perform_in_superclass) {
   const Oop *operands = args + argument_count - 3;
   Oop ancestor = heap_class_of(&vm->heap, operands[0]);
   for (int depth = 0;
-       ancestor != operands[3] && oop_has_class_shape(ancestor) && depth < MAX_HIERARCHY_DEPTH;
+       ancestor != operands[3] && heap_is_class(&vm->heap, ancestor) && depth < MAX_HIERARCHY_DEPTH;
        depth++) {
     ancestor = object_slot_followed(ancestor, CLASS_SUPERCLASS);
   }
-  if (ancestor != operands[3] || !oop_has_class_shape(ancestor)) {
+  if (ancestor != operands[3] || !heap_is_class(&vm->heap, ancestor)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
   const uint32_t class_index = heap_class_index(&vm->heap, ancestor);

@@ -1,6 +1,7 @@
 // What an object is: identity, hash, class, and whether it is read-only.
 #include "vm/primitives/support.h"
 #include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/stack.h"
 
 PRIMITIVE(identical) { return vm_boolean(vm, args[argument_count - 1] == args[argument_count]); }
 
@@ -87,25 +88,35 @@ static void stop_being_context(Vm *vm, Oop context) {
   }
 }
 
+// An integer as sender would tie it to a frame, and the VM writes to contexts without telling what
+// watches them. Methods that are running on it will check their fields when they go on.
+static bool start_being_context(Vm *vm, Oop object) {
+  if (oop_is_small_integer(object_slot_followed(object, CONTEXT_SENDER)) ||
+      object_has_flag(object, HEADER_WATCHED) || object == vm->heap.special_objects ||
+      heap_class_at(&vm->heap, object_hash(object)) == object) {
+    return false;
+  }
+  stack_flush_suspended(vm);
+  stack_flush(vm, vm->stacks->current);
+  return true;
+}
+
 static PrimitiveError change_class(Vm *vm, Oop object, Oop class_object) {
   if (object_is_immutable(object)) return ERROR_NO_MODIFICATION;
   if (class_object == 0 || !oop_has_class_shape(class_object)) return ERROR_BAD_ARGUMENT;
   uint32_t format = 0;
   PrimitiveError error = find_new_format(object, class_object, &format);
   if (error != NO_ERROR) return error;
-  uint32_t index = heap_class_index(&vm->heap, class_object);
-  if (index == 0) return ERROR_LIMIT_EXCEEDED;
+  if (heap_class_index(&vm->heap, class_object) == 0) return ERROR_LIMIT_EXCEEDED;
+  uint32_t index =
+      heap_index_for_instance(&vm->heap, class_object, format, object_slot_count(object));
+  if (index == 0) return ERROR_INAPPROPRIATE;
   if (index == object_class_index(object) && format == object_format(object)) return NO_ERROR;
-  if (!support_class_index_allows(index, format)) return ERROR_INAPPROPRIATE;
   // As become does: no image outlives it, and compiled code takes these three for constants.
   if (object == vm_nil(vm) || object == vm_boolean(vm, true) || object == vm_boolean(vm, false)) {
     return ERROR_INAPPROPRIATE;
   }
-  // An integer as sender would tie the new context to a frame.
-  if (index == CLASS_INDEX_CONTEXT && (object_slot_count(object) < CONTEXT_FIXED_SLOTS ||
-                                       oop_is_small_integer(object_slot(object, CONTEXT_SENDER)))) {
-    return ERROR_INAPPROPRIATE;
-  }
+  if (index == CLASS_INDEX_CONTEXT && !start_being_context(vm, object)) return ERROR_INAPPROPRIATE;
   if (oop_is_context(object)) stop_being_context(vm, object);
   primitive_note_shape_change(vm, object);
   frames_deoptimize_holding(vm, &object, 1);

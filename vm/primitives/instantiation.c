@@ -12,17 +12,6 @@ static inline bool fits_eden(const Heap *heap, size_t slot_count) {
              heap->young_limit;
 }
 
-// The index of a class that has one already and that the VM has no assumptions about; else 0.
-static inline uint32_t ordinary_class_index(const Heap *heap, Oop class_object) {
-  if (!oop_has_class_shape(class_object)) return 0;
-  uint32_t index = object_hash(class_object);
-  return heap_class_at(heap, index) == class_object &&
-                 support_class_index_allows(index, class_instance_format(class_object)) &&
-                 index != CLASS_INDEX_CONTEXT
-             ? index
-             : 0;
-}
-
 static inline Oop new_filled(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
                              Oop filler) {
   Oop object = heap_allocate_small(heap, class_index, format, slot_count);
@@ -40,7 +29,7 @@ static Oop instantiate(Vm *vm, Oop class_object, size_t count) {
 PRIMITIVE(new_fixed) {
   Heap *heap = &vm->heap;
   Oop class_object = args[argument_count];
-  uint32_t index = ordinary_class_index(heap, class_object);
+  uint32_t index = heap_settled_class_index(heap, class_object);
   if (index != 0) {
     uint32_t format = class_instance_format(class_object);
     size_t slots = class_fixed_slot_count(class_object);
@@ -60,7 +49,7 @@ PRIMITIVE(new_indexable) {
   Oop class_object = args[argument_count - 1];
   uint64_t count = 0;
   if (!support_to_uint64(args[argument_count], &count)) return primitive_fail(ERROR_BAD_ARGUMENT);
-  uint32_t index = ordinary_class_index(heap, class_object);
+  uint32_t index = heap_settled_class_index(heap, class_object);
   if (index != 0 && count <= (uint64_t)LARGEST_SMALL_OBJECT * OBJECT_SLOT_BYTES) {
     uint32_t format = class_instance_format(class_object);
     if (format == FORMAT_INDEXABLE && fits_eden(heap, count)) {
@@ -95,11 +84,10 @@ PRIMITIVE(make_point) {
   if (!oop_is_small_integer(y) && !oop_is_small_float(y) && !oop_is_boxed_float(y)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
-  Oop point_class = vm_special(vm, SPECIAL_CLASS_POINT);
-  uint32_t index = ordinary_class_index(&vm->heap, point_class);
-  if (index == 0 || class_fixed_slot_count(point_class) != POINT_SLOTS) {
+  uint32_t index =
+      heap_index_for_special(&vm->heap, SPECIAL_CLASS_POINT, FORMAT_FIXED, POINT_SLOTS);
+  if (index == 0 || class_fixed_slot_count(heap_class_at(&vm->heap, index)) != POINT_SLOTS)
     return primitive_fail(ERROR_GENERIC);
-  }
   Oop point = heap_allocate_small(&vm->heap, index, FORMAT_FIXED, POINT_SLOTS);
   object_init_slot(point, POINT_X, args[argument_count - 1]);
   object_init_slot(point, POINT_Y, y);

@@ -1,5 +1,6 @@
 // Primitives of the object memory: become, enumeration, collection, space and pinning.
 #include "vm/primitives/support.h"
+#include "vm/runtime/changes.h"
 #include "vm/runtime/frames/frame.h"
 
 static Oop answer_status(HeapStatus status, Oop result) {
@@ -9,11 +10,12 @@ static Oop answer_status(HeapStatus status, Oop result) {
 // ---- become ----
 
 static Oop become(Vm *vm, Oop *args, HeapBecome kind) {
-  for (uint32_t side = 0; side <= (kind == HEAP_BECOME_SWAP); side++) {
-    if (oop_is_array(args[side]))
-      frames_deoptimize_holding(vm, object_slots(args[side]), object_slot_count(args[side]));
+  HeapStatus status = changes_become(vm, args[0], args[1], kind);
+  if (status == HEAP_CLASS_HAS_INSTANCES) {
+    heap_collect_full(&vm->heap);
+    status = changes_become(vm, args[0], args[1], kind);
   }
-  HeapStatus status = heap_become(&vm->heap, args[0], args[1], kind);
+  if (status == HEAP_CLASS_HAS_INSTANCES) status = HEAP_INAPPROPRIATE;
   return answer_status(status, args[0]);
 }
 

@@ -79,7 +79,7 @@ bool support_to_c_string(Oop oop, char *buffer, size_t buffer_size) {
 }
 
 static Oop new_special_bytes(Vm *vm, SpecialObject class_entry, const void *bytes, size_t size) {
-  uint32_t class_index = heap_special_class_index(&vm->heap, class_entry);
+  uint32_t class_index = heap_index_for_special(&vm->heap, class_entry, FORMAT_BYTES, 0);
   if (class_index == 0) return 0;
   return bytes == NULL ? heap_new_bits(&vm->heap, class_index, FORMAT_BYTES, size)
                        : heap_new_bytes(&vm->heap, class_index, bytes, size);
@@ -110,7 +110,7 @@ bool support_is_kind_of(Vm *vm, Oop oop, SpecialObject class_entry) {
   Oop wanted = vm_special(vm, class_entry);
   Oop class_object = heap_class_of(&vm->heap, oop);
   for (int depth = 0; depth < DEEPEST_HIERARCHY; depth++) {
-    if (class_object == 0 || !oop_has_class_shape(class_object)) return false;
+    if (class_object == 0 || !heap_is_class(&vm->heap, class_object)) return false;
     if (class_object == wanted) return true;
     class_object = object_slot_followed(class_object, CLASS_SUPERCLASS);
   }

@@ -147,25 +147,6 @@ static inline size_t support_fixed_slot_count(const Vm *vm, Oop object) {
   return fixed < slots ? fixed : slots;
 }
 
-// The VM trusts a few class indices to mean a format, whatever the image has made of the class.
-static inline bool support_class_index_allows(uint32_t class_index, uint32_t format) {
-  switch (class_index) {
-    case CLASS_INDEX_LARGE_NEGATIVE_INTEGER:
-    case CLASS_INDEX_LARGE_POSITIVE_INTEGER:
-      return format_is_bytes(format);
-    case CLASS_INDEX_BOXED_FLOAT:
-      return format_is_bits(format);
-    case CLASS_INDEX_CONTEXT:
-    case CLASS_INDEX_BLOCK_CLOSURE:
-    case CLASS_INDEX_FULL_BLOCK_CLOSURE:
-      return format == FORMAT_FIXED_AND_INDEXABLE;
-    case CLASS_INDEX_ARRAY:
-      return format == FORMAT_INDEXABLE;
-    default:
-      return class_index > CLASS_INDEX_LAST_HIDDEN;
-  }
-}
-
 // ---- External addresses ----
 
 // An ExternalAddress, or an instance of a subclass.

@@ -74,6 +74,8 @@ Oop send_after_primitive(Vm *vm, Routine *routine, Frame *callee, Oop outcome) {
     send_to_replacement(vm, routine, callee);
     routine = vm->callee_routine;
   }
+  // A callback may have replaced the receiver.
+  routine = routine_for_receiver(vm, routine, args[0]);
   if (routine->error_temp != NO_ERROR_TEMP) vm->primitive_error = error_object(vm, outcome);
   return send_call(vm, routine, args, OUTCOME_CALL_BODY);
 }

@@ -26,6 +26,23 @@ void changes_discard_routines(Vm *vm, Oop method) {
   vm->lookups->changing = 0;
 }
 
+HeapStatus changes_become(Vm *vm, Oop sources, Oop targets, HeapBecome kind) {
+  if (oop_is_array(sources))
+    frames_deoptimize_holding(vm, object_slots(sources), object_slot_count(sources));
+  if (kind == HEAP_BECOME_SWAP && oop_is_array(targets))
+    frames_deoptimize_holding(vm, object_slots(targets), object_slot_count(targets));
+  WordVector *unfit = &vm->routine_space->unfit;
+  word_vector_reset(unfit);
+  const bool had_forwarded_to_constant = vm->heap.has_forwarded_to_constant;
+  const HeapStatus status = heap_become(&vm->heap, sources, targets, kind);
+  // Optimised code has been testing for nil, booleans and tags without following forwarders.
+  if (vm->heap.has_forwarded_to_constant && !had_forwarded_to_constant && vm->optimizer != NULL)
+    vm->optimizer->release_all(vm);
+  while (unfit->count > 0)
+    changes_discard_routines(vm, ((Routine *)word_vector_pop(unfit))->method);
+  return status;
+}
+
 void primitive_note_watched_write(Vm *vm, Oop object, int64_t index) {
   if (oop_is_compiled_code(object)) {
     changes_discard_routines(vm, object);
@@ -33,7 +50,7 @@ void primitive_note_watched_write(Vm *vm, Oop object, int64_t index) {
   }
   searched_classes_note_write(vm, object);
   const bool is_needed = vm->optimizer != NULL && vm->optimizer->object_written(vm, object, index);
-  if (oop_has_class_shape(object)) {
+  if (heap_is_class(&vm->heap, object)) {
     if (index <= CLASS_FORMAT) lookup_flush_class(vm, object);
   } else if (!is_needed) {
     object_clear_flag(object, HEADER_WATCHED);

@@ -8,4 +8,7 @@
 // become contexts, which will be resumed in the new code.
 void changes_discard_routines(Vm *vm, Oop method);
 
+// heap_become, and what it means for frames and code.
+HeapStatus changes_become(Vm *vm, Oop sources, Oop targets, HeapBecome kind);
+
 #endif  // VM_RUNTIME_CHANGES_H_

@@ -7,6 +7,7 @@
 #include "vm/runtime/scheduling/callback.h"
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
 #include "vm/runtime/sends/send.h"
@@ -85,6 +86,10 @@ static void after_collection(Heap *heap, HeapCollection kind) {
   events_signal_external(vm, vm->collection_semaphore);
 }
 
+static bool may_replace(Heap *heap, Oop object, Oop replacement) {
+  return scheduler_survives_replacing(vm_of(heap), object, replacement);
+}
+
 static void before_become(Heap *heap, Oop object) {
   Vm *vm = vm_of(heap);
   if (oop_is_context(object)) context_make_plain(vm, object);
@@ -93,7 +98,7 @@ static void before_become(Heap *heap, Oop object) {
   searched_classes_note_write(vm, object);
   if (oop_is_compiled_code(object)) {
     changes_discard_routines(vm, object);
-  } else if (oop_has_class_shape(object) && object_has_flag(object, HEADER_WATCHED)) {
+  } else if (heap_is_class(heap, object) && object_has_flag(object, HEADER_WATCHED)) {
     lookup_flush_class(vm, object);
   } else {
     lookup_flush_selector(vm, object);
@@ -115,6 +120,7 @@ void heap_client_install(Vm *vm) {
                                  .before_collection = before_collection,
                                  .after_collection = after_collection,
                                  .request_collection = request_collection,
+                                 .may_replace = may_replace,
                                  .before_become = before_become,
                                  .note_forwarded = note_forwarded,
                                  .signal_finalization = signal_finalization,

@@ -6,11 +6,10 @@
 #include "vm/runtime/sends/send.h"
 
 static Oop new_v3_closure(Vm *vm, Frame *frame, const Instruction *instruction, const Oop *copied) {
-  const uint32_t class_index = heap_special_class_index(&vm->heap, SPECIAL_CLASS_BLOCK_CLOSURE);
   const Oop outer = frame_context(vm, frame);
   const Oop closure =
-      heap_allocate_small(&vm->heap, class_index != 0 ? class_index : CLASS_INDEX_ARRAY,
-                          FORMAT_FIXED_AND_INDEXABLE, V3_CLOSURE_FIRST_COPIED + instruction->count);
+      heap_allocate_special(&vm->heap, SPECIAL_CLASS_BLOCK_CLOSURE, FORMAT_FIXED_AND_INDEXABLE,
+                            V3_CLOSURE_FIRST_COPIED + instruction->count);
   Oop *slots = object_slots(closure);
   slots[CLOSURE_OUTER_CONTEXT] = outer;
   slots[V3_CLOSURE_START_PC] = small_integer_from(instruction->index);
@@ -104,6 +103,12 @@ Oop operation_store(Vm *vm, Instruction *instruction, Oop value) {
 }
 
 Oop operation_must_be_boolean(Vm *vm, Instruction *jump, Oop value) {
+  value = object_follow(value);
+  if (value == vm->heap.true_object || value == vm->heap.false_object) {
+    *frame_slot(vm->frame, vm->frame->routine, jump->depth - 1) = value;
+    frame_set_position(vm, vm->frame, jump, false);
+    return vm_nil(vm);
+  }
   frame_set_position(vm, vm->frame, jump + 1, false);
   return send_from_vm(vm, SPECIAL_SELECTOR_MUST_BE_BOOLEAN, value, 0, 0, 0);
 }

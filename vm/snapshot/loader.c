@@ -181,17 +181,17 @@ static uint64_t load_carefully(Loader *loader, const Segment *segment, uint64_t 
   if (loader->relocates && !relocate_slots(loader, object)) {
     return refuse_object(loader, segment, address, "refers to nothing");
   }
-  heap->state->side.class_marks[class_index] = class_index != CLASS_INDEX_FORWARDER;
+  shapes_add_to_census(heap, object);
   loader->highest_class_index = (uint32_t)size_max(loader->highest_class_index, class_index);
   span_filter_add(filter, class_index);
   return end;
 }
 
-// The same for a run of small, ordinary objects of classes seen before, all of which have been
+// The same for a run of small, ordinary objects like others seen before, all of which have been
 // read. It stops before any other. Nothing here branches on the kind of an object.
 ALWAYS_INLINE uint64_t load_quickly(const Loader *loader, uint64_t address, uint64_t end,
                                     uint8_t *classes, bool relocates) {
-  const uint8_t *seen = loader->heap->state->side.class_marks;
+  const uint32_t *censuses = loader->heap->instance_shapes;
   const uint32_t odd_formats = 7U << 6;
   while (address < end) {
     __builtin_prefetch(words_at(address + 2 * KILOBYTE));
@@ -201,7 +201,8 @@ ALWAYS_INLINE uint64_t load_quickly(const Loader *loader, uint64_t address, uint
     uint32_t format = header_format(header);
     uint32_t class_index = header_class_index(header);
     uint64_t is_odd = (header & HEADER_TRANSIENT_BITS) | ((count + 1) >> 8) |
-                      ((odd_formats >> format) & 1) | (seen[class_index] ^ 1);
+                      ((odd_formats >> format) & 1) |
+                      !census_admits(censuses[class_index], census_of(format, count));
     uint64_t is_odd_code = ((first_slot & (METHOD_VM_INDEX_BITS | TAG_MASK)) ^ TAG_SMALL_INTEGER) |
                            (uint64_t)(method_header_literal_count(first_slot) + 1 >= count);
     is_odd |= is_odd_code & -(uint64_t)format_is_compiled_code(format);
@@ -272,14 +273,12 @@ static bool check_sum(const Loader *loader) {
 
 static bool check_classes_exist(const Loader *loader) {
   const Heap *heap = loader->heap;
-  uint8_t *seen = heap->state->side.class_marks;
   for (uint32_t i = CLASS_INDEX_FIRST_FREE; i <= loader->highest_class_index; i++) {
-    if (seen[i] && heap_class_at(heap, i) == 0) {
+    if (heap->instance_shapes[i] != 0 && heap_class_at(heap, i) == 0) {
       return snapshot_fail_as_damaged(
           loader->error, "there are objects of class %" PRIu32 ", but no such class", i);
     }
   }
-  memset(seen, 0, loader->highest_class_index + 1);
   return true;
 }
 

@@ -86,8 +86,6 @@ TEST(a_bad_bytecode_or_literal_ends_only_its_own_path) {
   assert_string_equal(text_of(DECODE(SISTA, 64, 192, 84, 88)),
                       "pushTemp@1 jumpIfFalse@2 invalid@1 pushSelf@1 return@2");
   assert_string_equal(text_of(DECODE(SISTA, 32 + SAMPLE_LITERAL_COUNT, 92)), "invalid@1");
-  assert_string_equal(text_of(DECODE(SISTA, 16 + SAMPLE_INTEGER, 92)), "invalid@1");
-  assert_string_equal(text_of(DECODE(SISTA, 249, SAMPLE_BINDING, 0, 92)), "invalid@1");
   assert_string_equal(text_of(DECODE(SISTA, 76, 232)), "pushSelf@1 invalid@2");
 }
 

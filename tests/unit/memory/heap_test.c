@@ -151,7 +151,7 @@ TEST(a_replaced_class_hands_over_its_instances) {
     }
     world.become_notices = 0;
     assert_int_equal(world_become(&world, world.roots[0], world.roots[1], kind), HEAP_OK);
-    assert_int_equal(world.become_notices, 1);
+    assert_int_equal(world.become_notices, kind == HEAP_BECOME_FORWARD ? 1 : 2);
     heap_collect_full(heap);
     assert_int_equal(heap_class_of(heap, world.roots[2]), world.roots[1]);
     assert_int_equal(heap_class_of(heap, world.roots[3]), world.roots[1]);
@@ -179,7 +179,7 @@ TEST(become_refuses_and_changes_nothing) {
       {plain, frozen, HEAP_BECOME_FORWARD_COPY_HASH, HEAP_INAPPROPRIATE},
       {frozen, plain, HEAP_BECOME_FORWARD, HEAP_NO_MODIFICATION},
       {plain, pinned, HEAP_BECOME_SWAP, HEAP_OBJECT_IS_PINNED},
-      {heap_class_at(heap, WORLD_PAIR), plain, HEAP_BECOME_FORWARD, HEAP_INAPPROPRIATE},
+      {heap_class_at(heap, WORLD_PAIR), plain, HEAP_BECOME_FORWARD, HEAP_CLASS_HAS_INSTANCES},
       {heap->special_objects, plain, HEAP_BECOME_FORWARD, HEAP_INAPPROPRIATE},
   };
   for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {

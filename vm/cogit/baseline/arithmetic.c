@@ -171,20 +171,21 @@ uint32_t translate_special_send(Translator *translator, const Instruction *send)
 uint32_t translate_identity(Translator *translator, const Instruction *instruction) {
   Lir *lir = translator->lir;
   Oop ignored = 0;
-  // No forwarder leads to a constant that never moves.
-  const bool may_be_forwarded = !translator_constant(translator, translator->depth - 1, &ignored) &&
-                                !translator_constant(translator, translator->depth - 2, &ignored);
+  const bool has_constant = translator_constant(translator, translator->depth - 1, &ignored) ||
+                            translator_constant(translator, translator->depth - 2, &ignored);
   const Operands operands = load_operands(translator, oop_is_immediate);
-  if (may_be_forwarded) {
-    const LirLabel follow = lir_new_label(lir);
-    lir_branch_memory(lir, LIR_NE, LIR_U8, VM_FIELD(heap.has_forwarders), 0, follow);
-    const LirLabel followed = lir_here(lir);
-    lir_begin_cold(lir);
-    lir_bind(lir, follow);
-    lir_call(lir, lir_pointer(translator->stubs->follow_pair));
-    lir_jump(lir, followed);
-    lir_end_cold(lir);
-  }
+  const LirLabel follow = lir_new_label(lir);
+  lir_branch_memory(
+      lir, LIR_NE, LIR_U8,
+      has_constant ? VM_FIELD(heap.has_forwarded_to_constant) : VM_FIELD(heap.has_forwarders), 0,
+      follow);
+  const LirLabel followed = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, follow);
+  lir_move(lir, R(2), right_operand(&operands));
+  lir_call(lir, lir_pointer(translator->stubs->follow_pair));
+  lir_jump(lir, followed);
+  lir_end_cold(lir);
   const Instruction *jump = translator_following_jump(instruction);
   const Outcomes outcomes = {lir_new_label(lir), lir_new_label(lir)};
   lir_branch(lir, instruction->operation == OP_IDENTICAL ? LIR_NE : LIR_EQ, R(0),

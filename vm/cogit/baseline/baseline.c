@@ -107,7 +107,7 @@ static void compile(Vm *vm, Routine *routine) {
       pacing_postpones(vm->cogit, routine, TIER_BASELINE))
     return;
   routine->budget = INT32_MAX;
-  if (routine->checks_fields || routine->instruction_count > MAX_INSTRUCTIONS ||
+  if (!routine_can_be_compiled(routine) || routine->instruction_count > MAX_INSTRUCTIONS ||
       routine->kind == ROUTINE_DISCARDED) {
     return;
   }

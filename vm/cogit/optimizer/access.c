@@ -1,5 +1,6 @@
 // Reading and writing the pointer slots of objects, real or virtual.
 #include "vm/cogit/optimizer/builder.h"
+#include "vm/runtime/sends/lookup.h"
 
 static uint32_t slot_index(Place place) { return (uint32_t)place.offset / OBJECT_SLOT_BYTES - 1; }
 
@@ -89,9 +90,7 @@ void access_guard_writable(Builder *b, Node *object) {
 void access_guard_fits(Builder *b, Node *object, const Routine *routine) {
   if (routine->field_count == 0) return;
   const uint32_t class_index = value_known_class(b, object);
-  const Oop class_object = class_index > TAG_MASK ? heap_class_at(&b->vm->heap, class_index) : 0;
-  if (class_object != 0 && oop_has_class_shape(class_object) &&
-      class_fixed_slot_count(class_object) >= routine->field_count) {
+  if (lookup_fits_instances(b->vm, routine, class_index)) {
     graph_use_class(b->graph, class_index);
     return;
   }
@@ -103,4 +102,8 @@ void access_guard_fits(Builder *b, Node *object, const Routine *routine) {
                REASON_PRIMITIVE);
   guard_header(b, object, LIR_ABOVE_EQ, HEADER_SLOT_COUNT_BYTE, routine->field_count,
                REASON_PRIMITIVE);
+  if (!routine->fits_contexts) {
+    guard_that(b, LIR_NE, value_class_index(b, object), value_raw(b, CLASS_INDEX_CONTEXT),
+               REASON_PRIMITIVE);
+  }
 }

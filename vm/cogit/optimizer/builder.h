@@ -166,6 +166,8 @@ Node *value_tagged(Builder *b, Node *node);
 Node *value_boolean(Builder *b, Comparison comparison);
 Node *value_identical(Builder *b, LirCondition condition, Node *left, Node *right);
 Node *value_followed(Builder *b, Node *node);
+// Followed, if a forwarder could lead to another kind of value: nil, a Boolean or an immediate.
+Node *value_to_test(Builder *b, Node *node);
 // Its class index if that is known, else 0.
 uint32_t value_known_class(const Builder *b, const Node *node);
 Node *value_class_index(Builder *b, Node *node);

@@ -61,7 +61,7 @@ Node *value_unbox(Builder *b, Node *node, uint8_t other_kinds) {
   if (node_is_constant(node) && oop_is_small_float((Oop)node->value)) {
     return graph_constant(b->graph, REP_FLOAT, double_to_bits(small_float_value((Oop)node->value)));
   }
-  node = value_tagged(b, node);
+  node = value_to_test(b, value_tagged(b, node));
   const Type type = builder_type(b, node);
   Node *unboxed = value_new(b, NODE_UNBOX_FLOAT, REP_FLOAT, node, NULL);
   unboxed->variant = KIND_SMALL_FLOAT | KIND_OBJECT | (other_kinds & type.kinds);

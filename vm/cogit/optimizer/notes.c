@@ -15,8 +15,8 @@ const char *reason_text(Reason reason) {
 }
 
 static void survey(const Routine *routine, OptimizerNotes *notes) {
-  notes->is_supported =
-      !routine->checks_fields && routine->start_pc == 0 && routine->error_temp == NO_ERROR_TEMP;
+  notes->is_supported = routine_can_be_compiled(routine) && routine->start_pc == 0 &&
+                        routine->error_temp == NO_ERROR_TEMP;
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     const Instruction *instruction = &routine->instructions[i];
     const uint8_t operation = instruction->operation;

@@ -263,15 +263,13 @@ static bool may_be_coordinate(Type type) {
 }
 
 OPTIMIZER_FORM(make_point) {
-  const Oop point_class = vm_special(b->vm, SPECIAL_CLASS_POINT);
-  if (!may_be_coordinate(operand_type(b, send, 1)) || !oop_has_class_shape(point_class) ||
-      class_fixed_slot_count(point_class) != POINT_SLOTS) {
+  Heap *heap = &b->vm->heap;
+  const uint32_t class_index =
+      heap_index_for_special(heap, SPECIAL_CLASS_POINT, FORMAT_FIXED, POINT_SLOTS);
+  if (!may_be_coordinate(operand_type(b, send, 1)) || class_index == 0 ||
+      class_fixed_slot_count(heap_class_at(heap, class_index)) != POINT_SLOTS) {
     return NULL;
   }
-  const uint32_t class_index = object_hash(point_class);
-  if (heap_class_at(&b->vm->heap, class_index) != point_class ||
-      class_instance_format(point_class) != FORMAT_FIXED)
-    return NULL;
   graph_watch_slot(b->graph, b->vm->heap.special_objects, SPECIAL_CLASS_POINT);
   graph_use_class(b->graph, class_index);
   if (!type_is_float(operand_type(b, send, 1)))

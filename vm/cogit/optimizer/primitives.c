@@ -17,10 +17,9 @@ typedef struct Shape {
 } Shape;
 
 static Shape shape_of_class(Builder *b, uint32_t class_index) {
-  const Oop class_object =
-      class_index > CLASS_INDEX_LAST_HIDDEN ? heap_class_at(&b->vm->heap, class_index) : 0;
-  if (class_object == 0 || class_index == CLASS_INDEX_CONTEXT || !oop_has_class_shape(class_object))
+  if (class_index == CLASS_INDEX_CONTEXT || !heap_instances_fit(&b->vm->heap, class_index))
     return (Shape){0};
+  const Oop class_object = heap_class_at(&b->vm->heap, class_index);
   const uint32_t format = class_instance_format(class_object);
   if (format_is_compiled_code(format) || !(format_is_pointers(format) || format_is_bits(format)))
     return (Shape){0};

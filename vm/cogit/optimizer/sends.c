@@ -119,7 +119,6 @@ void send_to_target(Builder *b, const Send *send, Routine *target) {
       send_answer(b, send, value_constant(b, target->quick_constant));
       return;
     case ROUTINE_QUICK_FIELD:
-      if (value_known_class(b, send_operand(b, send, 0)) == CLASS_INDEX_CONTEXT) break;
       send_answer(b, send,
                   access_load(b, place_of_slot(send_operand(b, send, 0),
                                                (uint32_t)target->quick_field, false)));
@@ -328,8 +327,8 @@ static void send_to_super(Builder *b, const Send *send, bool is_directed) {
                      : node_is_constant(pushed) ? (Oop)pushed->value
                                                 : vm_nil(b->vm);
   Routine *target = NULL;
-  if (oop_has_class_shape(holder) &&
-      oop_has_class_shape(object_slot_followed(holder, CLASS_SUPERCLASS))) {
+  if (heap_is_class(heap, holder) &&
+      heap_is_class(heap, object_slot_followed(holder, CLASS_SUPERCLASS))) {
     graph_watch_slot(b->graph, holder, CLASS_SUPERCLASS);
     const uint32_t start = heap_class_index(heap, object_slot_followed(holder, CLASS_SUPERCLASS));
     if (start != 0)
@@ -349,6 +348,7 @@ static void send_to_super(Builder *b, const Send *send, bool is_directed) {
   }
   Node *receiver = send_operand(b, send, 0);
   if (target->field_count > b->scope->routine->field_count ||
+      (b->scope->routine->fits_contexts && !target->fits_contexts) ||
       receiver != *builder_scope_value(b, SCOPE_SELF)) {
     access_guard_fits(b, receiver, target);
   }

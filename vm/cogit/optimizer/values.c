@@ -83,7 +83,9 @@ Node *value_tagged(Builder *b, Node *node) {
 // ---- Comparisons and classes
 
 // Puts a constant on the right, and turns a test of a computed Boolean into its own comparison.
-static Comparison normalize(const Builder *b, Comparison c) {
+static Comparison normalize(Builder *b, Comparison c) {
+  value_to_test(b, c.left);
+  value_to_test(b, c.right);
   if (node_is_constant(c.left) && !node_is_constant(c.right))
     c = (Comparison){lir_commute(c.condition), c.right, c.left};
   if (c.left->operation == NODE_BOOLEAN && c.condition <= LIR_NE && node_is_constant(c.right) &&
@@ -146,6 +148,17 @@ Node *value_followed(Builder *b, Node *node) {
   return node;
 }
 
+Node *value_to_test(Builder *b, Node *node) {
+  const uint8_t operation = node->operation;
+  const bool is_from_outside = operation == NODE_LOAD || operation == NODE_PARAMETER ||
+                               operation == NODE_PHI || operation == NODE_CALL ||
+                               operation == NODE_CALL_PRIMITIVE;
+  return b->vm->heap.has_forwarded_to_constant && is_from_outside &&
+                 node->representation == REP_TAGGED
+             ? value_followed(b, node)
+             : node;
+}
+
 Node *value_identical(Builder *b, LirCondition condition, Node *left, Node *right) {
   const Type left_type = builder_type(b, left);
   const Type right_type = builder_type(b, right);
@@ -189,7 +202,7 @@ uint32_t value_known_class(const Builder *b, const Node *node) {
 }
 
 Node *value_class_index(Builder *b, Node *node) {
-  node = value_tagged(b, node);
+  node = value_to_test(b, value_tagged(b, node));
   Node *index = value_new(b, NODE_CLASS_INDEX, REP_RAW, node, NULL);
   index->may_see_forwarder = !type_has_trait(builder_type(b, node), TRAIT_FOLLOWED);
   index->variant = type_may_be(builder_type(b, node), KIND_IMMEDIATE) ? KIND_ANY : KIND_POINTER;

@@ -104,15 +104,15 @@ STUB_FORM(size) {
 
 STUB_FORM(new) {
   const LirLabel fail = writer->call_primitive;
-  // R3: the class index. Only a class is in the table, and those that the VM knows come first.
+  // R3: the class index, as heap_settled_class_index. Only a class is in the table.
   emit_branch_if_immediate(lir, R(0), fail);
   emit_hash(lir, R(3), R(0));
   emit_class_at(lir, R(4), R(3));
   lir_branch(lir, LIR_NE, R(0), lir_reg(R(4)), fail);
-  lir_branch(lir, LIR_BELOW, R(3), lir_imm(CLASS_INDEX_FIRST_FREE), fail);
-  emit_branch_on_slot_count(lir, LIR_BELOW, R(0), CLASS_MINIMUM_SLOTS, fail);
-  // R4: the slot count, if the format word says "1 to 254 fixed slots".
   emit_load_slot(lir, R(4), R(0), CLASS_FORMAT);
+  lir_load(lir, LIR_I64, R(5), VM_FIELD(heap.instance_shapes));
+  lir_branch32(lir, LIR_NE, R(4), lir_indexed(R(5), R(3), 2, 0), fail);
+  // R4: the slot count, if the format word says "1 to 254 fixed slots".
   lir_sub(lir, R(4), R(4), lir_imm((int64_t)small_integer_from((FORMAT_FIXED << 16) + 1)));
   lir_ror(lir, R(4), R(4), lir_imm(TAG_BITS));
   lir_branch(lir, LIR_ABOVE_EQ, R(4), lir_imm(HEADER_SLOT_COUNT_OVERFLOW - 1), fail);

@@ -60,15 +60,26 @@ static void probe_method_cache(Lir *lir, int64_t way, LirLabel miss) {
 
 void stub_check_receiver_fits(Lir *lir, LirReg routine, LirOperand receiver, LirLabel unfit) {
   const LirLabel fits = lir_new_label(lir);
+  const LirLabel unusual = lir_new_label(lir);
   lir_load(lir, LIR_U32, R(7), ROUTINE_FIELD(routine, field_count));
   lir_branch(lir, LIR_EQ, R(7), lir_imm(0), fits);
   lir_move(lir, R(5), receiver);
   emit_branch_if_immediate(lir, R(5), unfit);
   emit_format(lir, R(4), R(5));
-  lir_branch(lir, LIR_ABOVE, R(4), lir_imm(FORMAT_EPHEMERON), unfit);
+  lir_branch(lir, LIR_ABOVE, R(4), lir_imm(FORMAT_FIXED), unusual);
+  const LirLabel count = lir_here(lir);
   emit_element_count(lir, R(4), R(5), 0, LIR_NO_REG);
   lir_branch(lir, LIR_ABOVE, R(7), lir_reg(R(4)), unfit);
   lir_bind(lir, fits);
+
+  lir_begin_cold(lir);
+  lir_bind(lir, unusual);
+  lir_branch(lir, LIR_ABOVE, R(4), lir_imm(FORMAT_EPHEMERON), unfit);
+  emit_object_class_index(lir, R(4), R(5), false);
+  lir_branch(lir, LIR_NE, R(4), lir_imm(CLASS_INDEX_CONTEXT), count);
+  lir_branch_memory(lir, LIR_EQ, LIR_U8, ROUTINE_FIELD(routine, fits_contexts), 0, unfit);
+  lir_jump(lir, count);
+  lir_end_cold(lir);
 }
 
 void stubs_emit_sends(StubWriter *writer) {

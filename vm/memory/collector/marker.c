@@ -47,7 +47,7 @@ static bool make_stack_room(Marker *marker) {
   return false;
 }
 
-// Answers the slot's value, which has been led past any forwarder.
+// Answers the slot's value, which has been led past any forwarder; 0 if that gave an immediate.
 ALWAYS_INLINE Oop mark_slot(Marker *marker, Tables tables, Oop *slot) {
   for (Oop object = *slot;;) {
     uint64_t offset = object - tables.start;
@@ -56,6 +56,7 @@ ALWAYS_INLINE Oop mark_slot(Marker *marker, Tables tables, Oop *slot) {
     if (*word & bit) return object;
     if (UNLIKELY(tables.forwarder_regions[offset >> REGION_SHIFT]) && object_is_forwarder(object)) {
       *slot = object = object_slot(object, 0);
+      if (oop_is_immediate(object)) return 0;
       continue;
     }
     *word |= bit;
@@ -73,7 +74,7 @@ static void visit_root(HeapVisitor *visitor, Oop *slot) {
 
 static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
   *slot = object_follow(*slot);
-  return marker_is_marked(((Marker *)visitor)->state, *slot);
+  return oop_is_immediate(*slot) || marker_is_marked(((Marker *)visitor)->state, *slot);
 }
 
 ALWAYS_INLINE void note_referent(RegionSummary *regions, uint64_t offset, Oop highest) {
@@ -277,6 +278,7 @@ static void clear_weak_slots(Heap *heap, Oop object) {
     if (oop_is_immediate(*slot)) continue;
     if (!marker_is_marked(state, *slot)) {
       *slot = object_follow(*slot);
+      if (oop_is_immediate(*slot)) continue;
       if (!marker_is_marked(state, *slot)) {
         *slot = heap->nil_object;
         state->needs_finalization = true;

@@ -172,10 +172,10 @@ HeapStatus heap_instantiate(Heap *heap, Oop class_object, size_t indexable_count
   if (!has_pointers && !format_is_bits(format)) return HEAP_BAD_RECEIVER;
   if (indexable_count != 0 && !format_is_indexable(format)) return HEAP_BAD_RECEIVER;
   if (indexable_count > MOST_SLOTS) return HEAP_NO_MEMORY;
-  uint32_t class_index = heap_class_index(heap, class_object);
-  if (class_index == 0) return HEAP_NO_MEMORY;
-  if (class_index <= CLASS_INDEX_LAST_HIDDEN) return HEAP_BAD_RECEIVER;
+  if (heap_class_index(heap, class_object) == 0) return HEAP_NO_MEMORY;
   size_t count = indexable_count + (has_pointers ? class_fixed_slot_count(class_object) : 0);
+  uint32_t class_index = heap_index_for_instance(heap, class_object, format, count);
+  if (class_index == 0) return HEAP_BAD_RECEIVER;
   if (UNLIKELY(heap->young_limit == 0) && budget_refuses(heap, class_index, count))
     return HEAP_NO_MEMORY;
   Oop object = has_pointers ? new_pointers(heap, class_index, format, count, placement)

@@ -4,14 +4,8 @@
 
 #define CLIENT_FLAGS (HEADER_WATCHED | HEADER_KNOWN_TO_CODE)
 
-// Unlike object_follow, it allows for a forwarder to an immediate, which exists only in this file.
-static Oop follow(Oop oop) {
-  while (oop_is_forwarder(oop)) oop = object_slot(oop, 0);
-  return oop;
-}
-
 static void visit_root(HeapVisitor *visitor __attribute__((unused)), Oop *slot) {
-  *slot = follow(*slot);
+  *slot = object_follow(*slot);
 }
 
 static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
@@ -40,7 +34,7 @@ void heap_remove_forwarders(Heap *heap) {
       size_t count = object_pointer_slot_count(object);
       for (size_t slot = 0; slot < count; slot++) {
         Oop value = object_slot(object, slot);
-        if (oop_is_forwarder(value)) heap_store(heap, object, slot, follow(value));
+        if (oop_is_forwarder(value)) heap_store(heap, object, slot, object_follow(value));
       }
     }
   }
@@ -55,7 +49,11 @@ static void forward(Heap *heap, Oop object, Oop target) {
     class_table_put(heap, (uint32_t)indices.words[i], oop_has_class_shape(target) ? target : 0);
   }
   word_vector_free(&indices);
-  if (!is_constant(heap, target)) object_set_flag(target, object_header(object) & CLIENT_FLAGS);
+  if (is_constant(heap, target)) {
+    heap->has_forwarded_to_constant = true;
+  } else {
+    object_set_flag(target, object_header(object) & CLIENT_FLAGS);
+  }
   if (object_has_flag(object, HEADER_KNOWN_TO_CODE) && heap->client.note_forwarded != NULL)
     heap->client.note_forwarded(heap, object);
   object_forward(object, target);
@@ -92,8 +90,16 @@ Oop heap_pin(Heap *heap, Oop object) {
 #define CONTENT_BITS \
   ((uint64_t)HEADER_CLASS_INDEX_MASK | ((uint64_t)HEADER_FORMAT_MASK << HEADER_FORMAT_SHIFT))
 
+// Only if whatever held one finds the same slots there afterwards, since nobody is told.
+static bool can_swap_in_place(const Heap *heap, Oop first, Oop second) {
+  return object_slot_count(first) == object_slot_count(second) &&
+         oop_has_pointers(first) == oop_has_pointers(second) &&
+         oop_is_bits(first) == oop_is_bits(second) && !oop_is_compiled_code(first) &&
+         !oop_is_context(first) && !oop_is_context(second) && !class_table_contains(heap, first) &&
+         !class_table_contains(heap, second);
+}
+
 static void note_new_contents(Heap *heap, Oop object) {
-  if (oop_is_compiled_code(object)) method_set_vm_index(object, 0);
   instance_index_note_change(heap->state, object);
   barrier_after_bulk_store(&heap->barrier, object, 0, object_pointer_slot_count(object));
 }
@@ -123,7 +129,7 @@ static Oop copy_for(Heap *heap, Oop contents, Oop identity) {
 
 // Answers whether it made forwarders.
 static bool swap(Heap *heap, Oop first, Oop second) {
-  if (object_slot_count(first) == object_slot_count(second)) {
+  if (can_swap_in_place(heap, first, second)) {
     swap_in_place(heap, first, second);
     return false;
   }
@@ -145,20 +151,39 @@ static void copy_hash(Heap *heap, Oop source, Oop target) {
   if (is_class) class_table_put(heap, old_hash, target);
 }
 
-static bool is_needed_as_class(Heap *heap, Oop object) {
-  return class_table_contains(heap, object) &&
-         (object_hash(object) < CLASS_INDEX_FIRST_FREE || heap_next_instance(heap, object, 0) != 0);
+static bool has_reserved_index(const Heap *heap, Oop class_object) {
+  WordVector indices = {0};
+  class_table_indices_of(heap, class_object, &indices);
+  bool found = false;
+  for (size_t i = 0; i < indices.count; i++) found |= indices.words[i] < CLASS_INDEX_FIRST_FREE;
+  word_vector_free(&indices);
+  return found;
 }
 
-static HeapStatus check_replaceable(Heap *heap, Oop object, Oop replacement, HeapBecome kind) {
+// The VM stores into it without looking at its size.
+static bool can_be_special_objects(const Heap *heap, Oop oop) {
+  return oop_is_array(oop) &&
+         object_slot_count(oop) >=
+             size_min(object_slot_count(heap->special_objects), SPECIAL_PRIMITIVE_ERROR_TABLE + 1);
+}
+
+static HeapStatus check_replaceable(Heap *heap, Oop object, Oop replacement) {
   if (is_constant(heap, object)) return HEAP_INAPPROPRIATE;
   if (object_is_pinned(object)) return HEAP_OBJECT_IS_PINNED;
   if (object_is_immutable(object)) return HEAP_NO_MODIFICATION;
-  if (object == heap->special_objects && !oop_is_array(replacement)) return HEAP_INAPPROPRIATE;
-  if (oop_has_class_shape(replacement)) return HEAP_OK;
-  bool is_needed = kind == HEAP_BECOME_SWAP ? class_table_contains(heap, object)
-                                            : is_needed_as_class(heap, object);
-  return is_needed ? HEAP_INAPPROPRIATE : HEAP_OK;
+  if ((object == heap->special_objects && !can_be_special_objects(heap, replacement)) ||
+      (heap->client.may_replace != NULL && !heap->client.may_replace(heap, object, replacement))) {
+    return HEAP_INAPPROPRIATE;
+  }
+  if (oop_has_class_shape(replacement) || !class_table_contains(heap, object)) return HEAP_OK;
+  if (has_reserved_index(heap, object)) return HEAP_INAPPROPRIATE;
+  return heap_next_instance(heap, object, 0) != 0 ? HEAP_CLASS_HAS_INSTANCES : HEAP_OK;
+}
+
+static HeapStatus check_pair(Heap *heap, Oop source, Oop target, HeapBecome kind) {
+  HeapStatus status = check_replaceable(heap, source, target);
+  return status == HEAP_OK && kind == HEAP_BECOME_SWAP ? check_replaceable(heap, target, source)
+                                                       : status;
 }
 
 static HeapStatus check_pairs(Heap *heap, const WordVector *pairs, HeapBecome kind) {
@@ -166,15 +191,13 @@ static HeapStatus check_pairs(Heap *heap, const WordVector *pairs, HeapBecome ki
   for (size_t i = 0; i < pairs->count; i += 2) {
     Oop source = pairs->words[i];
     Oop target = pairs->words[i + 1];
-    HeapStatus status = check_replaceable(heap, source, target, kind);
-    if (status == HEAP_OK && kind == HEAP_BECOME_SWAP)
-      status = check_replaceable(heap, target, source, kind);
+    HeapStatus status = check_pair(heap, source, target, kind);
     if (status != HEAP_OK) return status;
     if (kind == HEAP_BECOME_FORWARD_COPY_HASH &&
         (oop_is_immediate(target) || object_is_immutable(target))) {
       return HEAP_INAPPROPRIATE;
     }
-    if (kind == HEAP_BECOME_SWAP && object_slot_count(source) != object_slot_count(target)) {
+    if (kind == HEAP_BECOME_SWAP && !can_swap_in_place(heap, source, target)) {
       copied_bytes += object_bytes_for_slots(object_slot_count(source)) +
                       object_bytes_for_slots(object_slot_count(target));
     }
@@ -184,8 +207,8 @@ static HeapStatus check_pairs(Heap *heap, const WordVector *pairs, HeapBecome ki
 }
 
 static void tell_client(Heap *heap, Oop object) {
-  object = follow(object);
-  if (heap->client.before_become != NULL &&
+  object = object_follow(object);
+  if (heap->client.before_become != NULL && oop_is_pointer(object) &&
       (object_has_flag(object, CLIENT_FLAGS) || oop_is_context(object) ||
        class_table_contains(heap, object))) {
     heap->client.before_become(heap, object);
@@ -199,26 +222,22 @@ static void replace_pairs(Heap *heap, const WordVector *pairs, HeapBecome kind) 
     if (kind != HEAP_BECOME_FORWARD) tell_client(heap, pairs->words[i + 1]);
   }
   bool has_forwarded = false;
-  bool leads_to_constant = false;
   for (size_t i = 0; i < pairs->count; i += 2) {
-    // An object may be in several pairs, and an earlier one may have replaced it.
-    Oop source = follow(pairs->words[i]);
-    Oop target = follow(pairs->words[i + 1]);
-    if (source == target || is_constant(heap, source)) continue;
+    // An object may be in several pairs, and an earlier one may have replaced it or given it a part
+    // to play. What could then no longer be allowed is left out.
+    Oop source = object_follow(pairs->words[i]);
+    Oop target = object_follow(pairs->words[i + 1]);
+    if (source == target || check_pair(heap, source, target, kind) != HEAP_OK) continue;
     if (kind == HEAP_BECOME_SWAP) {
       has_forwarded |= swap(heap, source, target);
       continue;
     }
-    if (is_constant(heap, target)) {
-      leads_to_constant = true;
-    } else if (kind == HEAP_BECOME_FORWARD_COPY_HASH) {
+    if (kind == HEAP_BECOME_FORWARD_COPY_HASH && !is_constant(heap, target))
       copy_hash(heap, source, target);
-    }
     forward(heap, source, target);
     has_forwarded = true;
   }
   if (has_forwarded) mend_roots(heap);
-  if (leads_to_constant) heap_remove_forwarders(heap);
   heap->state->statistics.becomes++;
 }
 

@@ -15,7 +15,11 @@ void class_table_put(Heap *heap, uint32_t class_index, Oop class_object) {
   ClassTable *table = &heap->state->classes;
   heap->class_table[class_index] = class_object;
   if (class_index >= table->end) table->end = class_index + 1;
-  if (class_object == 0) return;
+  if (class_object == 0) {
+    heap->instance_shapes[class_index] = 0;
+    if (class_index < table->next_free) table->next_free = class_index;
+    return;
+  }
   if (object_hash(class_object) != class_index) add_once(&table->aliases, class_index);
   if (heap_is_young(heap, class_object)) word_vector_push(&table->young, class_index);
 }
@@ -41,11 +45,6 @@ uint32_t heap_enter_class(Heap *heap, Oop class_object) {
   object_set_hash(class_object, class_index);
   class_table_put(heap, class_index, class_object);
   return class_index;
-}
-
-uint32_t heap_special_class_index(Heap *heap, SpecialObject index) {
-  Oop class_object = heap_special_object(heap, index);
-  return oop_has_class_shape(class_object) ? heap_class_index(heap, class_object) : 0;
 }
 
 void heap_change_class(Heap *heap, Oop object, uint32_t class_index, uint32_t format) {
@@ -77,9 +76,11 @@ void class_table_indices_of(const Heap *heap, Oop object, WordVector *indices) {
 void class_table_expunge(Heap *heap, bool (*is_live)(const Heap *heap, uint32_t class_index)) {
   ClassTable *table = &heap->state->classes;
   for (uint32_t i = CLASS_INDEX_FIRST_FREE; i < table->end; i++) {
-    if (is_live(heap, i)) continue;
-    heap->class_table[i] = 0;
-    if (i < table->next_free) table->next_free = i;
+    if (is_live(heap, i)) {
+      shapes_forget_misfits(heap, i);
+    } else {
+      class_table_put(heap, i, 0);
+    }
   }
   size_t kept = 0;
   for (size_t i = 0; i < table->aliases.count; i++) {

@@ -120,6 +120,11 @@ static void search_instances(Heap *heap, const Search *search, Oop after) {
   search_heap(heap, search, after);
 }
 
+void enumeration_each_instance(Heap *heap, Oop class_object,
+                               bool (*found)(void *context, Oop object), void *context) {
+  search_instances(heap, &(Search){heap->class_table, class_object, found, context}, 0);
+}
+
 static bool take_first(void *context, Oop object) {
   *(Oop *)context = object;
   return false;
@@ -152,8 +157,7 @@ static bool act(void *context, Oop object) {
 
 void heap_each_instance(Heap *heap, Oop class_object, void (*action)(void *context, Oop instance),
                         void *context) {
-  search_instances(heap,
-                   &(Search){heap->class_table, class_object, act, &(Action){action, context}}, 0);
+  enumeration_each_instance(heap, class_object, act, &(Action){action, context});
 }
 
 // Leaves the capacity reached, and the count one beyond it, if the C heap runs out.
@@ -178,7 +182,7 @@ static Oop array_of(Heap *heap, WordVector *found) {
 
 Oop heap_all_instances(Heap *heap, Oop class_object) {
   WordVector found = {0};
-  search_instances(heap, &(Search){heap->class_table, class_object, gather, &found}, 0);
+  enumeration_each_instance(heap, class_object, gather, &found);
   return array_of(heap, &found);
 }
 

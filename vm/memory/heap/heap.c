@@ -11,7 +11,8 @@
 #define CACHE_FRIENDLY_EDEN (4 * MEGABYTE)
 #define LARGEST_EDEN (32 * MEGABYTE)
 #define LARGEST_LIMIT ((size_t)1 << 42)
-#define CLASS_TABLE_BYTES (CLASS_INDEX_LIMIT * sizeof(Oop))
+// Each index has its class, its instances' shape and a mark.
+#define CLASS_TABLES_BYTES (CLASS_INDEX_LIMIT * (sizeof(Oop) + sizeof(uint32_t) + 1))
 
 typedef struct Layout {
   size_t max_eden;
@@ -27,7 +28,7 @@ static size_t memory_allowance(void) {
   if (addresses == PLATFORM_NO_LIMIT) return memory;
   // Libraries, threads and the code zone reserve far more than they use.
   addresses -= size_min(addresses / 2, 384 * MEGABYTE);
-  return size_min(memory, size_beyond(addresses, CLASS_TABLE_BYTES + CLASS_INDEX_LIMIT));
+  return size_min(memory, size_beyond(addresses, CLASS_TABLES_BYTES));
 }
 
 static size_t survivor_bytes_for(size_t eden) { return round_up(eden / 4, 64 * KILOBYTE); }
@@ -96,12 +97,12 @@ static bool open_side_tables(Heap *heap) {
   size_t cards = platform_round_up_to_pages(capacity >> CARD_SHIFT);
   size_t blocks = platform_round_up_to_pages((capacity >> BLOCK_SHIFT) * sizeof(uint64_t));
   size_t regions = platform_round_up_to_pages(capacity >> REGION_SHIFT);
-  side->bytes = CLASS_TABLE_BYTES + CLASS_INDEX_LIMIT + cards + 2 * blocks + regions +
-                regions * sizeof(RegionSummary);
+  side->bytes = CLASS_TABLES_BYTES + cards + 2 * blocks + regions + regions * sizeof(RegionSummary);
   side->memory = map_zeros(side->bytes);
   if (side->memory == NULL) return false;
   heap->class_table = (Oop *)side->memory;
-  side->class_marks = side->memory + CLASS_TABLE_BYTES;
+  heap->instance_shapes = (uint32_t *)(heap->class_table + CLASS_INDEX_LIMIT);
+  side->class_marks = (uint8_t *)(heap->instance_shapes + CLASS_INDEX_LIMIT);
   uint8_t *card_table = side->class_marks + CLASS_INDEX_LIMIT;
   side->forwarder_regions = card_table + cards;
   side->mark_bits = (uint64_t *)(side->forwarder_regions + regions);

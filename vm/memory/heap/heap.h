@@ -64,6 +64,8 @@ typedef struct HeapClient {
   void (*after_collection)(Heap *heap, HeapCollection kind);
   // Call heap_collect_if_requested at the next point where objects may move.
   void (*request_collection)(Heap *heap);
+  // Asked of each object that a become would replace. A refusal makes it fail.
+  bool (*may_replace)(Heap *heap, Oop object, Oop replacement);
   // Called, before anything changes, for each object about to be replaced that is
   // WATCHED, KNOWN_TO_CODE, a class or a context. Whichever of those two flags
   // it leaves set pass to the object that its references will then denote.
@@ -117,14 +119,18 @@ struct Heap {
   uint64_t young_top;
   uint64_t young_limit;
   Barrier barrier;
-  // These four never change once the heap is made or loaded.
+  // These five never change once the heap is made or loaded.
   Oop nil_object;
   Oop false_object;  // nil + 16
   Oop true_object;   // nil + 32
   Oop *class_table;  // CLASS_INDEX_LIMIT entries; unused ones are 0.
+  // As many. One that equals the low half of its class's format word means heap_instances_fit.
+  uint32_t *instance_shapes;
 
   Oop special_objects;
   bool has_forwarders;
+  // Until this is set, for good, no forwarder leads to nil, false, true or an immediate.
+  bool has_forwarded_to_constant;
   bool collection_requested;
   HeapClient client;  // May be set at any time.
   struct HeapState *state;
@@ -139,6 +145,7 @@ typedef enum HeapStatus {
   HEAP_NO_MODIFICATION = 8,
   HEAP_NO_MEMORY = 9,
   HEAP_OBJECT_IS_PINNED = 16,
+  HEAP_CLASS_HAS_INSTANCES,  // No such code: those instances may be garbage.
 } HeapStatus;
 
 // Makes a heap that holds nil, false and true (of class indices 1024 to 1026) and
@@ -248,27 +255,64 @@ static inline Oop heap_class_of(const Heap *heap, Oop oop) {
 
 // Gives the class an index, which becomes its hash. 0 if the table is full.
 uint32_t heap_enter_class(Heap *heap, Oop class_object);
-// The index for new instances. After a become, older ones may have another.
+// The index under which lookups know it. After a become, older instances may have another.
 static inline uint32_t heap_class_index(Heap *heap, Oop class_object) {
   uint32_t hash = object_hash(class_object);
   return heap->class_table[hash] == class_object ? hash : heap_enter_class(heap, class_object);
 }
-// 0 if the entry is not a class.
-uint32_t heap_special_class_index(Heap *heap, SpecialObject index);
+// Of any value. A class stays one whatever the image stores in its format.
+static inline bool heap_is_class(const Heap *heap, Oop oop) {
+  return oop_has_class_shape(oop) ||
+         (oop_is_pointer(oop) && heap_class_at(heap, object_hash(oop)) == oop);
+}
 // Puts a class at a chosen index, for those who make a heap by hand.
 void heap_set_class_at(Heap *heap, uint32_t class_index, Oop class_object);
 // No index in use reaches this.
 uint32_t heap_class_index_end(const Heap *heap);
 // Giving out this index requests a collection, which thus comes before any index needs 17 bits.
 enum { HEAP_FEW_CLASSES = 60000 };
-// The only way to change an object's class. The caller has checked the shapes.
-void heap_change_class(Heap *heap, Oop object, uint32_t class_index, uint32_t format);
 
 uint32_t heap_assign_hash(Heap *heap, Oop object);
 static inline uint32_t heap_identity_hash(Heap *heap, Oop object) {
   uint32_t hash = object_hash(object);
   return hash != 0 ? hash : heap_assign_hash(heap, object);
 }
+
+// ---- Shapes ----
+// An object's own header bounds every access to it. Its class's format may stand in for that only
+// as these allow, because the image can change a class under its instances.
+
+// Whether every object with this index has the kind of format, and at least the fixed slots, that
+// its class now declares. If so, that holds until the class's format is written or the class is
+// replaced. It may search the heap, but moves and allocates nothing.
+bool heap_instances_fit(Heap *heap, uint32_t class_index);
+// The index for an object of this shape, which must be asked for before one is made or changes
+// class. 0 if the value is no class, or none for such an object, or the class table is full.
+uint32_t heap_index_for_instance(Heap *heap, Oop class_object, uint32_t format, size_t slot_count);
+static inline uint32_t heap_index_for_special(Heap *heap, SpecialObject class_entry,
+                                              uint32_t format, size_t slot_count) {
+  return heap_index_for_instance(heap, heap_special_object(heap, class_entry), format, slot_count);
+}
+// Of any value: the index of a class whose instances are known to fit it, so that more can be made
+// from its format with no further asking. Otherwise 0.
+static inline uint32_t heap_settled_class_index(const Heap *heap, Oop class_object) {
+  if (!oop_has_class_shape(class_object)) return 0;
+  uint32_t index = object_hash(class_object);
+  return heap_class_at(heap, index) == class_object &&
+                 heap->instance_shapes[index] == (uint32_t)object_slot(class_object, CLASS_FORMAT)
+             ? index
+             : 0;
+}
+// As heap_allocate_small, for pointers and a special class. If that has been made unfit for such an
+// object, the answer is an Array.
+static inline Oop heap_allocate_special(Heap *heap, SpecialObject class_entry, uint32_t format,
+                                        size_t slot_count) {
+  uint32_t index = heap_index_for_special(heap, class_entry, format, slot_count);
+  return index != 0 ? heap_allocate_small(heap, index, format, slot_count)
+                    : heap_allocate_small(heap, CLASS_INDEX_ARRAY, FORMAT_INDEXABLE, slot_count);
+}
+// The only way to change an object's class, to an index from heap_index_for_instance.
+void heap_change_class(Heap *heap, Oop object, uint32_t class_index, uint32_t format);
 
 // ---- Identity ----
 // These make forwarders and run HEAP_PASS_BECOME: afterwards, follow or reload

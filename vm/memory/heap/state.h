@@ -292,8 +292,47 @@ void class_table_indices_of(const Heap *heap, Oop object, WordVector *indices);
 // Drops the entries that `is_live` refuses.
 void class_table_expunge(Heap *heap, bool (*is_live)(const Heap *heap, uint32_t class_index));
 
+// ---- shapes.c ----
+
+// Formats of one family are indexed alike. None is 0.
+static inline uint32_t shape_family(uint32_t format) {
+  static const uint8_t families[HEADER_FORMAT_MASK + 1] = {
+      [FORMAT_EMPTY] = 1,
+      [FORMAT_FIXED] = 1,
+      [FORMAT_EPHEMERON] = 1,  // Firing makes it FORMAT_FIXED.
+      [FORMAT_INDEXABLE] = 2,
+      [FORMAT_FIXED_AND_INDEXABLE... FORMAT_WEAK] = 3,
+      [FORMAT_EPHEMERON + 1 ... FORMAT_WORDS_64 - 1] = 4,
+      [FORMAT_WORDS_64] = 5,
+      [FORMAT_WORDS_32... FORMAT_WORDS_16 - 1] = 6,
+      [FORMAT_WORDS_16... FORMAT_BYTES - 1] = 7,
+      [FORMAT_BYTES... FORMAT_COMPILED_CODE - 1] = 8,
+      [FORMAT_COMPILED_CODE... HEADER_FORMAT_MASK] = 9};
+  return families[format];
+}
+
+// A census is a family and a least number of slots, in an even word.
+enum { CENSUS_FAMILY_SHIFT = 24, CENSUS_MOST_SLOTS = 0xFFFF, CENSUS_MIXED = 0x7F << 24 };
+static inline uint32_t census_of(uint32_t format, size_t slot_count) {
+  return shape_family(format) << CENSUS_FAMILY_SHIFT |
+         (uint32_t)size_min(slot_count, CENSUS_MOST_SLOTS) << 1;
+}
+// Whether `other` has the same family and no fewer slots.
+static inline bool census_admits(uint32_t census, uint32_t other) {
+  return other - census <= CENSUS_MOST_SLOTS << 1;
+}
+// The loader calls this for each object that its index's census does not yet admit.
+void shapes_add_to_census(Heap *heap, Oop object);
+// False where the VM takes the index itself to mean another shape.
+bool shapes_index_allows(uint32_t class_index, uint32_t format, size_t slot_count);
+// After a full collection, which those that did not fit may not have survived.
+void shapes_forget_misfits(Heap *heap, uint32_t class_index);
+
 // ---- enumeration.c ----
 
+// Until `found` answers false. It may store into objects, but not allocate.
+void enumeration_each_instance(Heap *heap, Oop class_object,
+                               bool (*found)(void *context, Oop object), void *context);
 // Starts a span at `start`, and answers its filter.
 uint64_t *instance_index_add_span(InstanceIndex *index, uint64_t start);
 static inline void span_filter_add(uint64_t *filter, uint32_t class_index) {
@@ -305,7 +344,7 @@ void instance_index_clear(HeapState *state);
 
 // ---- become.c ----
 
-// Leads every slot and root past its forwarders, by scanning the heap.
+// For the loader: leads every slot past its forwarders, by scanning the heap.
 void heap_remove_forwarders(Heap *heap);
 
 // ---- verifier.c ----

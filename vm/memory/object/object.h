@@ -160,7 +160,7 @@ enum {
   CLASS_INDEX_BLOCK_CLOSURE = 37,
   CLASS_INDEX_FULL_BLOCK_CLOSURE = 38,
   CLASS_INDEX_ARRAY = 51,
-  // ByteArray, ByteString, Point and the rest: use heap_special_class_index.
+  // ByteArray, ByteString, Point and the rest: use heap_index_for_special.
   CLASS_INDEX_FIRST_FREE = 1024,
   CLASS_INDEX_LIMIT = 1 << HEADER_CLASS_INDEX_BITS,
 };
@@ -307,7 +307,7 @@ static inline double boxed_float_value(Oop object) {
 }
 
 // ---- Forwarders ----
-// become: leaves them. None leads to nil, false, true or an immediate.
+// become: leaves them. One may lead to any value, an immediate too.
 
 static inline bool object_is_forwarder(Oop object) {
   return object_class_index(object) == CLASS_INDEX_FORWARDER;
@@ -318,11 +318,7 @@ static inline bool oop_is_forwarder(Oop oop) {
 
 // Takes any value.
 static inline Oop object_follow(Oop oop) {
-  if (oop_is_pointer(oop)) {
-    while (__builtin_expect(object_is_forwarder(oop), 0)) {
-      oop = object_slot(oop, 0);
-    }
-  }
+  while (__builtin_expect(oop_is_forwarder(oop), 0)) oop = object_slot(oop, 0);
   return oop;
 }
 // Leaves the slot as it is; heap_fetch mends it too.
@@ -432,7 +428,7 @@ enum {
 // Whether a value has the slots and format word that the two accessors below read.
 static inline bool oop_has_class_shape(Oop oop) {
   return oop_has_pointers(oop) && object_slot_count(oop) >= CLASS_MINIMUM_SLOTS &&
-         oop_is_small_integer(object_slot(oop, CLASS_FORMAT));
+         !oop_is_context(oop) && oop_is_small_integer(object_slot(oop, CLASS_FORMAT));
 }
 // The FORMAT_ of the instances, with no unused elements.
 static inline uint32_t class_instance_format(Oop class_object) {

@@ -25,8 +25,9 @@ static inline bool scalar_from_integer(Oop oop, size_t size, bool is_signed, uin
 // Unlike support_new_address it cannot run out of memory, so it may follow a foreign call.
 // Nil in an image with no ExternalAddress.
 static inline Oop scalar_to_address(Vm *vm, uint64_t bits) {
-  uint32_t class_index = heap_special_class_index(&vm->heap, SPECIAL_CLASS_EXTERNAL_ADDRESS);
-  if (class_index == 0 || !support_class_index_allows(class_index, FORMAT_BYTES)) return vm_nil(vm);
+  uint32_t class_index =
+      heap_index_for_special(&vm->heap, SPECIAL_CLASS_EXTERNAL_ADDRESS, FORMAT_BYTES, 1);
+  if (class_index == 0) return vm_nil(vm);
   Oop address = heap_allocate_small(&vm->heap, class_index, FORMAT_BYTES, 1);
   object_init_slot(address, 0, bits);
   return address;

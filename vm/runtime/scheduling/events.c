@@ -185,7 +185,7 @@ static Oop signal_external_semaphores(Vm *vm, Oop value) {
     if (list.indices[i] > object_slot_count(table)) continue;
     const Oop entry = object_slot_followed(table, list.indices[i] - 1);
     // The table holds any objects that C code refers to.
-    if (oop_class_index(entry) == heap_special_class_index(&vm->heap, SPECIAL_CLASS_SEMAPHORE)) {
+    if (heap_class_of(&vm->heap, entry) == vm_special(vm, SPECIAL_CLASS_SEMAPHORE)) {
       value = signal_if_semaphore(vm, entry, value);
     }
   }

@@ -56,6 +56,25 @@ bool scheduler_is_semaphore(Oop oop) {
          oop_is_small_integer(object_slot(oop, SEMAPHORE_EXCESS_SIGNALS));
 }
 
+static bool is_run_queue(Oop queues, Oop oop) {
+  for (size_t i = 0; i < object_slot_count(queues); i++) {
+    if (object_slot_followed(queues, i) == oop) return true;
+  }
+  return false;
+}
+
+bool scheduler_survives_replacing(Vm *vm, Oop object, Oop replacement) {
+  const Scheduler scheduler = find_scheduler(vm);
+  if (scheduler.object == 0) return true;
+  if (object == scheduler.active) return scheduler_is_process(vm, replacement);
+  if (object == scheduler.queues) return oop_is_array(replacement);
+  // Each of the others needs two slots.
+  return scheduler_is_list(replacement) || !scheduler_is_list(object) ||
+         !(object == scheduler.object || object == vm->parked_processes ||
+           object == vm_special(vm, SPECIAL_SCHEDULER_ASSOCIATION) ||
+           is_run_queue(scheduler.queues, object));
+}
+
 static inline Oop run_queue_of(Vm *vm, Oop queues, Oop process) {
   const uint64_t index = (uint64_t)priority_of(process) - 1;
   const Oop queue = index < object_slot_count(queues) ? object_slot_followed(queues, index) : 0;
@@ -212,6 +231,7 @@ Oop scheduler_wait(Vm *vm, Oop list, Oop value) {
 
 Oop scheduler_resume(Vm *vm, Oop process, Oop value) {
   const Scheduler scheduler = checked_scheduler(vm);
+  if ((uint64_t)priority_of(process) - 1 >= object_slot_count(scheduler.queues)) return value;
   if (priority_of(process) <= priority_of(scheduler.active)) {
     make_runnable(vm, scheduler.queues, process, false);
     return value;
@@ -245,10 +265,8 @@ Oop scheduler_yield(Vm *vm, Oop value) {
 
 Oop scheduler_park(Vm *vm) {
   if (vm->parked_processes == 0) {
-    const uint32_t class_index = heap_special_class_index(&vm->heap, SPECIAL_CLASS_SEMAPHORE);
-    if (class_index == 0) vm_fatal(vm, "the image has no class Semaphore");
-    const Oop semaphore =
-        heap_allocate_small(&vm->heap, class_index, FORMAT_FIXED, SEMAPHORE_EXCESS_SIGNALS + 1);
+    const Oop semaphore = heap_allocate_special(&vm->heap, SPECIAL_CLASS_SEMAPHORE, FORMAT_FIXED,
+                                                SEMAPHORE_EXCESS_SIGNALS + 1);
     object_init_slot(semaphore, LIST_FIRST_LINK, vm_nil(vm));
     object_init_slot(semaphore, LIST_LAST_LINK, vm_nil(vm));
     object_init_slot(semaphore, SEMAPHORE_EXCESS_SIGNALS, small_integer_from(0));

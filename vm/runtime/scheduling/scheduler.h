@@ -16,6 +16,8 @@ Oop scheduler_active_process(Vm *vm);
 
 // These check shapes, so that nothing below can run off an object.
 bool scheduler_is_process(Vm *vm, Oop oop);
+// False if it is a part of the scheduler, and the replacement lacks the slots for that.
+bool scheduler_survives_replacing(Vm *vm, Oop object, Oop replacement);
 bool scheduler_is_list(Oop oop);
 bool scheduler_is_semaphore(Oop oop);
 

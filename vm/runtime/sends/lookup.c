@@ -40,7 +40,8 @@ static uint32_t note_searched(Vm *vm, Oop class_object, uint32_t previous_index)
 static LookupResult search(Vm *vm, Oop start_class, Oop selector, uint32_t start_index) {
   Oop class_object = start_class;
   uint32_t class_index = start_index;
-  for (int depth = 0; depth < MAX_HIERARCHY_DEPTH && oop_has_class_shape(class_object); depth++) {
+  for (int depth = 0; depth < MAX_HIERARCHY_DEPTH && heap_is_class(&vm->heap, class_object);
+       depth++) {
     if (class_object == vm->lookups->changing) break;
     if (start_index != 0) {
       if (depth == 0) searched_classes_note(vm, start_index, 0);
@@ -61,13 +62,15 @@ LookupResult lookup_in_hierarchy(Vm *vm, Oop start_class, Oop selector) {
   return search(vm, start_class, selector, 0);
 }
 
-static bool fits_instances_of(const Vm *vm, const Routine *routine, uint32_t class_index) {
+bool lookup_fits_instances(Vm *vm, const Routine *routine, uint32_t class_index) {
   if (routine->field_count == 0) return true;
+  if (!heap_instances_fit(&vm->heap, class_index)) return false;
+  // A super send may be the only one to have met this class.
   const Oop class_object = heap_class_at(&vm->heap, class_index);
-  return class_index > CLASS_INDEX_LAST_HIDDEN && class_object != 0 &&
-         oop_has_class_shape(class_object) &&
-         format_is_pointers(class_instance_format(class_object)) &&
-         class_fixed_slot_count(class_object) >= routine->field_count;
+  if (!object_has_flag(class_object, HEADER_WATCHED)) object_set_flag(class_object, HEADER_WATCHED);
+  return format_is_pointers(class_instance_format(class_object)) &&
+         class_fixed_slot_count(class_object) >= routine->field_count &&
+         (routine->fits_contexts || class_index != CLASS_INDEX_CONTEXT);
 }
 
 static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
@@ -86,7 +89,7 @@ static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
     object_set_flag(selector, HEADER_KNOWN_TO_CODE);
   }
   vm->lookups->cache_has_young_selector |= heap_is_young(&vm->heap, selector);
-  const bool is_fit = fits_instances_of(vm, routine, class_index) &&
+  const bool is_fit = lookup_fits_instances(vm, routine, class_index) &&
                       !short_cut_hides(vm, selector, class_index, routine);
   *entry =
       (MethodCacheEntry){.selector = selector,
@@ -110,7 +113,7 @@ Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_inde
   Routine *routine = lookup_routine(vm, start_class_index, site->selector);
   if (routine != NULL && short_cut_hides_at(site, receiver_class_index, routine)) return NULL;
   return routine != NULL && routine->argument_count == site->argument_count &&
-                 fits_instances_of(vm, routine, receiver_class_index)
+                 lookup_fits_instances(vm, routine, receiver_class_index)
              ? routine
              : NULL;
 }
@@ -120,7 +123,7 @@ uint32_t lookup_super_class_index(Vm *vm, const Routine *routine) {
   if (holder == vm_nil(vm) || holder == vm->lookups->changing) return 0;
   if (note_searched(vm, holder, 0) == 0) return 0;
   const Oop superclass = object_slot_followed(holder, CLASS_SUPERCLASS);
-  return oop_has_class_shape(superclass) ? heap_class_index(&vm->heap, superclass) : 0;
+  return heap_is_class(&vm->heap, superclass) ? heap_class_index(&vm->heap, superclass) : 0;
 }
 
 Oop lookup_selector_of_method(Oop method) {

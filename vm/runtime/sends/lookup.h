@@ -25,9 +25,13 @@ void lookups_destroy(Lookups *lookups);
 // the way is noted as searched, so whatever could change the answer leads to lookup_flush_*.
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector);
 
-// The same for `site`, but NULL too unless the routine takes the site's argument count and fits
-// instances of `receiver_class_index`. For ordinary sends the two indices are equal. It is NULL too
-// for a method that a short cut hides (short_cuts.h).
+// As routine_fits_receiver, for every object with this class index. If they all fit, the class is
+// WATCHED, and they do until it changes.
+bool lookup_fits_instances(Vm *vm, const Routine *routine, uint32_t class_index);
+
+// As lookup_routine for `site`, but NULL too unless the routine takes the site's argument count and
+// fits instances of `receiver_class_index`. For ordinary sends the two indices are equal. It is
+// NULL too for a method that a short cut hides (short_cuts.h).
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
                          uint32_t receiver_class_index);
 

@@ -90,7 +90,7 @@ static bool may_run_on_contexts(Vm *vm, const Routine *routine) {
   Oop ancestor = heap_class_at(&vm->heap, CLASS_INDEX_CONTEXT);
   for (int depth = 0; depth < MAX_CONTEXT_ANCESTORS; depth++) {
     if (ancestor == holder) return true;
-    if (!oop_has_class_shape(ancestor)) return false;
+    if (!heap_is_class(&vm->heap, ancestor)) return false;
     ancestor = object_slot_followed(ancestor, CLASS_SUPERCLASS);
   }
   return true;
@@ -126,10 +126,29 @@ static void bind_operands(Vm *vm, Routine *routine) {
         instruction->operation =
             instruction->operation == OP_PUSH_CONTEXT_FIELD ? OP_PUSH_FIELD : OP_STORE_FIELD;
         break;
+      case OP_PUSH_CLOSURE:
+        if (instruction_literal_suits(instruction))
+          instruction->index |= method_argument_count(instruction->literal)
+                                << CLOSURE_ARGUMENTS_SHIFT;
+        break;
       default:
         break;
     }
+    routine->checks_literals |= !instruction_literal_suits(instruction);
   }
+}
+
+// A context's sender, pc and stack pointer may be in its frame, and its later slots hold garbage.
+static bool fits_contexts(const Routine *routine) {
+  if (routine->kind == ROUTINE_QUICK_FIELD && routine->quick_field < CONTEXT_METHOD) return false;
+  for (uint32_t i = 0; i < routine->instruction_count; i++) {
+    const Instruction *instruction = &routine->instructions[i];
+    if ((instruction->operation == OP_PUSH_FIELD || instruction->operation == OP_STORE_FIELD) &&
+        instruction->index < CONTEXT_METHOD) {
+      return false;
+    }
+  }
+  return routine->field_count <= CONTEXT_FIXED_SLOTS;
 }
 
 static uint8_t context_slots_for(Oop method, uint32_t max_depth) {
@@ -187,6 +206,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   memcpy(routine->pcs, code.pcs, code.instruction_count * sizeof(uint32_t));
   bind_operands(vm, routine);
   bind_primitive(vm, routine, code.primitive);
+  routine->fits_contexts = fits_contexts(routine);
   routine_space_add(vm, routine);
   if (vm->prepare_for_interpreter != NULL) vm->prepare_for_interpreter(routine);
   if (vm->baseline != NULL) vm->baseline->prepare(vm, routine);
@@ -258,9 +278,23 @@ Routine *routine_of_closure(Vm *vm, Oop closure) {
   return routine_of_block(vm, code, argument_count, (uint32_t)size - FULL_CLOSURE_FIRST_COPIED);
 }
 
+bool routine_fits_literals(const Routine *routine) {
+  for (uint32_t i = 0; !routine->checks_literals && i < routine->instruction_count; i++) {
+    const Instruction *instruction = &routine->instructions[i];
+    if (!instruction_literal_suits(instruction) ||
+        (instruction->operation == OP_PUSH_CLOSURE &&
+         instruction->index >> CLOSURE_ARGUMENTS_SHIFT !=
+             method_argument_count(instruction->literal))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool routine_fits_receiver(const Routine *routine, Oop receiver) {
   return routine->field_count == 0 ||
-         (oop_has_pointers(receiver) && object_slot_count(receiver) >= routine->field_count);
+         (oop_has_pointers(receiver) && object_slot_count(receiver) >= routine->field_count &&
+          (routine->fits_contexts || !oop_is_context(receiver)));
 }
 
 Routine *routine_checking_fields(Vm *vm, const Routine *routine) {
@@ -288,7 +322,7 @@ Oop routine_method_class(Vm *vm, const Routine *routine) {
   }
   if (!oop_has_pointers(last) || object_slot_count(last) <= ASSOCIATION_VALUE) return vm_nil(vm);
   const Oop holder = object_slot_followed(last, ASSOCIATION_VALUE);
-  return oop_has_class_shape(holder) ? holder : vm_nil(vm);
+  return heap_is_class(&vm->heap, holder) ? holder : vm_nil(vm);
 }
 
 // Several instructions may share a pc. The first one is where that bytecode starts, unless it only

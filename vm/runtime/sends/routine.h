@@ -92,6 +92,10 @@ struct Routine {
   // A variant for receivers that lack some of the fields: each access is checked. It is only ever
   // interpreted, and lookup_for_site never answers it.
   bool checks_fields;
+  // It was decoded with a literal that did not suit its instruction, so each use is checked. It is
+  // only ever interpreted.
+  bool checks_literals;
+  bool fits_contexts;  // It takes no field for granted that a Context keeps elsewhere, or lacks.
   bool is_dying;
   uint8_t evicted_tiers;   // Bit (1 << tier): a full code zone has taken that code away.
   uint8_t short_cut;       // The interpreter's own.
@@ -136,6 +140,23 @@ Routine *routine_of_block(Vm *vm, Oop block, uint32_t argument_count, uint32_t c
 
 // The routine that a closure of either kind runs, or NULL if it is not a well-formed closure.
 Routine *routine_of_closure(Vm *vm, Oop closure);
+
+// Whether it may read or write its literal's value, or make a closure of it, without looking. True
+// for the other operations. A become can change the answer.
+static inline bool instruction_literal_suits(const Instruction *instruction) {
+  const Oop literal = instruction->literal;
+  if (instruction->operation == OP_PUSH_GLOBAL || instruction->operation == OP_STORE_GLOBAL) {
+    return oop_has_pointers(literal) && !oop_is_context(literal) &&
+           object_slot_count(literal) > ASSOCIATION_VALUE;
+  }
+  return instruction->operation != OP_PUSH_CLOSURE || oop_is_compiled_code(literal);
+}
+// Whether all that was taken for granted of its literals when it was decoded still holds.
+bool routine_fits_literals(const Routine *routine);
+
+static inline bool routine_can_be_compiled(const Routine *routine) {
+  return !routine->checks_fields && !routine->checks_literals;
+}
 
 // Whether `routine`'s field accesses stay inside `receiver`.
 bool routine_fits_receiver(const Routine *routine, Oop receiver);

@@ -55,6 +55,7 @@ void routine_space_destroy(Vm *vm) {
     platform_memory_release(vm->routines, space->capacity * sizeof(Routine *));
   decoder_release(&space->decoder);
   word_vector_free(&space->young);
+  word_vector_free(&space->unfit);
   drop_index(space);
   free(space);
 }
@@ -72,6 +73,9 @@ static bool visit_objects(Vm *vm, Routine *routine, HeapVisitor *visitor) {
     heap_visit(visitor, slot);
     is_young |= heap_is_young(&vm->heap, *slot);
   }
+  if (visitor->pass == HEAP_PASS_BECOME && routine->kind != ROUTINE_DISCARDED &&
+      !routine_fits_literals(routine))
+    word_vector_push(&vm->routine_space->unfit, (uintptr_t)routine);
   return is_young;
 }
 

@@ -20,6 +20,8 @@ typedef struct RoutineSpace {
   DependentIndex users;
   WordVector link_blocks;
   WordVector unindexed;  // Routines that are still to be added.
+
+  WordVector unfit;  // Routines whose literals the running become has made unfit; to be discarded.
 } RoutineSpace;
 
 bool routine_space_create(Vm *vm);

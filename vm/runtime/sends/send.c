@@ -23,11 +23,9 @@ static Oop arguments_array(Vm *vm, const Send *send) {
 
 static void wrap_in_message(Vm *vm, Send *send, SpecialObject selector) {
   const Oop message_class = vm_special(vm, SPECIAL_CLASS_MESSAGE);
-  if (!oop_has_class_shape(message_class)) vm_fatal(vm, "the image has no class Message");
-  uint32_t size = class_fixed_slot_count(message_class);
+  uint32_t size = oop_has_class_shape(message_class) ? class_fixed_slot_count(message_class) : 0;
   if (size < MESSAGE_LOOKUP_CLASS || size >= HEADER_SLOT_COUNT_OVERFLOW) size = MESSAGE_SLOTS;
-  const Oop message = heap_allocate_small(&vm->heap, heap_class_index(&vm->heap, message_class),
-                                          FORMAT_FIXED, size);
+  const Oop message = heap_allocate_special(&vm->heap, SPECIAL_CLASS_MESSAGE, FORMAT_FIXED, size);
   for (uint32_t i = 0; i < size; i++) object_init_slot(message, i, vm_nil(vm));
   object_init_slot(message, MESSAGE_SELECTOR, send->selector);
   object_init_slot(message, MESSAGE_ARGUMENTS, arguments_array(vm, send));
@@ -74,7 +72,7 @@ Oop send_from_class(Vm *vm, Oop start_class, Oop selector, Oop *args, uint32_t a
       if (was_not_understood) break;
       was_not_understood = true;
       wrap_in_message(vm, &send, SPECIAL_SELECTOR_DOES_NOT_UNDERSTAND);
-      if (!oop_has_class_shape(send.start_class))
+      if (!heap_is_class(&vm->heap, send.start_class))
         send.start_class = heap_class_of(&vm->heap, args[0]);
     }
   }
@@ -98,11 +96,12 @@ Oop send_directed(Vm *vm, SendSite *site, Frame *callee, Oop above_class) {
   Oop *args = send_operands(callee, site->argument_count);
   args[0] = object_follow(args[0]);
   above_class = object_follow(above_class);
-  const Oop start = oop_has_class_shape(above_class)
+  const Oop start = heap_is_class(&vm->heap, above_class)
                         ? object_slot_followed(above_class, CLASS_SUPERCLASS)
                         : vm_nil(vm);
-  return send_from_index(
-      vm, site, args, oop_has_class_shape(start) ? heap_class_index(&vm->heap, start) : 0, false);
+  return send_from_index(vm, site, args,
+                         heap_is_class(&vm->heap, start) ? heap_class_index(&vm->heap, start) : 0,
+                         false);
 }
 
 Oop send_to_replacement(Vm *vm, Routine *discarded, Frame *callee) {
