@@ -24,6 +24,9 @@ const char *platform_cpu_name(void);
 const char *platform_cpu_model(void);
 int platform_cpu_count(void);
 
+// The environment variables as they are now, each NAME=VALUE; NULL after `clearenv`.
+char **platform_environment(void);
+
 // Opens /dev/null on any standard stream that is closed, so that no file takes its place,
 // raises the limit on open descriptors as far as is allowed, and unblocks the signals that the
 // parent left blocked. Call first in main.

@@ -1,5 +1,7 @@
 #include "platform/dynamic_library.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,6 +19,13 @@ void library_packages(char *text, size_t size, const OptionalLibrary *library) {
 bool library_would_abort(const char *path) {
   (void)path;
   return false;
+}
+
+// The flag would also bypass an allocator that was put in front of the C library's, as sanitisers
+// and LD_PRELOAD do. Memory would then be freed by one that did not hand it out.
+int library_own_names_first(void) {
+  void *c_library = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
+  return dlsym(c_library, "malloc") == dlsym(RTLD_DEFAULT, "malloc") ? RTLD_DEEPBIND : 0;
 }
 
 const char *const *platform_library_folders(void) {

@@ -25,6 +25,9 @@ bool library_would_abort(const char *path) {
 
 // Homebrew on Apple Silicon and on Intel, then MacPorts. Homebrew's libgit2 1.7 comes first:
 // Pharo's bindings take any libgit2.dylib, but know the structures of no later version.
+// Mach-O binds each name to the library in which the linker found it.
+int library_own_names_first(void) { return 0; }
+
 const char *const *platform_library_folders(void) {
   static const char *const folders[] = {"/opt/homebrew/opt/libgit2@1.7/lib",
                                         "/usr/local/opt/libgit2@1.7/lib",

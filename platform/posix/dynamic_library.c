@@ -33,7 +33,8 @@ void *platform_library_open(const char *path) {
     return NULL;
   }
   char absolute[PATH_MAX];
-  return noting_error(dlopen(anchored(path, absolute), RTLD_NOW | RTLD_GLOBAL));
+  return noting_error(
+      dlopen(anchored(path, absolute), RTLD_NOW | RTLD_GLOBAL | library_own_names_first()));
 }
 
 void *platform_library_symbol(void *library, const char *name) {

@@ -16,4 +16,8 @@ void library_packages(char *text, size_t size, const OptionalLibrary *library);
 // Whether opening this path or name could load a stand-in that aborts the process.
 bool library_would_abort(const char *path);
 
+// The flag, if dlopen needs one, with which a library's calls reach its own functions rather than
+// those of the same name that were loaded earlier.
+int library_own_names_first(void);
+
 #endif

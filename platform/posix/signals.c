@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "platform/posix/crash_registers.h"
+#include "platform/posix/frame_names.h"
 #include "platform/virtual_memory.h"
 
 enum { SIGNAL_STACK_SIZE = 256 * 1024, CRASH_REPORT_SECONDS = 20 };
@@ -125,7 +126,7 @@ bool platform_crash_try(void (*part)(void *argument), void *argument) {
 
 void platform_write_c_stack(int descriptor) {
   void *frames[64];
-  backtrace_symbols_fd(frames, backtrace(frames, sizeof frames / sizeof *frames), descriptor);
+  frame_names_write(frames, backtrace(frames, sizeof frames / sizeof *frames), descriptor);
 }
 
 bool platform_thread_start(pthread_t *thread, size_t stack_size, void *(*run)(void *argument),

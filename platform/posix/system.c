@@ -1,5 +1,6 @@
 #include "platform/system.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -13,6 +14,10 @@ const char *platform_cpu_name(void) {
 }
 
 int platform_cpu_count(void) { return (int)sysconf(_SC_NPROCESSORS_ONLN); }
+
+// Naming `environ` in C would make the linker move it into the program. Images look it up in the C
+// library, and would find the empty variable that is left there.
+char **platform_environment(void) { return *(char ***)dlsym(RTLD_DEFAULT, "environ"); }
 
 // Some systems report no hard limit and yet refuse a large one, hence the halving.
 static void raise_descriptor_limit(void) {

@@ -20,8 +20,6 @@ fresnel_binary(
         ],
         exclude = ["command_line.*"],
     ),
-    # Images look symbols up in the VM itself, and crash reports name functions.
-    linkopts = ["-rdynamic"],
     visibility = ["//visibility:public"],
     deps = [
         ":command_line",

@@ -15,4 +15,4 @@ for part in "crashed: abort" "Built from: " "Command: " " --worker eval" "Smallt
   expect_contains "$part" "$(cat crash.dmp)"
 done
 expect_contains "Delay>>wait" "$(cat crash.dmp)"
-expect_contains "main" "$(cat crash.dmp)"
+expect_contains "on_fault" "$(cat crash.dmp)"

@@ -8,6 +8,32 @@ system_test(
 
 system_test(name = "libgit2_test")
 
+system_test(
+    name = "names_test",
+    data = [
+        ":libnamesake1.so",
+        ":libnamesake2.so",
+    ],
+    tags = [
+        "linux",
+        "nosan",
+    ],
+)
+
+[
+    fresnel_binary(
+        name = "libnamesake%d.so" % number,
+        testonly = True,
+        srcs = ["namesake.c"],
+        linkshared = True,
+        local_defines = ["NUMBER=%d" % number],
+    )
+    for number in [
+        1,
+        2,
+    ]
+]
+
 fresnel_binary(
     name = "libsample.so",
     testonly = True,

@@ -78,7 +78,8 @@ static void report_missing(const Vm *vm, Library *library) {
   library->handle = search(vm, library->name, stderr);
 }
 
-// Images test for the FFI by looking a primitive up as if it were an exported function.
+// The program exports no name, since each would capture a library's calls of its own function. What
+// images look up in the VM is found here: they test for the FFI by the name of a primitive.
 static void *own_symbol(const char *symbol) {
   if (strcmp(symbol, "mainThreadWorker") == 0) return worker_main_variable();
   const Primitive *primitive = primitive_find_named("", 0, symbol, strlen(symbol));

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "platform/spawn.h"
+#include "platform/system.h"
 #include "vm/plugins/files/file.h"
 #include "vm/plugins/processes/processes.h"
 #include "vm/runtime/scheduling/events.h"
@@ -83,7 +84,7 @@ PRIMITIVE(spawn) {
   if (arguments != NULL && (variables != NULL || !has_environment)) {
     PlatformProgram program = {.path = path,
                                .arguments = arguments,
-                               .environment = has_environment ? variables : environ,
+                               .environment = has_environment ? variables : platform_environment(),
                                .folder = has_folder ? folder : NULL};
     choose_streams(vm, args + STREAMS, program.streams);
     const pid_t child = platform_spawn(&program);

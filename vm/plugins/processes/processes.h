@@ -12,8 +12,6 @@
 
 #define PROCESSES_MODULE "UnixOSProcessPlugin"
 
-extern char **environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it.
-
 static inline bool processes_to_int(Oop oop, int *value) {
   int64_t wide = 0;
   bool fits = support_to_range(oop, INT_MIN, INT_MAX, &wide);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "platform/system.h"
 #include "vm/plugins/processes/processes.h"
 
 // Declares two primitives, `name` and `name_as_bytes`, that answer the same text. The body answers
@@ -90,8 +91,8 @@ TEXT_PRIMITIVES(argument_at, vm_nil(vm)) {
 // As NAME=VALUE.
 TEXT_PRIMITIVES(variable_at, vm_nil(vm)) {
   int64_t index = 0;
-  if (!support_to_range(args[1], 1, INT_MAX, &index) || environ == NULL) return NULL;
-  char **variable = environ;
+  char **variable = platform_environment();
+  if (!support_to_range(args[1], 1, INT_MAX, &index) || variable == NULL) return NULL;
   while (*variable != NULL && --index != 0) variable++;
   return *variable;
 }
