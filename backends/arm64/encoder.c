@@ -10,7 +10,6 @@
 #define MOVK 0xF2800000U
 #define FMOV_IMMEDIATE 0x1E601000U
 #define MOVI_ZERO 0x2F00E400U
-#define ADR 0x10000000U
 #define ADRP 0x90000000U
 #define B_COND 0x54000000U
 #define CBZ 0x34000000U
@@ -29,7 +28,6 @@ enum {
   FORM_CONDITIONAL,
   FORM_ON_REGISTER,
   FORM_ON_BIT,
-  FORM_ADR,
   FORM_ADRP,
   FORM_ADD_LOW,
   FORM_ACCESS_LOW
@@ -248,10 +246,6 @@ void a64_branch_on_bit(LirEmitter *e, bool if_zero, A64Reg reg, unsigned bit, Li
   lir_put_fixup(e, LIR_TO_LABEL, label, FORM_ON_BIT, 4, word);
 }
 
-void a64_label_address(LirEmitter *e, A64Reg d, LirLabel label) {
-  lir_put_fixup(e, LIR_TO_LABEL, label, FORM_ADR, 4, d);
-}
-
 bool a64_try_branch_to_address(LirEmitter *e, uint32_t opcode, int64_t address) {
   if (!lir_is_near(e, address, BRANCH_REACH)) return false;
   lir_put_fixup(e, LIR_TO_ADDRESS, address, FORM_BRANCH, 4, opcode);
@@ -293,11 +287,6 @@ void backend_fill_fixup(const LirFixup *fixup, uint8_t *hole, uintptr_t address,
     case FORM_ACCESS_LOW:
       words[0] = bits | (in_page >> (bits >> 30)) << 10;
       break;
-    case FORM_ADR:
-      words[0] =
-          fixup->size == 4 ? pc_relative(ADR | bits, distance) : pc_relative(ADRP | bits, pages);
-      words[1] = ADD_IMMEDIATE | in_page << 10 | bits << 5 | bits;
-      break;
     default:
       if (fixup->size == 4) {
         words[0] =
@@ -316,10 +305,4 @@ void backend_fill_fixup(const LirFixup *fixup, uint8_t *hole, uintptr_t address,
 void backend_fill_with_nops(uint8_t *bytes, size_t count) {
   const uint32_t nop = A64_NOP;
   for (size_t i = 0; i < count; i += sizeof nop) memcpy(bytes + i, &nop, sizeof nop);
-}
-
-size_t backend_encode_patch(uint8_t *bytes, uintptr_t at, uintptr_t target) {
-  uint32_t word = direct_branch(A64_B, (int64_t)(target - at));
-  memcpy(bytes, &word, sizeof word);
-  return sizeof word;
 }

@@ -38,12 +38,9 @@
 #define A64_FCMP 0x1E602000U
 
 // Registers d and n.
-#define A64_CLZ 0xDAC01000U
 #define A64_FMOV 0x1E604000U
 #define A64_FABS 0x1E60C000U
-#define A64_FNEG 0x1E614000U
 #define A64_FSQRT 0x1E61C000U
-#define A64_FRINTM 0x1E654000U
 #define A64_FCVT_TO_SINGLE 0x1E624000U
 #define A64_FCVT_TO_DOUBLE 0x1E22C000U
 #define A64_SCVTF 0x9E620000U
@@ -150,7 +147,6 @@ void a64_branch(LirEmitter *e, uint32_t opcode, LirLabel label);  // A64_B or A6
 void a64_branch_if(LirEmitter *e, A64Condition condition, LirLabel label);
 void a64_branch_on_register(LirEmitter *e, bool if_zero, bool wide, A64Reg reg, LirLabel label);
 void a64_branch_on_bit(LirEmitter *e, bool if_zero, A64Reg reg, unsigned bit, LirLabel label);
-void a64_label_address(LirEmitter *e, A64Reg d, LirLabel label);
 // False if a direct branch may not reach.
 bool a64_try_branch_to_address(LirEmitter *e, uint32_t opcode, int64_t address);
 

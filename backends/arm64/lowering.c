@@ -38,16 +38,13 @@ static const uint32_t opcodes[LIR_OPCODE_COUNT] = {
     [LIR_AND] = A64_AND,
     [LIR_OR] = A64_ORR,
     [LIR_XOR] = A64_EOR,
-    [LIR_MUL_HIGH] = A64_SMULH,
     [LIR_MUL_HIGH_UNSIGNED] = A64_UMULH,
     [LIR_DIV] = A64_SDIV,
     [LIR_SHL] = A64_LSLV,
     [LIR_SHR] = A64_LSRV,
     [LIR_SAR] = A64_ASRV,
     [LIR_ROR] = A64_RORV,
-    [LIR_CLZ] = A64_CLZ,
     [LIR_EXTRACT] = A64_UBFM,
-    [LIR_EXTRACT_SIGNED] = A64_SBFM,
     [LIR_ADD_OVERFLOW] = A64_ADD | A64_SETS_FLAGS,
     [LIR_SUB_OVERFLOW] = A64_SUB | A64_SETS_FLAGS,
     [LIR_FADD] = A64_FADD,
@@ -56,8 +53,6 @@ static const uint32_t opcodes[LIR_OPCODE_COUNT] = {
     [LIR_FDIV] = A64_FDIV,
     [LIR_FSQRT] = A64_FSQRT,
     [LIR_FABS] = A64_FABS,
-    [LIR_FNEG] = A64_FNEG,
-    [LIR_FFLOOR] = A64_FRINTM,
     [LIR_INT_TO_FLOAT] = A64_SCVTF,
     [LIR_FLOAT_TO_INT] = A64_FCVTZS,
     [LIR_BITS_TO_FLOAT] = A64_FMOV_FROM_GENERAL,
@@ -256,15 +251,6 @@ static void lower_rem(LirEmitter *e, A64Reg d, A64Reg a, LirOperand operand) {
   a64_rrr(e, A64_MSUB | a << 10, d, ADDRESS, b);
 }
 
-static void lower_extend(LirEmitter *e, LirType type, A64Reg d, A64Reg a) {
-  if (type == LIR_I64) {
-    a64_move(e, d, a);
-  } else {
-    a64_bitfield(e, lir_type_is_signed(type) ? A64_SBFM : A64_UBFM, d, a, 0,
-                 (8U << lir_type_log_size(type)) - 1);
-  }
-}
-
 // Leaves the sum in VALUE.
 static void add_to_memory(LirEmitter *e, LirType type, LirOperand memory, int64_t amount) {
   A64Address address = a64_resolve(e, memory, lir_type_log_size(type));
@@ -380,14 +366,10 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
     case LIR_LABEL:
     case LIR_COMMENT:
     case LIR_ALIGN:
-    case LIR_DROP_LINK:
     case LIR_OPCODE_COUNT:
       break;
     case LIR_TRAP:
       lir_put32(e, A64_BRK);
-      break;
-    case LIR_PATCH_POINT:
-      lir_put32(e, A64_NOP);
       break;
 
     case LIR_MOVE:
@@ -395,9 +377,6 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
       break;
     case LIR_ADDRESS:
       a64_compute_address(e, d, operand);
-      break;
-    case LIR_LABEL_ADDRESS:
-      a64_label_address(e, d, in->label);
       break;
     case LIR_LOAD:
       load(e, in->type, d, operand);
@@ -434,7 +413,6 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
     case LIR_MUL:
       lower_mul(e, d, a, operand);
       break;
-    case LIR_MUL_HIGH:
     case LIR_MUL_HIGH_UNSIGNED:
     case LIR_DIV:
       a64_rrr(e, opcode, d, a, in_register(e, operand));
@@ -458,11 +436,7 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
     case LIR_NOT:
       a64_rrr(e, A64_ORN, d, A64_ZR, a);
       break;
-    case LIR_EXTEND:
-      lower_extend(e, in->type, d, a);
-      break;
     case LIR_EXTRACT:
-    case LIR_EXTRACT_SIGNED:
       a64_bitfield(e, opcode, d, a, lir_field_low(in), lir_field_low(in) + lir_field_width(in) - 1);
       break;
     case LIR_ADD_OVERFLOW:
@@ -509,9 +483,6 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
     case LIR_RESTORE_LINK:
       load(e, LIR_I64, A64_LR, operand);
       break;
-    case LIR_READ_LINK:
-      a64_move(e, d, A64_LR);
-      break;
 
     case LIR_ENTER_FROM_C:
       lower_enter_from_c(e);
@@ -546,11 +517,8 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
       a64_rrr(e, A64_FCMP, 0, a, a64_reg(operand.reg));
       a64_branch_if(e, conditions[in->condition], in->label);
       break;
-    case LIR_CLZ:
     case LIR_FSQRT:
     case LIR_FABS:
-    case LIR_FNEG:
-    case LIR_FFLOOR:
     case LIR_INT_TO_FLOAT:
     case LIR_FLOAT_TO_INT:
     case LIR_BITS_TO_FLOAT:

@@ -15,7 +15,6 @@ void backend_fill_fixup(const LirFixup *fixup, uint8_t *hole, uintptr_t address,
   abort();
 }
 void backend_fill_with_nops(uint8_t *bytes, size_t count) { abort(); }
-size_t backend_encode_patch(uint8_t *bytes, uintptr_t at, uintptr_t target) { abort(); }
 const char *backend_register_name(LirReg reg) { abort(); }
 size_t backend_disassemble(const uint8_t *bytes, size_t count, uintptr_t address, char *text,
                            size_t capacity) {

@@ -48,7 +48,6 @@ static void put_opcode(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm) {
                    ((opcode & X64_BYTE_RM) != 0 && rm.mode == X64_REGISTER && rm.base >= 4);
   if (rex != 0 || low_bytes) lir_put8(e, REX | rex);
   if ((opcode & X64_0F) != 0) lir_put8(e, 0x0F);
-  if ((opcode & X64_0F3A) == X64_0F3A) lir_put8(e, 0x3A);
   lir_put8(e, opcode);
 }
 
@@ -199,12 +198,6 @@ void x64_call_label(LirEmitter *e, LirLabel label) {
   lir_put_fixup(e, LIR_TO_LABEL, label, FORM_DISPLACEMENT, 4, 0);
 }
 
-void x64_label_address(LirEmitter *e, X64Reg d, LirLabel label) {
-  put_opcode(e, X64_LEA, d, x64_direct(X64_RBP));
-  lir_put8(e, (d & 7U) << 3 | X64_RBP);
-  lir_put_fixup(e, LIR_TO_LABEL, label, FORM_DISPLACEMENT, 4, 0);
-}
-
 void x64_transfer_to_address(LirEmitter *e, bool call, int64_t address) {
   if (lir_is_near(e, address, REACH)) {
     lir_put8(e, call ? CALL_RELATIVE : JUMP_RELATIVE);
@@ -273,10 +266,4 @@ void backend_fill_with_nops(uint8_t *bytes, size_t count) {
     bytes += size;
     count -= size;
   }
-}
-
-size_t backend_encode_patch(uint8_t *bytes, uintptr_t at, uintptr_t target) {
-  bytes[0] = JUMP_RELATIVE;
-  write_displacement(bytes + 1, (int64_t)(target - (at + X64_PATCH_SIZE)));
-  return X64_PATCH_SIZE;
 }

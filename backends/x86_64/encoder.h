@@ -1,4 +1,4 @@
-// x86_64 encodings, up to SSE4.1. An opcode is its last byte, combined with the flags below.
+// x86_64 encodings, up to SSE2. An opcode is its last byte, combined with the flags below.
 #ifndef BACKENDS_X86_64_ENCODER_H
 #define BACKENDS_X86_64_ENCODER_H
 
@@ -10,7 +10,6 @@ enum {
   X64_BYTE_REG = 1 << 9,  // the register field names a byte register
   X64_BYTE_RM = 1 << 10,  // so does the r/m field, if a register
   X64_0F = 1 << 11,
-  X64_0F3A = X64_0F | 1 << 12,
   X64_66 = 0x66 << 16,
   X64_F2 = 0xF2 << 16,
   X64_F3 = 0xF3 << 16,
@@ -23,7 +22,6 @@ enum {
   X64_LEA = X64_WIDE | 0x8D,
   X64_TEST = 0x85,
   X64_IMUL = X64_WIDE | X64_0F | 0xAF,
-  X64_BSR = X64_WIDE | X64_0F | 0xBD,
   X64_CMOV = X64_WIDE | X64_0F | 0x40,  // plus the condition
   X64_MOVZX8 = X64_BYTE_RM | X64_0F | 0xB6,
   X64_MOVZX16 = X64_0F | 0xB7,
@@ -43,7 +41,6 @@ enum {
   X64_SUBSD = X64_F2 | X64_0F | 0x5C,
   X64_DIVSD = X64_F2 | X64_0F | 0x5E,
   X64_SQRTSD = X64_F2 | X64_0F | 0x51,
-  X64_ROUNDSD = X64_66 | X64_0F3A | 0x0B,  // and a byte for the mode
   X64_UCOMISD = X64_66 | X64_0F | 0x2E,
   X64_ANDPS = X64_0F | 0x54,
   X64_XORPS = X64_0F | 0x57,
@@ -60,7 +57,6 @@ enum {
   X64_NOT = X64_GROUP(X64_WIDE | 0xF7, 2),
   X64_NEG = X64_GROUP(X64_WIDE | 0xF7, 3),
   X64_MUL_RAX = X64_GROUP(X64_WIDE | 0xF7, 4),
-  X64_IMUL_RAX = X64_GROUP(X64_WIDE | 0xF7, 5),
   X64_IDIV = X64_GROUP(X64_WIDE | 0xF7, 7),
   X64_CALL = X64_GROUP(0xFF, 2),
   X64_JMP = X64_GROUP(0xFF, 4),
@@ -69,10 +65,9 @@ enum {
   // These take a byte.
   X64_BT = X64_GROUP(X64_WIDE | X64_0F | 0xBA, 4),
   X64_PSRLQ = X64_GROUP(X64_66 | X64_0F | 0x73, 2),
-  X64_PSLLQ = X64_GROUP(X64_66 | X64_0F | 0x73, 6),
 };
 
-enum { X64_RET = 0xC3, X64_INT3 = 0xCC, X64_PATCH_SIZE = 5 };
+enum { X64_RET = 0xC3, X64_INT3 = 0xCC };
 
 typedef enum { X64_ADD, X64_OR, X64_AND = 4, X64_SUB, X64_XOR, X64_CMP } X64Alu;
 typedef enum { X64_ROR = 1, X64_SHL = 4, X64_SHR, X64_SAR = 7 } X64Shift;
@@ -156,7 +151,6 @@ void x64_jump_if(LirEmitter *e, X64Condition condition, LirLabel label);
 // Taken when the flags say equal, and parity is clear.
 void x64_jump_if_ordered_equal(LirEmitter *e, LirLabel label);
 void x64_call_label(LirEmitter *e, LirLabel label);
-void x64_label_address(LirEmitter *e, X64Reg d, LirLabel label);
 // May use X64_SCRATCH.
 void x64_transfer_to_address(LirEmitter *e, bool call, int64_t address);
 

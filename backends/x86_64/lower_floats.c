@@ -2,8 +2,6 @@
 // for the old value, so such a destination is first overwritten whole.
 #include "backends/x86_64/lowering.h"
 
-enum { ROUND_DOWN_QUIETLY = 9 };
-
 static void copy(LirEmitter *e, X64Reg d, X64Reg source) {
   if (d != source) x64_rr(e, X64_MOVAPS, d, source);
 }
@@ -30,13 +28,11 @@ static void arithmetic(LirEmitter *e, uint32_t opcode, X64Reg d, X64Reg a, X64Re
   x64_rr(e, opcode, d, b);
 }
 
-// Combines `a` with a mask of all ones, shifted.
-static void change_sign(LirEmitter *e, uint32_t opcode, uint32_t shift, unsigned count, X64Reg d,
-                        X64Reg a) {
+static void clear_sign(LirEmitter *e, X64Reg d, X64Reg a) {
   X64Reg mask = d == a ? X64_FLOAT_SCRATCH : d;
   x64_rr(e, X64_PCMPEQD, mask, mask);
-  x64_emit_with_byte(e, shift, 0, x64_direct(mask), count);
-  x64_rr(e, opcode, d, d == a ? mask : a);
+  x64_emit_with_byte(e, X64_PSRLQ, 0, x64_direct(mask), 1);
+  x64_rr(e, X64_ANDPS, d, d == a ? mask : a);
 }
 
 // An unordered comparison sets ZF, PF and CF, so only "above" conditions fail on a NaN.
@@ -97,15 +93,8 @@ void x64_lower_float(LirEmitter *e, const LirInstruction *in) {
       copy(e, d, a);
       x64_rr(e, X64_SQRTSD, d, d);
       break;
-    case LIR_FFLOOR:
-      copy(e, d, a);
-      x64_emit_with_byte(e, X64_ROUNDSD, d, x64_direct(d), ROUND_DOWN_QUIETLY);
-      break;
     case LIR_FABS:
-      change_sign(e, X64_ANDPS, X64_PSRLQ, 1, d, a);
-      break;
-    case LIR_FNEG:
-      change_sign(e, X64_XORPS, X64_PSLLQ, 63, d, a);
+      clear_sign(e, d, a);
       break;
     case LIR_FBRANCH:
       branch(e, in->condition, a, b, in->label);

@@ -173,19 +173,10 @@ static void shift(LirEmitter *e, X64Shift kind, X64Reg d, X64Reg a, LirOperand o
   }
 }
 
-// The highest bit's index, exclusive-or 63, is the count; 127 gives 64.
-static void count_leading_zeros(LirEmitter *e, X64Reg d, X64Reg a) {
-  x64_rr(e, X64_BSR, X64_SCRATCH, a);
-  x64_move_immediate(e, d, 127);
-  x64_rr(e, X64_CMOV | X64_NE, d, X64_SCRATCH);
-  x64_alu_immediate(e, X64_XOR, 2, x64_direct(d), 63);
-}
-
-static void extract(LirEmitter *e, bool is_signed, X64Reg d, X64Reg a, unsigned low,
-                    unsigned width) {
-  if (is_signed || low + width == 64 || width > 32) {
+static void extract(LirEmitter *e, X64Reg d, X64Reg a, unsigned low, unsigned width) {
+  if (low + width == 64 || width > 32) {
     shift_by_constant(e, X64_SHL, d, a, 64 - low - width);
-    x64_shift_immediate(e, is_signed ? X64_SAR : X64_SHR, true, d, 64 - width);
+    x64_shift_immediate(e, X64_SHR, true, d, 64 - width);
   } else if (low == 0) {
     and_mask(e, d, a, lir_low_bits(width));
   } else {
@@ -220,9 +211,6 @@ void x64_lower_integer(LirEmitter *e, const LirInstruction *in) {
     case LIR_MUL:
       multiply(e, d, a, operand);
       break;
-    case LIR_MUL_HIGH:
-      widening(e, X64_IMUL_RAX, X64_RDX, d, a, operand);
-      break;
     case LIR_MUL_HIGH_UNSIGNED:
       widening(e, X64_MUL_RAX, X64_RDX, d, a, operand);
       break;
@@ -249,15 +237,8 @@ void x64_lower_integer(LirEmitter *e, const LirInstruction *in) {
       copy(e, d, a);
       x64_group(e, in->opcode == LIR_NEG ? X64_NEG : X64_NOT, x64_direct(d));
       break;
-    case LIR_CLZ:
-      count_leading_zeros(e, d, a);
-      break;
-    case LIR_EXTEND:
-      x64_lower_extend(e, in->type, d, x64_direct(a));
-      break;
     case LIR_EXTRACT:
-    case LIR_EXTRACT_SIGNED:
-      extract(e, in->opcode == LIR_EXTRACT_SIGNED, d, a, lir_field_low(in), lir_field_width(in));
+      extract(e, d, a, lir_field_low(in), lir_field_width(in));
       break;
     case LIR_MUL_OVERFLOW:
       multiply_with_flags(e, d, a, operand);

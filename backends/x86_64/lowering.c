@@ -157,15 +157,8 @@ bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction
     case LIR_TRAP:
       lir_put8(e, X64_INT3);
       break;
-    case LIR_PATCH_POINT:
-      backend_fill_with_nops(e->next, X64_PATCH_SIZE);
-      e->next += X64_PATCH_SIZE;
-      break;
     case LIR_MOVE:
       x64_lower_move(e, x64_reg(in->d), in->operand);
-      break;
-    case LIR_LABEL_ADDRESS:
-      x64_label_address(e, x64_reg(in->d), in->label);
       break;
     case LIR_ADDRESS:
     case LIR_LOAD ... LIR_COUNT_DOWN:
@@ -198,12 +191,6 @@ bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction
       break;
     case LIR_RETURN:
       lir_put8(e, X64_RET);
-      break;
-    case LIR_DROP_LINK:
-      x64_pop(e, X64_SCRATCH);
-      break;
-    case LIR_READ_LINK:
-      x64_move(e, x64_reg(in->d), x64_based(X64_RSP, 0));
       break;
     case LIR_ENTER_FROM_C:
       enter_from_c(e);

@@ -2,18 +2,6 @@
 
 #include "vm/cogit/lir/backend.h"
 
-// The encoder also builds on other CPUs, for its tests.
-#ifdef __x86_64__
-#include <cpuid.h>
-
-static bool has_sse41(void) {
-  unsigned a, b, c, d;
-  return __get_cpuid(1, &a, &b, &c, &d) != 0 && (c & bit_SSE4_1) != 0;
-}
-#else
-static bool has_sse41(void) { return false; }
-#endif
-
 const LirMachine lir_machine = {
     .name = "x86_64",
     .general_count = X64_GENERAL_COUNT,
@@ -23,7 +11,7 @@ const LirMachine lir_machine = {
     .two_address = true,
 };
 
-const char *lir_machine_refusal(void) { return has_sse41() ? NULL : "this CPU lacks SSE4.1"; }
+const char *lir_machine_refusal(void) { return NULL; }
 
 // clang-format off
 const X64Reg x64_registers[LIR_REGISTER_LIMIT] = {

@@ -18,24 +18,30 @@ int encoding_tear_down(void **state) {
   return 0;
 }
 
+static bool is_filler(const char *text) {
+  return strncmp(text, "nop", 3) == 0 || strcmp(text, "brk #0") == 0 || strcmp(text, "int3") == 0;
+}
+
 const char *encoding_text(void) {
   static char text[2048];
   size_t size = lir_assemble(lir), used = 0;
   lir_set_pool(lir, (void *)POOL);
   const uint8_t *code = size == 0 ? NULL : lir_link(lir, CODE);
-  uint32_t nop;
-  backend_fill_with_nops((uint8_t *)&nop, sizeof nop);
   text[0] = '\0';
-  for (size_t offset = 0; offset < size;) {
+  for (size_t offset = 0, filler = 0; offset < size;) {
     char one[128];
-    // Long runs of no-ops would take the disassembler seconds.
-    if (offset > 64 && size - offset > 64 && memcmp(code + offset, &nop, sizeof nop) == 0) {
-      offset += sizeof nop;
+    // A long run of one filler would take the disassembler seconds.
+    if (filler != 0 && size - offset >= filler &&
+        memcmp(code + offset, code + offset - filler, filler) == 0) {
+      offset += filler;
       continue;
     }
-    offset += backend_disassemble(code + offset, size - offset, CODE + offset, one, sizeof one);
+    size_t length =
+        backend_disassemble(code + offset, size - offset, CODE + offset, one, sizeof one);
+    offset += length;
     if (one[0] == '.') fail_msg("cannot disassemble %s after %s", one, text);
-    if (strncmp(one, "nop", 3) == 0) continue;
+    filler = is_filler(one) ? length : 0;
+    if (filler != 0) continue;
     used += (size_t)snprintf(text + used, sizeof text - used, "%s%s", used == 0 ? "" : "; ", one);
     assert_true(used < sizeof text);
   }
@@ -55,10 +61,9 @@ const char *formatted(const char *format, ...) {
 LirLabel top(void) { return lir_here(lir); }
 
 void pad(size_t bytes) {
-  uint8_t jump[LIR_MAX_PATCH_SIZE];
-  size_t step = lir_encode_patch(jump, CODE, CODE);
+  size_t step = strcmp(lir_machine.name, "arm64") == 0 ? 4 : 1;
   assert_int_equal(bytes % step, 0);
-  for (size_t done = 0; done < bytes; done += step) lir_patch_point(lir);
+  for (size_t done = 0; done < bytes; done += step) lir_trap(lir);
 }
 
 void encoding_sweep(void (*inspect)(const char *text)) {

@@ -17,7 +17,7 @@ extern Lir *lir;
 int encoding_set_up(void **state);
 int encoding_tear_down(void **state);
 
-// Assembles and resets `lir`; answers its instructions joined by "; ", without no-ops.
+// Assembles and resets `lir`; answers its instructions joined by "; ", without no-ops and traps.
 // Fails if the disassembler rejects any of it.
 const char *encoding_text(void);
 
@@ -33,7 +33,7 @@ static inline LirOperand at(int64_t address) { return lir_absolute((void *)addre
 
 // A label at the start of the code.
 LirLabel top(void);
-// That many bytes of no-ops, a multiple of the size of a patch point.
+// That many bytes of traps, a multiple of the size of one.
 void pad(size_t bytes);
 
 // Gives `inspect` the text of many random instances of every instruction that the model covers.

@@ -116,7 +116,7 @@ static void check_opcode(Model *model, LirOpcode opcode) {
   }
   finish_subject(branched);
   run_subject(model, &before);
-  compare_states(&before, &expected, opcode >= LIR_FADD && opcode <= LIR_FFLOOR);
+  compare_states(&before, &expected, opcode >= LIR_FADD && opcode <= LIR_FABS);
 }
 
 // In the zone's data area, across a page boundary of ARM64's address arithmetic.
@@ -238,58 +238,40 @@ TEST(calls_and_jumps_take_every_kind_of_target) {
   const uint8_t *increment = install();
   for (unsigned form = 0; form < 4; form++) {
     begin_function();
-    LirLabel tail = lir_new_label(lir), conditional = lir_new_label(lir);
+    LirLabel tail = lir_new_label(lir);
     lir_call(lir, target_in_form(form, increment));
     lir_call_label(lir, tail);
-    lir_call_label(lir, conditional);
     lir_call_c(lir, target_in_form(form, (void *)llabs));
     lir_leave_to_c(lir);
     lir_bind(lir, tail);
     lir_jump_to(lir, target_in_form(form, increment));
-    lir_bind(lir, conditional);
-    lir_branch(lir, LIR_LT, LIR_R(0), lir_imm(0), lir_label_at(lir, increment));
-    lir_trap(lir);
-    assert_int_equal(lir_label_at(lir, increment), lir_label_at(lir, increment));
-    assert_int_equal(run(-10), 7);
+    assert_int_equal(run(-10), 8);
   }
 }
 
 TEST(the_link_is_the_address_after_the_call) {
+  lir_reset(lir);
+  answer(lir_imm(5));
+  shared->words[1] = (uintptr_t)install();
   begin_function();
-  LirLabel callee = lir_new_label(lir), elsewhere = lir_new_label(lir),
-           dropper = lir_new_label(lir);
+  LirLabel callee = lir_new_label(lir);
   lir_call_label(lir, callee);
   LirLabel after = lir_here(lir);
   lir_trap(lir);
-  lir_bind(lir, callee);
-  lir_read_link(lir, LIR_R(1));
-  lir_store(lir, LIR_I64, LIR_R(1), lir_absolute(&shared->words[0]));
-  lir_save_link(lir, lir_absolute(&shared->words[1]));
-  lir_label_address(lir, LIR_R(1), elsewhere);
-  lir_store(lir, LIR_I64, LIR_R(1), lir_absolute(&shared->words[2]));
-  lir_restore_link(lir, lir_absolute(&shared->words[2]));
-  lir_return(lir);
-  lir_bind(lir, dropper);
-  lir_drop_link(lir);
-  answer(lir_imm(5));
   lir_align(lir, 32);
-  lir_bind(lir, elsewhere);
-  lir_call_label(lir, dropper);
+  lir_bind(lir, callee);
+  lir_save_link(lir, lir_absolute(&shared->words[0]));
+  lir_restore_link(lir, lir_absolute(&shared->words[1]));
+  lir_return(lir);
   uint8_t *code = install();
   assert_int_equal(((int64_t(*)(void))code)(), 5);
   assert_int_equal(shared->words[0], code + lir_label_offset(lir, after));
-  assert_int_equal(shared->words[1], shared->words[0]);
-  assert_int_equal(shared->words[2], code + lir_label_offset(lir, elsewhere));
-  assert_int_equal(shared->words[2] % 32, 0);
-}
-
-static void emit_padding(unsigned count) {
-  for (unsigned i = 0; i < count; i++) lir_patch_point(lir);
+  assert_int_equal(lir_label_offset(lir, callee) % 32, 0);
 }
 
 // The paddings put labels on both sides of each limit: 128 bytes, 32 KB and 1 MB.
 TEST(branches_reach_any_distance) {
-  static const unsigned paddings[] = {0, 20, 22, 24, 26, 8184, 8188, 8192, 262136, 262146};
+  static const unsigned paddings[] = {0, 100, 110, 120, 130, 8184, 8188, 8192, 262136, 262146};
   for (size_t i = 0; i < sizeof paddings / sizeof *paddings; i++) {
     begin_function();
     LirLabel labels[6];
@@ -302,9 +284,8 @@ TEST(branches_reach_any_distance) {
     lir_branch(lir, LIR_GT, LIR_R(0), lir_imm(3), labels[2]);
     lir_trap(lir);
     lir_bind(lir, labels[3]);
-    lir_label_address(lir, LIR_R(1), labels[4]);
-    lir_jump_to(lir, lir_reg(LIR_R(1)));
-    emit_padding(paddings[i]);
+    lir_jump(lir, labels[4]);
+    for (unsigned k = 0; k < paddings[i]; k++) lir_trap(lir);
     lir_bind(lir, labels[0]);
     lir_branch(lir, LIR_NE, LIR_R(0), lir_imm(0), labels[1]);
     lir_bind(lir, labels[5]);
@@ -338,21 +319,6 @@ TEST(cold_paths_nest_and_follow_the_hot_code) {
   assert_int_equal(run(6), 42);
   assert_true(lir_label_offset(lir, back) < lir_label_offset(lir, cold));
   assert_true(lir_label_offset(lir, cold) < lir_label_offset(lir, colder));
-}
-
-TEST(a_patch_point_is_redirected) {
-  begin_function();
-  LirLabel point = lir_here(lir);
-  lir_patch_point(lir);
-  answer(lir_imm(1));
-  LirLabel other = lir_here(lir);
-  answer(lir_imm(2));
-  uint8_t *code = install();
-  assert_int_equal(((int64_t(*)(void))code)(), 1);
-  assert_false(code_zone_redirect(zone, code + lir_label_offset(lir, point), shared));
-  assert_true(code_zone_redirect(zone, code + lir_label_offset(lir, point),
-                                 code + lir_label_offset(lir, other)));
-  assert_int_equal(((int64_t(*)(void))code)(), 2);
 }
 
 static sigjmp_buf trapped;
@@ -454,7 +420,6 @@ int main(void) {
       cmocka_unit_test(the_link_is_the_address_after_the_call),
       cmocka_unit_test(branches_reach_any_distance),
       cmocka_unit_test(cold_paths_nest_and_follow_the_hot_code),
-      cmocka_unit_test(a_patch_point_is_redirected),
       cmocka_unit_test(a_trap_raises_a_signal),
       cmocka_unit_test(c_receives_its_arguments_on_an_aligned_stack),
       cmocka_unit_test(a_stub_calls_c_and_changes_only_its_result),

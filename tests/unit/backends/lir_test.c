@@ -17,7 +17,7 @@ enum { X0 = LIR_R(0), X1, D0 = LIR_F(0) };
 TEST(the_checker_names_bad_operands) {
   LirOperand m = lir_mem(X1, -8);
   REJECT(lir_neg(lir, LIR_R(23), X0), "neg register 26, x0: a general register is needed");
-  REJECT(lir_fneg(lir, D0, X0), "fneg d0, x0: a float register is needed");
+  REJECT(lir_fabs(lir, D0, X0), "fabs d0, x0: a float register is needed");
   REJECT(lir_load(lir, LIR_F64, X0, m), "load.f64 x0, [x1-8]: the register does not suit the type");
   REJECT(lir_store(lir, LIR_U8, X0, lir_reg(X1)), "store.u8 x0, x1: a memory operand is needed");
   REJECT(lir_move(lir, X0, lir_indexed(X0, X1, 4, 1)), "move x0, [x0+x1<<4+1]: illegal operand");
@@ -25,7 +25,7 @@ TEST(the_checker_names_bad_operands) {
   REJECT(lir_add(lir, X0, X0, lir_shifted(X1, LIR_LEFT, 64)),
          "add x0, x0, x1 shl 64: illegal operand");
   REJECT(lir_extract(lir, X0, X0, 60, 5), "extract x0, x0, 60, 5: the bit field is out of range");
-  REJECT(lir_extend(lir, LIR_F32, X0, X0), "extend.f32 x0, x0: illegal type");
+  REJECT(lir_add_memory(lir, LIR_F32, m, 1), "add_memory.f32 [x1-8], 1: illegal type");
   REJECT(lir_count_down(lir, LIR_U8, at(FAR), 1, top()),
          "count_down.u8 [0x7f1234567000], 1, L1: illegal type");
   REJECT(lir_load_pair(lir, X0, X0, m), "load_pair x0, x0, [x1-8]: both words go to one register");
@@ -43,7 +43,7 @@ TEST(the_checker_follows_labels_and_the_link) {
   REJECT(lir_jump(lir, lir_new_label(lir)), "jump L1: the label is not bound");
   REJECT(lir_bind(lir, top()), "label L1: the label is bound twice");
   REJECT(lir_begin_cold(lir), "a cold path is not ended");
-  REJECT((lir_drop_link(lir), lir_return(lir)), "return: no link is pending");
+  REJECT((lir_save_link(lir, lir_mem(X1, 0)), lir_return(lir)), "return: no link is pending");
   REJECT((lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG), lir_call_c(lir, lir_reg(X0))),
          "call_c x0: a link is still pending");
 }

@@ -72,8 +72,7 @@ static uint64_t edge_double(Model *model) {
 }
 
 bool model_covers(LirOpcode opcode) {
-  return (opcode >= LIR_MOVE && opcode <= LIR_BRANCH_MEMORY && opcode != LIR_LABEL_ADDRESS) ||
-         opcode >= LIR_FMOVE;
+  return (opcode >= LIR_MOVE && opcode <= LIR_BRANCH_MEMORY) || opcode >= LIR_FMOVE;
 }
 
 // ---- Execution
@@ -210,9 +209,6 @@ bool model_execute(const Model *model, ModelState *state, const LirInstruction *
     case LIR_MUL:
       *d = a * b;
       break;
-    case LIR_MUL_HIGH:
-      *d = (uint64_t)((__int128)sa * sb >> 64);
-      break;
     case LIR_MUL_HIGH_UNSIGNED:
       *d = (uint64_t)((unsigned __int128)a * b >> 64);
       break;
@@ -239,15 +235,8 @@ bool model_execute(const Model *model, ModelState *state, const LirInstruction *
     case LIR_NOT:
       *d = ~a;
       break;
-    case LIR_CLZ:
-      *d = a == 0 ? 64 : (uint64_t)__builtin_clzll(a);
-      break;
-    case LIR_EXTEND:
-      *d = as_type(a, in->type);
-      break;
     case LIR_EXTRACT:
-    case LIR_EXTRACT_SIGNED:
-      *d = extend(a >> lir_field_low(in), lir_field_width(in), in->opcode == LIR_EXTRACT_SIGNED);
+      *d = extend(a >> lir_field_low(in), lir_field_width(in), false);
       break;
     case LIR_ADD_OVERFLOW:
       state->branched = __builtin_add_overflow(sa, sb, (int64_t *)d);
@@ -296,12 +285,6 @@ bool model_execute(const Model *model, ModelState *state, const LirInstruction *
       break;
     case LIR_FABS:
       *d = as_bits(fabs(x));
-      break;
-    case LIR_FNEG:
-      *d = as_bits(-x);
-      break;
-    case LIR_FFLOOR:
-      *d = as_bits(floor(x));
       break;
     case LIR_INT_TO_FLOAT:
       *d = as_bits((double)sa);

@@ -32,7 +32,6 @@ TEST(integers) {
   EXPECT(lir_sub(lir, RAX, RDI, lir_reg(RAX)), "mov r11, rax; mov rax, rdi; sub rax, r11");
   EXPECT(lir_xor(lir, RAX, RAX, lir_mem(RBP, 0)), "xor rax, [rbp]");
   EXPECT(lir_mul(lir, RAX, RDI, lir_reg(RAX)), "imul rax, rdi");
-  EXPECT(lir_mul_high(lir, RDX, RAX, lir_reg(R8)), "push rax; imul r8; pop rax");
   EXPECT(lir_mul_high_unsigned(lir, RDX, RAX, lir_reg(R8)), "push rax; mul r8; pop rax");
   EXPECT(lir_div(lir, RAX, RAX, lir_reg(R8)), "push rdx; cqo; idiv r8; pop rdx");
   EXPECT(lir_shl(lir, RAX, RAX, lir_reg(RCX)), "shl rax, cl");
@@ -41,8 +40,6 @@ TEST(integers) {
   EXPECT(lir_ror(lir, RAX, RAX, lir_imm(4)), "ror rax, 0x04");
   EXPECT(lir_neg(lir, R8, R8), "neg r8");
   EXPECT(lir_not(lir, RAX, RAX), "not rax");
-  EXPECT(lir_clz(lir, RAX, RDI), "bsr r11, rdi; mov eax, 0x7F; cmovnz rax, r11; xor eax, 0x3F");
-  EXPECT(lir_extend(lir, LIR_S8, RAX, RSI), "movsx rax, sil");
   EXPECT(lir_extract(lir, RAX, RAX, 24, 5), "shr rax, 0x18; and eax, 0x1F");
   EXPECT(lir_add_overflow(lir, RAX, RAX, lir_imm(8), top()), "add rax, 0x08; jo " TOP);
   EXPECT(lir_select(lir, LIR_BELOW, RAX, RDI, lir_reg(RSI), RDX, RAX),
@@ -96,7 +93,6 @@ TEST(memory) {
   EXPECT(lir_address(lir, RAX, at(CODE + 0x7fffffc0)), "mov r11, 0x107FFFFFC0; mov rax, r11");
   EXPECT(lir_move(lir, RAX, lir_mem(RBX, 0x80000000)),
          "mov r11d, 0x80000000; mov rax, [rbx+r11*1]");
-  EXPECT(lir_label_address(lir, R8, top()), "lea r8, [" TOP "]");
 }
 
 TEST(floats) {
@@ -108,8 +104,6 @@ TEST(floats) {
   EXPECT(lir_fdiv(lir, XMM0, XMM0, XMM1), "divsd xmm0, xmm1");
   EXPECT(lir_fsqrt(lir, XMM0, XMM0), "sqrtsd xmm0, xmm0");
   EXPECT(lir_fabs(lir, XMM0, XMM1), "pcmpeqd xmm0, xmm0; psrlq xmm0, 0x01; andps xmm0, xmm1");
-  EXPECT(lir_fneg(lir, XMM0, XMM0), "pcmpeqd xmm15, xmm15; psllq xmm15, 0x3F; xorps xmm0, xmm15");
-  EXPECT(lir_ffloor(lir, XMM14, XMM14), "roundsd xmm14, xmm14, 0x09");
   EXPECT(lir_int_to_float(lir, XMM0, R8), "xorps xmm0, xmm0; cvtsi2sd xmm0, r8");
   EXPECT(lir_float_to_int(lir, R8, XMM1), "cvttsd2si r8, xmm1");
   EXPECT(lir_float_to_bits(lir, R8, XMM1), "movq r8, xmm1");
@@ -137,17 +131,16 @@ TEST(branches_and_calls) {
   EXPECT(lir_jump_to(lir, lir_reg(R8)), "jmp r8");
   EXPECT(lir_call_c(lir, lir_imm(FAR)), "mov r11, 0x7F1234567000; call r11");
   EXPECT((lir_save_link(lir, m), lir_restore_link(lir, m)), "pop [rbp+0x08]; push [rbp+0x08]");
-  EXPECT((lir_read_link(lir, RAX), lir_drop_link(lir)), "mov rax, [rsp]; pop r11");
   EXPECT(lir_leave_to_c(lir),
          "add rsp, 0x08; pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp; ret");
 }
 
 TEST(padding_of_every_length) {
   for (unsigned used = 1; used < 16; used++) {
-    for (unsigned i = 0; i < used; i++) lir_trap(lir);
+    pad(used);
     lir_align(lir, 16);
     lir_jump(lir, top());
-    assert_string_equal(encoding_text() + 6 * used, "jmp 0x0000001000000010");
+    assert_string_equal(encoding_text(), "jmp 0x0000001000000010");
   }
 }
 
@@ -156,8 +149,7 @@ static void check_branch(bool conditional, bool forward, unsigned distance, unsi
   LirLabel label = forward ? lir_new_label(lir) : top();
   for (unsigned step = 0; step < 2; step++) {
     if (forward == (step == 1)) {
-      pad(distance / 5 * 5);
-      for (unsigned i = 0; i < distance % 5; i++) lir_trap(lir);
+      pad(distance);
     } else if (conditional) {
       lir_branch32(lir, LIR_EQ, RAX, lir_imm(0), label);
     } else {

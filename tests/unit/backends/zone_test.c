@@ -58,7 +58,6 @@ static int tear_down(void **state) {
 static uint8_t *install_sized(unsigned instructions, void *owner) {
   static int64_t serial;
   lir_reset(lir);
-  lir_patch_point(lir);
   for (unsigned i = 0; i < instructions; i++) lir_move(lir, LIR_R(0), lir_imm(++serial % 1000));
   lir_return(lir);
   return code_zone_install(zone, lir, owner);
@@ -76,8 +75,6 @@ TEST(every_write_is_flushed) {
     assert_flushed(code);
     if (strcmp(lir_machine.name, "arm64") == 0)
       assert_true(bytes_cleared >= code_zone_code_size(zone, code));
-    assert_true(code_zone_redirect(zone, code, code));
-    assert_flushed(code);
     code_zone_free(zone, code);
   }
 }

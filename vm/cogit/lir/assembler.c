@@ -185,7 +185,3 @@ const uint8_t *lir_link(Lir *lir, uintptr_t address) {
     }
   }
 }
-
-size_t lir_encode_patch(uint8_t bytes[LIR_MAX_PATCH_SIZE], uintptr_t at, uintptr_t target) {
-  return backend_encode_patch(bytes, at, target);
-}

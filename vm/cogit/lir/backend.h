@@ -80,9 +80,6 @@ void backend_fill_fixup(const LirFixup *fixup, uint8_t *hole, uintptr_t address,
 
 void backend_fill_with_nops(uint8_t *bytes, size_t count);
 
-// A direct jump of the size of LIR_PATCH_POINT; answers that size.
-size_t backend_encode_patch(uint8_t *bytes, uintptr_t at, uintptr_t target);
-
 const char *backend_register_name(LirReg reg);
 
 // Describes the first instruction of `bytes` and answers its size. What it cannot decode, or all

@@ -5,8 +5,7 @@
 
 #include "vm/cogit/lir/assembly.h"
 
-// The last section holds the jumps behind lir_label_at, so it can be written from any other.
-enum { VENEER_SECTION = LIR_SECTION_COUNT - 1, MAX_COMMENT = 200 };
+enum { MAX_COMMENT = 200 };
 
 const LirOpcodeInfo lir_opcodes[LIR_OPCODE_COUNT] = {
 #define LIR_DESCRIBE(opcode, mnemonic, shape) {mnemonic, shape},
@@ -89,7 +88,7 @@ LirInstruction *lir_grow_section(Lir *lir) {
 }
 
 void lir_begin_cold(Lir *lir) {
-  if (++lir->section == &lir->sections[VENEER_SECTION]) {
+  if (++lir->section == &lir->sections[LIR_SECTION_COUNT]) {
     fputs("fresnel: cold paths are nested too deeply\n", stderr);
     abort();
   }
@@ -104,20 +103,6 @@ size_t lir_instruction_count(const Lir *lir) {
   size_t count = 0;
   for (size_t i = 0; i < LIR_SECTION_COUNT; i++) count += section_length(&lir->sections[i]);
   return count;
-}
-
-LirLabel lir_label_at(Lir *lir, const void *address) {
-  LirSection *veneers = &lir->sections[VENEER_SECTION];
-  for (size_t i = 0; i + 1 < section_length(veneers); i += 2) {
-    if (veneers->start[i + 1].operand.value == (int64_t)(uintptr_t)address)
-      return veneers->start[i].label;
-  }
-  LirSection *current = lir->section;
-  lir->section = veneers;
-  LirLabel label = lir_here(lir);
-  lir_jump_to(lir, lir_pointer(address));
-  lir->section = current;
-  return label;
 }
 
 void lir_add_comment(Lir *lir, const char *format, ...) {

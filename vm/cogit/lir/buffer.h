@@ -10,7 +10,7 @@ typedef struct {
   LirInstruction *start, *next, *limit;
 } LirSection;
 
-enum { LIR_SECTION_COUNT = 6 };
+enum { LIR_SECTION_COUNT = 5 };
 
 // The fields are private to this folder; they are here so that emitting can be inlined.
 typedef struct Lir {

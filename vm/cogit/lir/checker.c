@@ -137,12 +137,9 @@ static const char *check_link(const LirInstruction *in, LinkState *state) {
     case LIR_RESTORE_VOLATILE:
       return step_link(state, LINK_NONE, LINK_PENDING);
     case LIR_SAVE_LINK:
-    case LIR_DROP_LINK:
     case LIR_SAVE_VOLATILE:
     case LIR_ENTER_FROM_C:
       return step_link(state, LINK_PENDING, LINK_NONE);
-    case LIR_READ_LINK:
-      return step_link(state, LINK_PENDING, LINK_PENDING);
     case LIR_RETURN:
       return step_link(state, LINK_PENDING, LINK_UNKNOWN);
     case LIR_LEAVE_TO_C:

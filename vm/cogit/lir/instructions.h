@@ -23,9 +23,6 @@ static inline void lir_move(Lir *lir, LirReg d, LirOperand b) {
 static inline void lir_address(Lir *lir, LirReg d, LirOperand memory) {
   LIR_EMIT(LIR_ADDRESS, .d = d, .operand = memory);
 }
-static inline void lir_label_address(Lir *lir, LirReg d, LirLabel label) {
-  LIR_EMIT(LIR_LABEL_ADDRESS, .d = d, .label = label);
-}
 
 // The register is a float register for LIR_F32 and LIR_F64. On ARM64, consecutive 64-bit loads (or
 // stores) of adjacent words from one base become a pair by themselves, links included.
@@ -77,7 +74,6 @@ LIR_BINARY(lir_or, LIR_OR)
 LIR_BINARY(lir_xor, LIR_XOR)
 LIR_BINARY(lir_mul, LIR_MUL)
 // The upper 64 bits of the 128-bit product.
-LIR_BINARY(lir_mul_high, LIR_MUL_HIGH)
 LIR_BINARY(lir_mul_high_unsigned, LIR_MUL_HIGH_UNSIGNED)
 // Signed and truncating, as in C. A zero divisor and INT64_MIN / -1 must not reach them.
 LIR_BINARY(lir_div, LIR_DIV)
@@ -98,19 +94,10 @@ static inline void lir_unary(Lir *lir, LirOpcode opcode, LirReg d, LirReg a) {
   static inline void name(Lir *lir, LirReg d, LirReg a) { lir_unary(lir, opcode, d, a); }
 LIR_UNARY(lir_neg, LIR_NEG)
 LIR_UNARY(lir_not, LIR_NOT)
-// Leading zero bits; 64 for zero.
-LIR_UNARY(lir_clz, LIR_CLZ)
 
-// d = the low bits of `a`, extended as a load of `type` would.
-static inline void lir_extend(Lir *lir, LirType type, LirReg d, LirReg a) {
-  LIR_EMIT(LIR_EXTEND, .type = (uint8_t)type, .d = d, .a = a);
-}
 // d = `width` bits of `a` from bit `low`, where width >= 1 and low + width <= 64.
 static inline void lir_extract(Lir *lir, LirReg d, LirReg a, unsigned low, unsigned width) {
   LIR_EMIT(LIR_EXTRACT, .d = d, .a = a, .immediate = low | width << 8);
-}
-static inline void lir_extract_signed(Lir *lir, LirReg d, LirReg a, unsigned low, unsigned width) {
-  LIR_EMIT(LIR_EXTRACT_SIGNED, .d = d, .a = a, .immediate = low | width << 8);
 }
 
 // d = a OP b, and branch on signed overflow. `d` then holds the wrapped result, so when d == a
@@ -160,7 +147,7 @@ static inline void lir_jump_to(Lir *lir, LirOperand target) {
 //
 // The native stack pointer stays on the C stack, and generated code keeps nothing there. A call
 // leaves its return address as the *pending link* (ARM64's lr, the top of x86's stack). At most one
-// link is pending: it must be consumed (saved, dropped or returned through) before the next call of
+// link is pending: it must be consumed (saved or returned through) before the next call of
 // any kind. All other instructions, jumps included, leave it pending. Calls change no register.
 
 static inline void lir_call_label(Lir *lir, LirLabel target) {
@@ -177,9 +164,6 @@ static inline void lir_save_link(Lir *lir, LirOperand memory) {
 static inline void lir_restore_link(Lir *lir, LirOperand memory) {
   LIR_EMIT(LIR_RESTORE_LINK, .operand = memory);
 }
-static inline void lir_drop_link(Lir *lir) { LIR_EMIT(LIR_DROP_LINK); }
-// Copies the link, which stays pending.
-static inline void lir_read_link(Lir *lir, LirReg d) { LIR_EMIT(LIR_READ_LINK, .d = d); }
 
 // ---- C
 
@@ -231,8 +215,6 @@ LIR_FBINARY(lir_fdiv, LIR_FDIV)
 LIR_UNARY(lir_fmove, LIR_FMOVE)
 LIR_UNARY(lir_fsqrt, LIR_FSQRT)
 LIR_UNARY(lir_fabs, LIR_FABS)
-LIR_UNARY(lir_fneg, LIR_FNEG)
-LIR_UNARY(lir_ffloor, LIR_FFLOOR)
 LIR_UNARY(lir_int_to_float, LIR_INT_TO_FLOAT)
 // Truncates. What lies beyond 64 bits gives INT64_MIN or INT64_MAX; a NaN gives anything.
 LIR_UNARY(lir_float_to_int, LIR_FLOAT_TO_INT)
@@ -251,8 +233,6 @@ static inline void lir_fbranch(Lir *lir, LirCondition condition, LirReg a, LirRe
 static inline void lir_align(Lir *lir, unsigned bytes) { LIR_EMIT(LIR_ALIGN, .immediate = bytes); }
 // Raises SIGTRAP or SIGILL.
 static inline void lir_trap(Lir *lir) { LIR_EMIT(LIR_TRAP); }
-// One no-op that code_zone_redirect can later turn into a jump.
-static inline void lir_patch_point(Lir *lir) { LIR_EMIT(LIR_PATCH_POINT); }
 
 #undef LIR_BINARY
 #undef LIR_UNARY

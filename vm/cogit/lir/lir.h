@@ -32,9 +32,6 @@ void lir_set_listing(Lir *lir, bool on);
 // Makes lir_assemble run lir_check, and abort with its message. At first on unless NDEBUG.
 void lir_set_checking(Lir *lir, bool on);
 
-// A label that stands for a fixed address, so that conditional branches can reach a stub.
-LirLabel lir_label_at(Lir *lir, const void *address);
-
 // Shown in the listing; free when the listing is off.
 #define lir_comment(lir, ...) ((lir)->listing ? lir_add_comment(lir, __VA_ARGS__) : (void)0)
 void lir_add_comment(Lir *lir, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -51,10 +48,6 @@ uint32_t lir_label_offset(const Lir *lir, LirLabel label);
 void lir_set_pool(Lir *lir, const void *pool);
 // After assembly: the bytes to be placed at `address`, which is 64-byte aligned.
 const uint8_t *lir_link(Lir *lir, uintptr_t address);
-
-// The bytes that turn the lir_patch_point at `at` into a jump to `target`; answers their count.
-enum { LIR_MAX_PATCH_SIZE = 8 };
-size_t lir_encode_patch(uint8_t bytes[LIR_MAX_PATCH_SIZE], uintptr_t at, uintptr_t target);
 
 // After linking with the listing on: comments, abstract instructions and their machine code.
 void lir_print_listing(const Lir *lir, FILE *out);

@@ -22,10 +22,8 @@
   X(COMMENT, "comment", "")                        \
   X(ALIGN, "align", "i")                           \
   X(TRAP, "trap", "")                              \
-  X(PATCH_POINT, "patch_point", "")                \
   X(MOVE, "move", "do")                            \
   X(ADDRESS, "address", "dm")                      \
-  X(LABEL_ADDRESS, "label_address", "dl")          \
   X(LOAD, "load", "tvm")                           \
   X(STORE, "store", "twm")                         \
   X(STORE_IMMEDIATE, "store_immediate", "tim")     \
@@ -39,7 +37,6 @@
   X(OR, "or", "dao")                               \
   X(XOR, "xor", "dao")                             \
   X(MUL, "mul", "dao")                             \
-  X(MUL_HIGH, "mul_high", "dao")                   \
   X(MUL_HIGH_UNSIGNED, "mul_high_unsigned", "dao") \
   X(DIV, "div", "dao")                             \
   X(REM, "rem", "dao")                             \
@@ -49,10 +46,7 @@
   X(ROR, "ror", "dar")                             \
   X(NEG, "neg", "da")                              \
   X(NOT, "not", "da")                              \
-  X(CLZ, "clz", "da")                              \
-  X(EXTEND, "extend", "tda")                       \
   X(EXTRACT, "extract", "dax")                     \
-  X(EXTRACT_SIGNED, "extract_signed", "dax")       \
   X(ADD_OVERFLOW, "add_overflow", "daol")          \
   X(SUB_OVERFLOW, "sub_overflow", "daol")          \
   X(MUL_OVERFLOW, "mul_overflow", "daol")          \
@@ -67,8 +61,6 @@
   X(RETURN, "return", "")                          \
   X(SAVE_LINK, "save_link", "m")                   \
   X(RESTORE_LINK, "restore_link", "m")             \
-  X(DROP_LINK, "drop_link", "")                    \
-  X(READ_LINK, "read_link", "d")                   \
   X(CALL_C, "call_c", "j")                         \
   X(ENTER_FROM_C, "enter_from_c", "")              \
   X(LEAVE_TO_C, "leave_to_c", "")                  \
@@ -82,8 +74,6 @@
   X(FDIV, "fdiv", "DAf")                           \
   X(FSQRT, "fsqrt", "DA")                          \
   X(FABS, "fabs", "DA")                            \
-  X(FNEG, "fneg", "DA")                            \
-  X(FFLOOR, "ffloor", "DA")                        \
   X(FBRANCH, "fbranch", "!Afl")                    \
   X(INT_TO_FLOAT, "int_to_float", "Da")            \
   X(FLOAT_TO_INT, "float_to_int", "dA")            \

@@ -154,8 +154,5 @@ static inline LirOperand lir_pool(uint32_t offset) {
 }
 
 static inline bool lir_is_memory(LirOperand operand) { return operand.kind >= LIR_OPERAND_MEMORY; }
-static inline bool lir_operand_uses(LirOperand operand, LirReg reg) {
-  return operand.reg == reg || operand.index == reg;
-}
 
 #endif

@@ -66,12 +66,6 @@ void code_zone_free(CodeZone *zone, const uint8_t *code) {
   if (code != NULL) extents_free(&zone->code, code_extent(zone, code));
 }
 
-bool code_zone_redirect(CodeZone *zone, uint8_t *at, const void *target) {
-  if (code_extent(zone, at) == NULL || code_extent(zone, target) == NULL) return false;
-  uint8_t jump[LIR_MAX_PATCH_SIZE];
-  return code_memory_write(at, jump, lir_encode_patch(jump, (uintptr_t)at, (uintptr_t)target));
-}
-
 void *code_zone_owner(const CodeZone *zone, const void *address) {
   const Extent *extent = code_extent(zone, address);
   return extent != NULL ? extent->owner : NULL;

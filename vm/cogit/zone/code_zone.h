@@ -29,8 +29,6 @@ uint8_t *code_zone_install(CodeZone *zone, Lir *lir, void *owner);
 // Takes what code_zone_install answered. The bytes stay as they are until the next installation, so
 // code may be freed by C that it called, if nothing is installed before it has been left.
 void code_zone_free(CodeZone *zone, const uint8_t *code);
-// Turns the lir_patch_point at `at` into a jump to `target`, in the zone. False if refused.
-bool code_zone_redirect(CodeZone *zone, uint8_t *at, const void *target);
 
 // The owner of the code that holds `address`, in constant time; NULL for any other address.
 // The address just past the last instruction still counts, since it may be a return address.
