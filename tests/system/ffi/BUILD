@@ -6,7 +6,11 @@ system_test(
     tags = ["threads"],
 )
 
-system_test(name = "libgit2_test")
+# qemu does not redirect a probe for a file into its sysroot.
+system_test(
+    name = "libgit2_test",
+    tags = ["native"],
+)
 
 system_test(
     name = "names_test",

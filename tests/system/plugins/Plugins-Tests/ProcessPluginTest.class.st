@@ -5,6 +5,11 @@ Class {
 	#package : 'Plugins-Tests'
 }
 
+{ #category : 'support' }
+ProcessPluginTest >> isEmulated [
+	^ ((Smalltalk environmentAt: 'RUN') ifNil: [ '' ]) notEmpty
+]
+
 { #category : 'calling' }
 ProcessPluginTest >> module [
 	^ 'UnixOSProcessPlugin'
@@ -84,6 +89,8 @@ ProcessPluginTest >> testAChildGetsItsArgumentsEnvironmentAndFolder [
 
 { #category : 'tests' }
 ProcessPluginTest >> testAChildThatCannotStartSaysWhy [
+	"qemu's posix_spawn cannot tell the parent that exec failed."
+	self isEmulated ifTrue: [ ^ self ].
 	self assert: ((self outputOf: [ :pipe |
 		self start: #( '/no/such' ) streams: { nil. nil. pipe } environment: nil in: nil ] status: 255 << 8)
 			includesSubstring: 'cannot run /no/such: No such file')
@@ -202,7 +209,9 @@ ProcessPluginTest >> testAChildsEndIsSignalledAndItsStatusKept [
 
 { #category : 'tests' }
 ProcessPluginTest >> testAForkedImageHasItsOwnTimerAndSeesItsParentsLocks [
+	"qemu aborts when the child of a program with threads starts one."
 	| file parent |
+	self isEmulated ifTrue: [ ^ self ].
 	file := self file: 'Open' with: #( 'locked' true ).
 	parent := self call: 'GetPid'.
 	self write: 'once' to: file.
