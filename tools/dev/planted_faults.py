@@ -27,7 +27,7 @@ FAULTS = [
           "(uint64_t)slot) = 1;", "(uint64_t)slot) = 0;",
           "//tests/matrix:interpreter"),
     Fault("machine code has no write barrier", "vm/cogit/objects/barrier.c",
-          "lir_call(lir, lir_pointer(stubs->remember));", "",
+          "lir_call(lir, lir_pointer(stubs->remember));", "(void)stubs;",
           "//tests/matrix:baseline"),
     Fault("inline caches outlive a redefinition", "vm/runtime/sends/lookup.c",
           "  send_sites_unlink_selector(vm, selector);", "", "//tests/matrix:baseline"),
