@@ -9,7 +9,15 @@ enum { MOST_ELEMENTS = 64 };
 
 static Vm *debugged_vm;
 
-void debugger_attach(Vm *vm) { debugged_vm = vm; }
+// Nothing in the VM calls them, and the linker drops what nothing refers to.
+static void (*volatile for_debuggers[3])(void);
+
+void debugger_attach(Vm *vm) {
+  debugged_vm = vm;
+  for_debuggers[0] = (void (*)(void))debugger_print_object;
+  for_debuggers[1] = debugger_print_stack;
+  for_debuggers[2] = debugger_print_all_stacks;
+}
 
 static bool is_ready(void) {
   if (!debugged_vm) fputs("No image is loaded yet.\n", stderr);
