@@ -6,6 +6,7 @@ fresnel_library(
     hdrs = ["command_line.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
+        "//vm/cogit/optimizer/passes:list",
         "//vm/runtime",
         "//vm/snapshot",
     ],

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/cogit/optimizer/passes/list.h"
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { DEFAULT_STRESS_INTERVAL = 1000 };
@@ -110,9 +112,20 @@ static bool add_trace(VmOptions *options, Text topic) {
   static const Flag flags[] = {
       {"optimizer", TRACE_OPTIMIZER},
       {"deoptimization", TRACE_DEOPTIMIZATION},
+      {"passes", TRACE_PASSES},
       {NULL, 0},
   };
   return set_flag(flags, topic, &options->trace);
+}
+
+static bool skip_pass(VmOptions *options, Text name) {
+  static const Flag flags[] = {
+#define X(pass) {#pass, 1U << PASS_##pass},
+      OPTIMIZER_PASSES(X)
+#undef X
+          {NULL, 0},
+  };
+  return set_flag(flags, name, &options->skipped_passes);
 }
 
 static bool set_tier(VmOptions *options, const char *name) {
@@ -142,6 +155,7 @@ typedef enum OptionId {
   OPTION_STRESS,
   OPTION_STATS,
   OPTION_TRACE,
+  OPTION_SKIP_PASSES,
   OPTION_PERF_MAP,
   OPTION_DISASSEMBLE,
 } OptionId;
@@ -179,7 +193,10 @@ static const Option known_options[] = {
      "a list of gc, gc:N, verify, compile, optimize, deoptimize, drafts, tiny-code, tiny-stacks, "
      "events, effects and all"},
     {"stats", OPTION_STATS, NULL},
-    {"trace", OPTION_TRACE, "a list of optimizer and deoptimization"},
+    {"trace", OPTION_TRACE, "a list of optimizer, deoptimization and passes"},
+#define X(name) " " #name
+    {"skip-passes", OPTION_SKIP_PASSES, "a list, with commas, of" OPTIMIZER_PASSES(X)},
+#undef X
     {"perf-map", OPTION_PERF_MAP, NULL},
     {"disassemble", OPTION_DISASSEMBLE, "a method such as 'Integer>>benchFib'"},
 };
@@ -238,6 +255,8 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       break;
     case OPTION_TRACE:
       return for_each_element(options, value, add_trace);
+    case OPTION_SKIP_PASSES:
+      return for_each_element(options, value, skip_pass);
     case OPTION_PERF_MAP:
       options->write_perf_map = true;
       break;
@@ -371,7 +390,8 @@ void command_line_print_usage(FILE *out) {
       "  --logLevel=N             1 (errors) to 5 (everything)\n"
       "  --maxFramesToLog=N       the depth of printed stacks\n"
       "  --stats                  print times, compilations and collections at exit\n"
-      "  --trace=TOPIC,...        optimizer, deoptimization\n"
+      "  --trace=TOPIC,...        optimizer, deoptimization, passes\n"
+      "  --skip-passes=PASS,...   leave out these of the optimiser's passes\n"
       "  --disassemble=METHOD     show the machine code of 'Class>>selector'\n"
       "  --perf-map               let perf name Smalltalk methods\n"
       "  --stress=MODE,...        test the VM: gc[:N], verify, compile, optimize, deoptimize,\n"

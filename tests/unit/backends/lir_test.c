@@ -31,7 +31,7 @@ TEST(the_checker_names_bad_operands) {
   REJECT(lir_load_pair(lir, X0, X0, m), "load_pair x0, x0, [x1-8]: both words go to one register");
   REJECT(lir_align(lir, 24), "align 24: the alignment is not a power of two up to 64");
   REJECT(lir_select(lir, LIR_FLT, X0, X0, lir_imm(1), X0, X1),
-         "select.lt x0, x0, 1, x0, x1: an integer condition is needed");
+         "select.flt x0, x0, 1, x0, x1: an integer condition is needed");
   REJECT(lir_fbranch(lir, LIR_LT, D0, D0, top()),
          "fbranch.lt d0, d0, L1: a float condition is needed");
   REJECT(lir_branch_memory(lir, LIR_EQ, LIR_S8, m, 128, top()),

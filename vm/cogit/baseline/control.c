@@ -34,6 +34,12 @@ void translator_call_stub(Translator *translator, const void *stub, const Instru
   translator_resume_at(translator, send + 1, true);
 }
 
+static void count(Translator *translator, const uint32_t *counter) {
+  if (translator->gathers_feedback) {
+    lir_add_memory(translator->lir, LIR_U32, translator_data(translator, counter), 1);
+  }
+}
+
 // The key is read from the site at each send, so relinking needs no change to the code.
 static void call_through_first_entry(Translator *translator, const Instruction *send) {
   Lir *lir = translator->lir;
@@ -42,6 +48,7 @@ static void call_through_first_entry(Translator *translator, const Instruction *
   emit_branch_if_immediate(lir, REG_RECEIVER, other);
   emit_object_class_index(lir, REG_CLASS_INDEX, REG_RECEIVER, false);
   lir_branch32(lir, LIR_NE, REG_CLASS_INDEX, key, other);
+  count(translator, &send->site->count);
   lir_load(lir, LIR_I64, REG_ROUTINE, translator_data(translator, &send->site->target));
   address_callee(translator, send);
   lir_call(lir, ROUTINE_FIELD(REG_ROUTINE, entry));
@@ -147,12 +154,6 @@ const Instruction *translator_following_jump(const Instruction *instruction) {
                  !next->is_jump_target
              ? next
              : NULL;
-}
-
-static void count(Translator *translator, const uint32_t *counter) {
-  if (translator->gathers_feedback) {
-    lir_add_memory(translator->lir, LIR_U32, translator_data(translator, counter), 1);
-  }
 }
 
 void translator_finish_condition(Translator *translator, const Instruction *jump,

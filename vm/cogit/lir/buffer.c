@@ -7,6 +7,13 @@
 
 enum { MAX_COMMENT = 200 };
 
+const char *const lir_type_names[] = {"u8", "s8", "u16", "s16", "u32", "s32", "i64", "f32", "f64"};
+
+const char *const lir_condition_names[] = {
+    "eq",    "ne",       "lt",        "ge",           "gt",  "le",      "below",     "above_eq",
+    "above", "below_eq", "test_zero", "test_nonzero", "feq", "fne",     "flt",       "fnot_lt",
+    "fle",   "fnot_le",  "fgt",       "fnot_gt",      "fge", "fnot_ge", "unordered", "ordered"};
+
 const LirOpcodeInfo lir_opcodes[LIR_OPCODE_COUNT] = {
 #define LIR_DESCRIBE(opcode, mnemonic, shape) {mnemonic, shape},
     LIR_OPCODES(LIR_DESCRIBE)

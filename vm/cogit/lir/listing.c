@@ -67,15 +67,10 @@ static void append_operand(Text *text, LirOperand operand) {
 
 // Appends the field if it is part of the mnemonic.
 static bool append_suffix(Text *text, const LirInstruction *in, char field) {
-  static const char *const types[] = {"u8", "s8", "u16", "s16", "u32", "s32", "i64", "f32", "f64"};
-  static const char *const conditions[] = {
-      "eq",    "ne",       "lt",        "ge",           "gt", "le",     "below",     "above_eq",
-      "above", "below_eq", "test_zero", "test_nonzero", "eq", "ne",     "lt",        "not_lt",
-      "le",    "not_le",   "gt",        "not_gt",       "ge", "not_ge", "unordered", "ordered"};
   if (field == 't') {
-    append(text, ".%s", in->type <= LIR_F64 ? types[in->type] : "?");
+    append(text, ".%s", in->type <= LIR_F64 ? lir_type_names[in->type] : "?");
   } else if (field == '?' || field == '!') {
-    append(text, ".%s", in->condition <= LIR_FORDERED ? conditions[in->condition] : "?");
+    append(text, ".%s", in->condition <= LIR_FORDERED ? lir_condition_names[in->condition] : "?");
   } else {
     return false;
   }

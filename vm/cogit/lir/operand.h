@@ -56,6 +56,8 @@ typedef enum {
   LIR_F64,
 } LirType;
 
+extern const char *const lir_type_names[LIR_F64 + 1];
+
 static inline unsigned lir_type_log_size(LirType type) {
   return type == LIR_F32 ? 2 : type == LIR_F64 ? 3 : (unsigned)type / 2;
 }
@@ -91,6 +93,8 @@ typedef enum {
   LIR_FUNORDERED,
   LIR_FORDERED,
 } LirCondition;
+
+extern const char *const lir_condition_names[LIR_FORDERED + 1];
 
 static inline LirCondition lir_negate(LirCondition condition) {
   return (LirCondition)(condition ^ 1U);

@@ -7,8 +7,8 @@ fresnel_library(
         "//vm/cogit:__subpackages__",
     ],
     deps = [
-        "//vm/cogit",
-        "//vm/cogit/objects",
+        "//vm/cogit/optimizer/build",
+        "//vm/cogit/optimizer/codegen",
+        "//vm/cogit/optimizer/passes",
     ],
-    alwayslink = True,  # The forms of primitives register themselves.
 )

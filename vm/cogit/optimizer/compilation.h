@@ -7,10 +7,10 @@
 #ifndef VM_COGIT_OPTIMIZER_COMPILATION_H_
 #define VM_COGIT_OPTIMIZER_COMPILATION_H_
 
-#include "vm/cogit/optimizer/code.h"
+#include "vm/cogit/optimizer/deopt/code.h"
 
 // Leaves code, a draft, or neither if it gives up. There must be no draft yet. `frame` is as for
-// graph_build. Both functions renew the budget of the routine that they work on.
+// broker_for. Both functions renew the budget of the routine that they work on.
 void compilation_start(Vm *vm, Routine *routine, Frame *frame, const Instruction *loop_entry);
 
 void compilation_finish_draft(Vm *vm);

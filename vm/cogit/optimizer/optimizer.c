@@ -7,6 +7,8 @@
 #include "platform/clock.h"
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/optimizer/compilation.h"
+#include "vm/cogit/optimizer/deopt/deoptimize.h"
+#include "vm/cogit/optimizer/deopt/profile.h"
 #include "vm/cogit/pacing.h"
 
 // A routine with code for one of its loops comes back to ask for it this soon.
@@ -125,6 +127,7 @@ static void print_statistics(Vm *vm) {
           "optimized code: %" PRIu64 " bytes, %" PRIu64 " inlined sends, %" PRIu64
           " invalidations\n",
           s->code_bytes, s->inlined, s->invalidations);
+  fprintf(stderr, "compiled again for new feedback: %" PRIu64 "\n", s->reoptimizations);
   fprintf(stderr, "deoptimizations: %" PRIu64 "\n", total + s->contexts_demanded);
   for (uint32_t reason = 0; reason < REASON_COUNT; reason++) {
     if (s->deoptimizations[reason] != 0)
@@ -139,6 +142,7 @@ static const OptimizerInterface interface = {
     .hot_entry = hot_entry,
     .hot_loop = hot_loop,
     .describe = deoptimize_describe,
+    .activations_at = deoptimize_activations_at,
     .innermost_activation = deoptimize_innermost_activation,
     .outer_activation = deoptimize_outer_activation,
     .outermost_self = deoptimize_outermost_self,
@@ -150,6 +154,7 @@ static const OptimizerInterface interface = {
     .object_replaced = code_object_replaced,
     .release = code_release_routine,
     .release_all = code_release_all,
+    .drop_retired = code_drop_retired,
     .use_entry = use_entry,
     .evict_unused = code_evict_unused,
     .visit_code = code_visit_all,
@@ -164,7 +169,8 @@ void optimizer_install(Vm *vm) {
   optimizer->data = code_zone_allocate_data(vm->cogit->zone, sizeof(OptimizerData));
   optimizer->leave_stub =
       optimizer->data == NULL ? NULL : deoptimize_make_stub(vm, optimizer->data);
-  if (optimizer->leave_stub == NULL) {
+  optimizer->probe_stub = profile_make_stub(vm);
+  if (optimizer->leave_stub == NULL || optimizer->probe_stub == NULL) {
     free(optimizer);
     return;
   }

@@ -33,12 +33,13 @@ static void probe_extra_entries(Lir *lir, LirLabel miss) {
   lir_load(lir, LIR_I64, R(5), SITE_FIELD(extra));
   lir_branch(lir, LIR_EQ, R(5), lir_imm(0), miss);
   const LirLabel next = lir_here(lir);
-  lir_load(lir, LIR_I64, R(6), lir_mem(R(5), offsetof(CacheEntry, key)));
+  lir_load(lir, LIR_U32, R(6), lir_mem(R(5), offsetof(CacheEntry, key)));
   lir_add(lir, R(5), R(5), lir_imm(sizeof(CacheEntry)));
   lir_branch(lir, LIR_EQ, R(6), lir_imm(0), miss);
   lir_branch(lir, LIR_NE, R(6), lir_reg(REG_CLASS_INDEX), next);
-  call_routine_at(
-      lir, lir_mem(R(5), (int64_t)offsetof(CacheEntry, target) - (int64_t)sizeof(CacheEntry)));
+  const int64_t entry = -(int64_t)sizeof(CacheEntry);
+  lir_add_memory(lir, LIR_U32, lir_mem(R(5), entry + (int64_t)offsetof(CacheEntry, count)), 1);
+  call_routine_at(lir, lir_mem(R(5), entry + (int64_t)offsetof(CacheEntry, target)));
 }
 
 // As lookup_cache_index.
@@ -98,6 +99,7 @@ void stubs_emit_sends(StubWriter *writer) {
   emit_class_index(lir, REG_CLASS_INDEX, REG_RECEIVER);
   stub_mark(writer, "send with class", &stubs->send_with_class);
   lir_branch32(lir, LIR_NE, REG_CLASS_INDEX, SITE_FIELD(key), not_first);
+  lir_add_memory(lir, LIR_U32, SITE_FIELD(count), 1);
   call_routine_at(lir, SITE_FIELD(target));
   lir_bind(lir, not_first);
   lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(is_megamorphic), 0, polymorphic);

@@ -19,7 +19,8 @@ enum {
   EXIT_INTERRUPTED = 130,
   EXIT_TERMINATED = 143,
   // Those that can be served where no process may be switched.
-  EVENTS_WITHOUT_SWITCH = EVENT_COLLECT | EVENT_PRINT_STACKS | EVENT_TERMINATE | EVENT_PROFILE,
+  EVENTS_WITHOUT_SWITCH =
+      EVENT_COLLECT | EVENT_PRINT_STACKS | EVENT_TERMINATE | EVENT_PROFILE | EVENT_DROP_CODE,
 };
 
 typedef struct IndexList {
@@ -66,7 +67,8 @@ void events_destroy(Vm *vm) {
 void events_request(Vm *vm, Event event) {
   atomic_fetch_or(&vm->pending_events, (uint32_t)event);
   atomic_store(&vm->stack_limit, 0);
-  if (event != EVENT_COLLECT && event != EVENT_PROFILE) event_source_wake(vm->event_source);
+  if (event != EVENT_COLLECT && event != EVENT_PROFILE && event != EVENT_DROP_CODE)
+    event_source_wake(vm->event_source);
 }
 
 void events_signal_external(Vm *vm, uint32_t index) {
@@ -252,6 +254,7 @@ Oop events_check(Vm *vm) {
   if ((events & EVENT_PROFILE) != 0) vm->statistics.tier_samples[running_tier(vm)]++;
   if ((events & EVENT_PRINT_STACKS) != 0) diagnostics_print_all_stacks(vm, stderr);
   if ((events & EVENT_TERMINATE) != 0) vm_exit(vm, EXIT_TERMINATED);
+  if ((events & EVENT_DROP_CODE) != 0) vm->optimizer->drop_retired(vm);
   if ((uintptr_t)vm->frame >= vm->stacks->limit) {
     vm->statistics.stack_overflows++;
     stack_flush(vm, vm->stacks->current);

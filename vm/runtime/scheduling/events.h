@@ -22,6 +22,7 @@ typedef enum Event {
   EVENT_PROFILE = 1 << 9,       // --stats: counts which tier is running.
   EVENT_SAMPLE = 1 << 10,       // Signals vm->sample_semaphore.
   EVENT_FORWARDED_SIGNALS = 1 << 15,
+  EVENT_DROP_CODE = 1 << 20,  // The optimiser has replaced code that frames may still run.
 } Event;
 
 // From any thread, and from signal handlers. It wakes an idle VM.

@@ -24,7 +24,8 @@ typedef Oop (*PrimitiveFunction)(Vm *vm, Oop *args, uint32_t argument_count);
 enum { SITE_EXTRA_ENTRIES = 5 };
 
 typedef struct CacheEntry {
-  uint64_t key;  // A class index; 0 ends the list.
+  uint32_t key;    // A class index; 0 ends the list.
+  uint32_t count;  // Of the sends that machine code has made through it; it may wrap.
   Routine *target;
 } CacheEntry;
 
@@ -46,10 +47,11 @@ typedef struct SendSite {
   Oop selector;
   struct SendSite *next_chained;  // The sites, linked at some time, whose selectors hash alike.
   uint8_t argument_tags;
-  uint8_t is_chained;
-  uint8_t is_linked_super;
+  uint8_t is_chained : 1;
+  uint8_t is_linked_super : 1;
   uint8_t operation;         // The send's Operation.
   uint8_t special_selector;  // If that is OP_SEND_SPECIAL.
+  uint32_t count;            // The first entry's, as a CacheEntry's.
 } SendSite;
 
 typedef enum RoutineKind {
@@ -97,6 +99,7 @@ struct Routine {
   bool checks_literals;
   bool fits_contexts;  // It takes no field for granted that a Context keeps elsewhere, or lacks.
   bool is_dying;
+  bool has_hot_block;      // So it is optimised at its next call, however seldom that comes.
   uint8_t evicted_tiers;   // Bit (1 << tier): a full code zone has taken that code away.
   uint8_t short_cut;       // The interpreter's own.
   uint16_t closure_shape;  // Full blocks: see routine_closure_shape. Otherwise 0.

@@ -31,8 +31,8 @@ static void index_by_class(Vm *vm, SendSite *site, uint32_t class_index) {
   word_vector_push(&index->by_class[class_index], (uintptr_t)site);
 }
 
-static bool is_free_or_for(uint64_t key, uint32_t class_index) {
-  return key == 0 || (key & ~(uint64_t)CACHE_KEY_FLUSHED) == class_index;
+static bool is_free_or_for(uint32_t key, uint32_t class_index) {
+  return key == 0 || (key & ~CACHE_KEY_FLUSHED) == class_index;
 }
 
 // Answers whether the class has an entry now, and had none before.
@@ -48,7 +48,7 @@ static bool record(SendSite *site, uint32_t class_index, Routine *target) {
   for (uint32_t i = 0; site->extra != NULL && i < SITE_EXTRA_ENTRIES; i++) {
     if (is_free_or_for(site->extra[i].key, class_index)) {
       const bool is_new = site->extra[i].key == 0;
-      site->extra[i] = (CacheEntry){key, target};
+      site->extra[i] = (CacheEntry){key, site->extra[i].count, target};
       return is_new;
     }
   }
@@ -81,7 +81,7 @@ static void unlink_entries(SendSite *site, uint32_t class_index, const Routine *
   for (CacheEntry *entry = site->extra; entry != NULL && entry->key != 0; entry++) {
     if ((class_index == 0 || entry->key == class_index) &&
         (target == NULL || entry->target == target)) {
-      *entry = (CacheEntry){entry->key | CACHE_KEY_FLUSHED, NULL};
+      *entry = (CacheEntry){entry->key | CACHE_KEY_FLUSHED, entry->count, NULL};
     }
   }
 }
@@ -140,7 +140,7 @@ void send_sites_begin_sweep(Vm *vm) {
 
 // Entries are taken out and recorded again, without the dead classes and the dying targets.
 static void sweep_site(Vm *vm, SendSite *site) {
-  CacheEntry entries[1 + SITE_EXTRA_ENTRIES] = {{site->key, site->target}};
+  CacheEntry entries[1 + SITE_EXTRA_ENTRIES] = {{site->key, site->count, site->target}};
   if (site->extra != NULL) {
     memcpy(entries + 1, site->extra, SITE_EXTRA_ENTRIES * sizeof(CacheEntry));
     memset(site->extra, 0, SITE_EXTRA_ENTRIES * sizeof(CacheEntry));
@@ -148,11 +148,13 @@ static void sweep_site(Vm *vm, SendSite *site) {
   site->key = 0;
   site->target = NULL;
   site->is_chained = site->is_linked_super = false;
-  for (uint32_t i = 0; i <= SITE_EXTRA_ENTRIES && entries[i].key != 0; i++) {
-    const uint32_t class_index = (uint32_t)entries[i].key & ~CACHE_KEY_FLUSHED;
+  for (uint32_t i = 0, kept = 0; i <= SITE_EXTRA_ENTRIES && entries[i].key != 0; i++) {
+    const uint32_t class_index = entries[i].key & ~CACHE_KEY_FLUSHED;
     if (!heap_class_index_is_live(&vm->heap, class_index)) continue;
     Routine *target = entries[i].target;
     send_site_link(vm, site, class_index, target != NULL && !target->is_dying ? target : NULL);
+    *(kept == 0 ? &site->count : &site->extra[kept - 1].count) = entries[i].count;
+    kept++;
   }
 }
 

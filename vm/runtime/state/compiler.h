@@ -59,7 +59,12 @@ typedef struct OptimizerInterface {
 
   // The activations of a waiting optimised frame, outermost first. Answers how many.
   uint32_t (*describe)(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);
-  // The same, one at a time and without positions. The second takes a cursor above level 0.
+  // The routines that run at any address of optimised code, outermost first; answers how many.
+  // `owner` is the code's, in the zone. It reads only that code's tables, so a signal handler may
+  // ask.
+  uint32_t (*activations_at)(const void *owner, const void *address,
+                             Routine *routines[MAX_INLINING_DEPTH]);
+  // As `describe`, one at a time and without positions. The second takes a cursor above level 0.
   void (*innermost_activation)(Vm *vm, const Frame *frame, ActivationCursor *cursor);
   void (*outer_activation)(const Frame *frame, ActivationCursor *cursor);
   // A block's `self`, which its closure may no longer hold.
@@ -90,6 +95,8 @@ typedef struct OptimizerInterface {
   void (*release)(Vm *vm, Routine *routine);
   // Drop all optimised code.
   void (*release_all)(Vm *vm);
+  // Drop the code that is no longer entered. It asks for this with EVENT_DROP_CODE.
+  void (*drop_retired)(Vm *vm);
 
   // The code at which calls enter the routine, which counts as used from now on; or NULL.
   const void *(*use_entry)(Routine *routine);

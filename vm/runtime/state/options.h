@@ -21,12 +21,17 @@ typedef enum Stress {
   STRESS_EFFECTS = 1 << 7,  // Each C primitive is held to the effects that its row states.
 } Stress;
 
-typedef enum Trace { TRACE_OPTIMIZER = 1 << 0, TRACE_DEOPTIMIZATION = 1 << 1 } Trace;
+typedef enum Trace {
+  TRACE_OPTIMIZER = 1 << 0,
+  TRACE_DEOPTIMIZATION = 1 << 1,
+  TRACE_PASSES = 1 << 2
+} Trace;
 
 typedef struct VmOptions {
   Tier highest_tier;
-  uint32_t stress;  // Stress bits
-  uint32_t trace;   // Trace bits
+  uint32_t stress;          // Stress bits
+  uint32_t trace;           // Trace bits
+  uint32_t skipped_passes;  // A bit for each of the optimiser's
   HeapOptions heap;
   uint64_t code_zone_bytes;
   bool print_statistics;

@@ -1,0 +1,278 @@
+#include "vm/cogit/optimizer/codegen/emit_objects.h"
+
+static void load_class_index(Emitter *e, LirReg result, LirReg object) {
+  Vm *vm = e->vm;
+  const bool is_short = heap_class_index_end(&vm->heap) <= HEAP_FEW_CLASSES;
+  vm->compares_short_class_indices |= is_short;
+  emit_object_class_index(e->lir, result, object, is_short);
+}
+
+// The value's word of the frame, through `storage`; NULL if that is not in use.
+static const LirOperand *home_of(const Emitter *e, const Node *value, LirOperand *storage) {
+  *storage = frame_word(value->slot);
+  return node_is_variable(value) && set_has(e->now->in_slot, value->id) ? storage : NULL;
+}
+
+static void step_past_forwarder(Emitter *e, const Node *value, LirReg reg) {
+  LirOperand home;
+  emit_step_past_forwarder(e->lir, reg, home_of(e, value, &home));
+}
+
+// ---- Allocation
+
+static void allocate_with_inputs(Emitter *e, LirReg result) {
+  const Node *node = e->node;
+  emit_allocate(e->lir, e->stubs, result, node->header, e->scratch);
+  for (uint32_t i = 0; i < node->input_count; i++)
+    registers_store(e, node->inputs[i], slot_operand(result, i));
+}
+
+void objects_emit_allocate(Emitter *e) { allocate_with_inputs(e, registers_define(e, false)); }
+
+void objects_emit_ensure_context(Emitter *e) {
+  Lir *lir = e->lir;
+  const LirReg result = registers_define(e, false);
+  const LirLabel done = lir_new_label(lir);
+  lir_load(lir, LIR_I64, result, FRAME_FIELD(REG_FRAME, context));
+  lir_branch(lir, LIR_NE, result, lir_imm(0), done);
+  allocate_with_inputs(e, result);
+  lir_store(lir, LIR_I64, result, FRAME_FIELD(REG_FRAME, context));
+  lir_bind(lir, done);
+}
+
+void objects_emit_allocate_filled(Emitter *e) {
+  Lir *lir = e->lir;
+  const LirReg header = registers_use(e, e->node->inputs[0]);
+  const LirReg words = registers_use(e, e->node->inputs[1]);
+  const LirReg filler = registers_use(e, e->node->inputs[2]);
+  const LirReg result = registers_define(e, false);
+  emit_allocate_variable(lir, e->stubs, result, header, words, e->scratch);
+  lir_move(lir, e->scratch, lir_reg(words));
+  emit_fill_slots(lir, result, e->scratch, filler);
+}
+
+// ---- Floats
+
+void objects_emit_box_float(Emitter *e) {
+  Lir *lir = e->lir;
+  const LirReg value = registers_use(e, e->node->inputs[0]);
+  const LirReg result = registers_define(e, false);
+  const LirLabel must_be_boxed = lir_new_label(lir);
+  emit_small_float_from(lir, result, value, e->scratch, must_be_boxed);
+  const LirLabel done = lir_here(lir);
+
+  lir_begin_cold(lir);
+  lir_bind(lir, must_be_boxed);
+  emit_allocate(lir, e->stubs, result, fresh_header(CLASS_INDEX_BOXED_FLOAT, FORMAT_WORDS_32, 1),
+                e->scratch);
+  lir_store(lir, LIR_F64, value, slot_operand(result, 0));
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
+
+// A boxed float or, if the node accepts one, an integer that a double holds exactly.
+static void unbox_other(Emitter *e, LirReg result, LirReg object, LirLabel failure, LirLabel done) {
+  Lir *lir = e->lir;
+  if (e->node->accepts_integer) {
+    const LirLabel not_integer = lir_new_label(lir);
+    emit_branch_unless_integer(lir, object, not_integer);
+    lir_sar(lir, e->scratch, object, lir_imm(TAG_BITS));
+    lir_int_to_float(lir, result, e->scratch);
+    lir_sar(lir, e->scratch, e->scratch, lir_imm(53));
+    lir_add(lir, e->scratch, e->scratch, lir_imm(1));
+    lir_branch(lir, LIR_ABOVE, e->scratch, lir_imm(1), failure);
+    lir_jump(lir, done);
+    lir_bind(lir, not_integer);
+  }
+  emit_branch_if_immediate(lir, object, failure);
+  load_class_index(e, e->scratch, object);
+  lir_branch(lir, LIR_NE, e->scratch, lir_imm(CLASS_INDEX_BOXED_FLOAT), failure);
+  emit_branch_on_slot_count(lir, LIR_NE, object, 1, failure);
+  lir_load(lir, LIR_F64, result, slot_operand(object, 0));
+  lir_jump(lir, done);
+}
+
+void objects_emit_unbox_float(Emitter *e) {
+  Lir *lir = e->lir;
+  const LirReg object = registers_use(e, e->node->inputs[0]);
+  const LirReg result = registers_define(e, false);
+  const LirLabel done = lir_new_label(lir);
+  const LirLabel failure = safepoints_failure_label(e);
+  lir_begin_cold(lir);
+  const LirLabel other = lir_here(lir);
+  unbox_other(e, result, object, failure, done);
+  lir_end_cold(lir);
+  emit_branch_unless_tagged(lir, object, TAG_SMALL_FLOAT, other);
+  emit_small_float_value(lir, result, object, e->scratch);
+  lir_bind(lir, done);
+}
+
+void objects_emit_decode_float(Emitter *e) {
+  const LirReg object = registers_use(e, e->node->inputs[0]);
+  emit_small_float_value(e->lir, registers_define(e, false), object, e->scratch);
+}
+
+// ---- Classes and forwarders
+
+void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value) {
+  const LirLabel done = lir_new_label(e->lir);
+  emit_skip_with_tag(e->lir, result, value, done);
+  load_class_index(e, result, value);
+  lir_bind(e->lir, done);
+}
+
+void objects_emit_class_index(Emitter *e) {
+  Lir *lir = e->lir;
+  const Node *value = e->node->inputs[0];
+  const LirReg object = registers_use(e, e->node->inputs[0]);
+  const LirReg result = registers_define(e, false);
+  const LirLabel done = lir_new_label(lir);
+  const LirLabel forwarded = lir_new_label(lir);
+  if (e->node->subject.may_be_immediate) emit_skip_with_tag(lir, result, object, done);
+  const LirLabel again = lir_here(lir);
+  load_class_index(e, result, object);
+  if (e->node->subject.may_be_forwarder) {
+    lir_branch(lir, LIR_EQ, result, lir_imm(CLASS_INDEX_FORWARDER), forwarded);
+    lir_begin_cold(lir);
+    lir_bind(lir, forwarded);
+    step_past_forwarder(e, value, object);
+    lir_jump(lir, again);
+    lir_end_cold(lir);
+  }
+  lir_bind(lir, done);
+}
+
+void objects_emit_check_class(Emitter *e) {
+  Lir *lir = e->lir;
+  const Node *value = e->node->inputs[0];
+  const LirReg object = registers_use(e, e->node->inputs[0]);
+  LirLabel mismatch = safepoints_failure_label(e);
+  if (e->node->subject.may_be_forwarder) {
+    const LirLabel again = lir_here(lir);
+    const LirLabel failure = mismatch;
+    lir_begin_cold(lir);
+    mismatch = lir_here(lir);
+    lir_branch(lir, LIR_NE, e->scratch, lir_imm(CLASS_INDEX_FORWARDER), failure);
+    step_past_forwarder(e, value, object);
+    lir_jump(lir, again);
+    lir_end_cold(lir);
+  }
+  load_class_index(e, e->scratch, object);
+  lir_branch(lir, LIR_NE, e->scratch, lir_imm(e->node->subject.class_index), mismatch);
+}
+
+static void follow_inputs(Emitter *e) {
+  for (uint32_t i = 0; i < e->node->input_count; i++) {
+    const Node *value = e->node->inputs[i];
+    LirOperand home;
+    if (node_is_variable(value))
+      emit_follow(e->lir, value->reg, type_may_be(value->type, KIND_IMMEDIATE),
+                  home_of(e, value, &home));
+  }
+}
+
+// Forwarders last until the next full collection, so if there are some now there will be later.
+void objects_emit_follow(Emitter *e) {
+  Lir *lir = e->lir;
+  for (uint32_t i = 0; i < e->node->input_count; i++) registers_use(e, e->node->inputs[i]);
+  if (e->vm->heap.has_forwarders || e->node->input_count == 1) {
+    follow_inputs(e);
+    return;
+  }
+  const LirLabel look = lir_new_label(lir);
+  lir_branch_memory(lir, LIR_NE, LIR_U8, VM_FIELD(heap.has_forwarders), 0, look);
+  const LirLabel done = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, look);
+  follow_inputs(e);
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
+
+// ---- Slots
+
+void objects_emit_size(Emitter *e) {
+  const Node *node = e->node;
+  const LirReg object = registers_use(e, node->inputs[0]);
+  const LirReg result = registers_define(e, false);
+  emit_element_count(e->lir, result, object, node->layout.element_shift, e->scratch);
+  emit_tag(e->lir, result, result,
+           TAG_SMALL_INTEGER - (int64_t)node->layout.fixed_slots * OBJECT_SLOT_BYTES);
+}
+
+// Skips equal words, then equal bytes. A last word may differ only in its padding.
+void objects_emit_compare_bytes(Emitter *e) {
+  Lir *lir = e->lir;
+  Node *const *inputs = e->node->inputs;
+  const LirReg left = registers_use(e, inputs[0]);
+  const LirReg right = registers_use(e, inputs[1]);
+  const LirReg left_size = registers_use(e, inputs[2]);
+  const LirReg right_size = registers_use(e, inputs[3]);
+  const LirReg index = registers_temporary(e);
+  const LirReg common = registers_temporary(e);
+  const LirReg result = registers_define(e, false);
+  const LirOperand left_bytes = lir_indexed(left, index, 0, OBJECT_HEADER_BYTES);
+  const LirOperand right_bytes = lir_indexed(right, index, 0, OBJECT_HEADER_BYTES);
+  const LirLabel by_bytes = lir_new_label(lir);
+  const LirLabel by_sizes = lir_new_label(lir);
+  const LirLabel done = lir_new_label(lir);
+  lir_select(lir, LIR_LT, common, left_size, lir_reg(right_size), left_size, right_size);
+  lir_shr(lir, common, common, lir_imm(TAG_BITS));
+  lir_move(lir, index, lir_imm(0));
+  lir_branch(lir, LIR_EQ, common, lir_imm(0), by_sizes);
+  const LirLabel by_words = lir_here(lir);
+  lir_load(lir, LIR_I64, result, left_bytes);
+  lir_branch(lir, LIR_NE, result, right_bytes, by_bytes);
+  lir_add(lir, index, index, lir_imm(sizeof(uint64_t)));
+  lir_branch(lir, LIR_LT, index, lir_reg(common), by_words);
+  lir_jump(lir, by_sizes);
+  lir_bind(lir, by_bytes);
+  lir_load(lir, LIR_U8, result, left_bytes);
+  lir_load(lir, LIR_U8, e->scratch, right_bytes);
+  lir_sub(lir, result, result, lir_reg(e->scratch));
+  lir_shl(lir, result, result, lir_imm(TAG_BITS));
+  lir_branch(lir, LIR_NE, result, lir_imm(0), done);
+  lir_add(lir, index, index, lir_imm(1));
+  lir_branch(lir, LIR_LT, index, lir_reg(common), by_bytes);
+  lir_bind(lir, by_sizes);
+  lir_sub(lir, result, left_size, lir_reg(right_size));
+  lir_bind(lir, done);
+  lir_add(lir, result, result, lir_imm(TAG_SMALL_INTEGER));
+}
+
+static LirOperand address_of(Emitter *e, Node *index) {
+  const Node *node = e->node;
+  const LirReg base = registers_use(e, node->inputs[0]);
+  if (index == NULL) return lir_mem(base, node->access.offset);
+  if (node_is_constant(index) &&
+      (index->representation == REP_RAW || oop_is_immediate((Oop)index->bits))) {
+    return lir_mem(base,
+                   node->access.offset + (int64_t)((uint64_t)index->bits << node->access.shift));
+  }
+  return lir_indexed(base, registers_use(e, index), node->access.shift, node->access.offset);
+}
+
+void objects_emit_load(Emitter *e) {
+  const Node *node = e->node;
+  const LirOperand memory = address_of(e, node->input_count > 1 ? node->inputs[1] : NULL);
+  lir_load(e->lir, (LirType)node->access.width, registers_define(e, true), memory);
+}
+
+static StoredValue stored_value(uint8_t kinds) {
+  if (kinds == (KIND_SMALL_FLOAT | KIND_OBJECT)) return STORED_FLOAT;
+  return (kinds & KIND_IMMEDIATE) != 0 ? STORED_ANY : STORED_POINTER;
+}
+
+void objects_emit_store(Emitter *e) {
+  const Node *node = e->node;
+  Node *value = node->inputs[1];
+  const LirOperand memory = address_of(e, node->input_count > 2 ? node->inputs[2] : NULL);
+  if (node->access.barrier_kinds != 0) {
+    emit_store(e->lir, e->stubs, memory, registers_use(e, value),
+               stored_value((uint8_t)node->access.barrier_kinds), e->scratch);
+  } else if (node->access.width == LIR_I64) {
+    registers_store(e, value, memory);
+  } else {
+    lir_store(e->lir, (LirType)node->access.width, registers_use(e, value), memory);
+  }
+}

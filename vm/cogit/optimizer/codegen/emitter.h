@@ -1,0 +1,57 @@
+// The state of the walk that codegen.h describes.
+#ifndef VM_COGIT_OPTIMIZER_CODEGEN_EMITTER_H_
+#define VM_COGIT_OPTIMIZER_CODEGEN_EMITTER_H_
+
+#include "vm/cogit/objects/objects.h"
+#include "vm/cogit/optimizer/codegen/sets.h"
+#include "vm/cogit/optimizer/deopt/code.h"
+#include "vm/cogit/optimizer/ir/graph.h"
+
+typedef struct Allocation {
+  Node *holders[LIR_REGISTER_LIMIT];
+  uint64_t in_slot[];  // The values whose word of the frame is up to date.
+} Allocation;
+
+typedef struct SlotOwner {
+  struct SlotOwner *next;
+  const Node *value;
+} SlotOwner;
+
+typedef struct Emitter {
+  Vm *vm;
+  Graph *graph;
+  Arena *arena;
+  Lir *lir;
+  Code *code;
+  const Stubs *stubs;
+  Optimizer *optimizer;
+  Block *block;
+  Node *node;
+  uint32_t position;
+  LirLabel entry;
+  const Instruction *described;  // By the listing's last comment.
+
+  Allocation *now;
+  uint64_t generals, floats;  // That can be allocated.
+  uint64_t locked;            // In use by the current node.
+  LirReg scratch, float_scratch, second_float_scratch;
+  SlotOwner *slot_owners[MAX_FRAME_WORDS];
+
+  VECTOR(Safepoint) safepoints;  // Until assembly, return_offset is a label.
+  VECTOR(Location) locations;
+  VECTOR(CodeScope) scopes;
+  VECTOR(Stretch) stretches;  // Until assembly, offset is a label.
+  const Scope *stretch_scope;
+  const Snapshot *last_snapshot;
+  uint32_t last_location, last_location_count;
+} Emitter;
+
+static inline uint64_t register_bit(LirReg reg) { return UINT64_C(1) << reg; }
+static inline LirOperand frame_word(int64_t word) {
+  return lir_mem(REG_FRAME, word * (int64_t)sizeof(Oop));
+}
+static inline LirType storage_type(const Node *node) {
+  return node->representation == REP_FLOAT ? LIR_F64 : LIR_I64;
+}
+
+#endif  // VM_COGIT_OPTIMIZER_CODEGEN_EMITTER_H_

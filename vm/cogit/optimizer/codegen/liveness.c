@@ -1,0 +1,139 @@
+#include "vm/cogit/optimizer/codegen/liveness.h"
+
+#include "vm/cogit/optimizer/codegen/sets.h"
+
+static void number_value(Graph *graph, Node *node, uint32_t position) {
+  node->first_position = node->last_position = position;
+  if (node->representation == REP_NONE) return;
+  node->id = graph->value_count++;
+  graph->values[node->id] = node;
+}
+
+static void number_nodes(Graph *graph) {
+  uint32_t count = 1;
+  for (Block **order = graph->order; *order != NULL; order++) {
+    for (const Node *node = (*order)->phis; node != NULL; node = node->next) count++;
+    for (const Node *node = (*order)->first; node != NULL; node = node->next) count++;
+  }
+  graph->nodes = ARENA_NEW(graph->arena, Node *, count);
+  graph->values = ARENA_NEW(graph->arena, Node *, count);
+  uint32_t position = 0;
+  for (Block **order = graph->order; *order != NULL; order++) {
+    Block *block = *order;
+    bool has_calls = false;
+    block->first_position = position + 1;
+    for (Node *phi = block->phis; phi != NULL; phi = phi->next)
+      number_value(graph, phi, block->first_position);
+    for (Node *node = block->first; node != NULL; node = node->next) {
+      graph->nodes[++position] = node;
+      number_value(graph, node, position);
+      has_calls = has_calls || node_has(node, CLOBBERS_REGISTERS);
+    }
+    block->last_position = position;
+    for (Loop *loop = block->loop; loop != NULL && loop->header->is_cold == block->is_cold;
+         loop = loop->outer) {
+      loop->last_position = position;
+      loop->has_calls = loop->has_calls || has_calls;
+    }
+  }
+  graph->set_words = graph->value_count / 64 + 1;
+}
+
+static void extend(Node *node, uint32_t position) {
+  if (position < node->first_position) node->first_position = position;
+  if (position > node->last_position) node->last_position = position;
+}
+
+static void add_values(uint64_t *set, Node *const *values, uint32_t count, uint32_t position) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (!node_is_variable(values[i])) continue;
+    set_add(set, values[i]->id);
+    extend(values[i], position);
+  }
+}
+
+// Fills live_in with what the block itself reads from outside, and `defined` with what it makes.
+static void summarize(const Graph *graph, Block *block, uint64_t *defined) {
+  const Snapshot *previous = NULL;
+  for (uint32_t position = block->last_position; position >= block->first_position; position--) {
+    const Node *node = graph->nodes[position];
+    if (node->representation != REP_NONE) set_add(defined, node->id);
+    add_values(block->live_in, node->inputs, node->input_count, position);
+    if (node->snapshot != NULL && node->snapshot != previous) {
+      previous = node->snapshot;
+      add_values(block->live_in, previous->values, previous->value_count, position);
+    }
+  }
+  for (const Node *phi = block->phis; phi != NULL; phi = phi->next) set_add(defined, phi->id);
+  if (block->successor_count != 1 || block->successors[0]->phis == NULL) return;
+  const uint32_t index = block_predecessor_index(block->successors[0], block);
+  for (Node *phi = block->successors[0]->phis; phi != NULL; phi = phi->next) {
+    add_values(block->live_out, &phi->inputs[index], 1, block->last_position);
+    if (node_is_variable(phi->inputs[index]) && !block->is_cold) phi->inputs[index]->phi = phi;
+  }
+}
+
+static void solve(const Graph *graph) {
+  const uint32_t words = graph->set_words;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (uint32_t i = graph->blocks.count; i-- > 0;) {
+      const Block *block = graph->blocks.items[i];
+      const uint64_t *defined = block->live_out + words;
+      for (uint32_t word = 0; word < words; word++) {
+        for (uint32_t s = 0; s < block->successor_count; s++)
+          block->live_out[word] |= block->successors[s]->live_in[word];
+        const uint64_t live = (block->live_in[word] | block->live_out[word]) & ~defined[word];
+        changed = changed || (block->is_loop_header && live != block->live_in[word]);
+        block->live_in[word] = live;
+      }
+    }
+  }
+}
+
+static void note_use(Node *node, uint32_t position) {
+  if (!node_is_variable(node)) return;
+  if (node->uses != NULL) node->uses[node->use_count] = position;
+  node->use_count++;
+}
+
+// The first time it counts them, and the second it lists them.
+static void note_uses(const Graph *graph) {
+  for (Block **order = graph->order; *order != NULL; order++) {
+    const Block *block = *order;
+    for (uint32_t position = block->first_position; position <= block->last_position; position++) {
+      const Node *node = graph->nodes[position];
+      for (uint32_t i = 0; i < node->input_count; i++) note_use(node->inputs[i], position);
+    }
+    if (block->successor_count != 1 || block->successors[0]->phis == NULL) continue;
+    const uint32_t index = block_predecessor_index(block->successors[0], block);
+    for (Node *phi = block->successors[0]->phis; phi != NULL; phi = phi->next)
+      note_use(phi->inputs[index], block->last_position);
+  }
+}
+
+void graph_compute_liveness(Graph *graph) {
+  number_nodes(graph);
+  const uint32_t words = graph->set_words;
+  for (Block **order = graph->order; *order != NULL; order++) {
+    Block *block = *order;
+    block->live_in = ARENA_NEW(graph->arena, uint64_t, 3 * (size_t)words);
+    block->live_out = block->live_in + words;
+    uint64_t *defined = block->live_out + words;
+    summarize(graph, block, defined);
+    for (uint32_t word = 0; word < words; word++) block->live_in[word] &= ~defined[word];
+  }
+  solve(graph);
+  for (Block **order = graph->order; *order != NULL; order++) {
+    const Block *block = *order;
+    SET_FOR_EACH(id, block->live_in, words) extend(graph->values[id], block->first_position);
+    SET_FOR_EACH(id, block->live_out, words) extend(graph->values[id], block->last_position);
+  }
+  note_uses(graph);
+  for (uint32_t id = 0; id < graph->value_count; id++) {
+    Node *value = graph->values[id];
+    value->uses = arena_allocate_raw(graph->arena, value->use_count * sizeof(uint32_t));
+    value->use_count = 0;
+  }
+  note_uses(graph);
+}

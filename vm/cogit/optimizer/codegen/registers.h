@@ -1,0 +1,36 @@
+// Which value is in which register, within a block.
+#ifndef VM_COGIT_OPTIMIZER_CODEGEN_REGISTERS_H_
+#define VM_COGIT_OPTIMIZER_CODEGEN_REGISTERS_H_
+
+#include "vm/cogit/optimizer/codegen/emitter.h"
+
+Allocation *registers_new_allocation(Emitter *e);
+void registers_start(Emitter *e);
+void registers_enter_block(Emitter *e, Block *block);
+// Whether a constant is in the register that the loop has set aside for it.
+bool registers_loop_keeps(const Loop *loop, const Node *constant);
+// Whether anything after the current node needs the value.
+bool registers_is_live_after(const Emitter *e, const Node *value);
+// How far off the value's next use is, seen from `position` in `loop`.
+uint32_t registers_distance(const Node *value, uint32_t position, const Loop *loop);
+// The value's word of the frame, assigned on first need.
+int32_t registers_slot(Emitter *e, Node *value);
+// Brings an input into a register, which keeps it during this node.
+LirReg registers_use(Emitter *e, Node *value);
+// The same, or an immediate or memory operand where that is as good.
+LirOperand registers_use_operand(Emitter *e, Node *value);
+// A register for the current node's result. If `may_reuse`, it may be that of an input that dies.
+LirReg registers_define(Emitter *e, bool may_reuse);
+// Says that the current node's result is in `reg`.
+void registers_define_as(Emitter *e, LirReg reg);
+// A register for the current node to work in.
+LirReg registers_temporary(Emitter *e);
+// These two read a value from wherever it is, and change no allocation. Storing may use `scratch`.
+void registers_load(Emitter *e, LirReg reg, Node *value);
+void registers_store(Emitter *e, Node *value, LirOperand memory);
+// Brings the frame up to date with what is needed after this node, or during it by its snapshot.
+void registers_spill_live(Emitter *e);
+// Forgets the contents of these registers.
+void registers_clobber(Emitter *e, uint64_t registers);
+
+#endif  // VM_COGIT_OPTIMIZER_CODEGEN_REGISTERS_H_

@@ -1,0 +1,14 @@
+load("//tools:rules.bzl", "fresnel_library")
+
+package(default_visibility = [
+    "//tests:__subpackages__",
+    "//vm/cogit/optimizer:__subpackages__",
+])
+
+fresnel_library(
+    name = "deopt",
+    deps = [
+        "//vm/cogit",
+        "//vm/cogit/optimizer/ir",
+    ],
+)

@@ -1,0 +1,52 @@
+// What the optimiser remembers about a routine, so that it does not repeat a mistake.
+#ifndef VM_COGIT_OPTIMIZER_DEOPT_NOTES_H_
+#define VM_COGIT_OPTIMIZER_DEOPT_NOTES_H_
+
+#include "vm/cogit/optimizer/ir/exits.h"
+#include "vm/runtime/vm.h"
+
+typedef struct Failure {
+  const Instruction *instruction;  // Of the routine or one inlined in it; only compared.
+  uint8_t weight;
+  bool guessed_wrong;
+  uint8_t hoisted;  // A loop header's: failures of checks that were moved before it.
+  uint8_t demands;  // For the context of what was inlined here.
+} Failure;
+
+typedef struct OptimizerNotes {
+  struct Code *codes;
+  Failure *failures;
+  uint32_t failure_count;
+  struct SendProfile *profiles;  // By key; see profile.h.
+  uint32_t profile_count;
+  uint32_t outside_calls;   // A block's: from probed sends, which had not inlined it.
+  uint8_t reoptimizations;  // For what its probes found.
+  uint32_t compiled_size;   // The instructions in its last compilation, inlined ones included.
+  uint8_t invalidations;
+  uint8_t refusals;
+  uint8_t early_requests;     // To be optimised, while the image was starting.
+  uint8_t demands;            // For the stack of its own activation.
+  bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
+  // From its instructions.
+  bool is_supported;
+  bool makes_closures;
+  bool returns_from_home;
+} OptimizerNotes;
+
+// Contexts demanded this often keep a send from being inlined, or a routine from being optimised.
+// An occasional stack trace must not do that.
+enum { DEMAND_LIMIT = 24 };
+
+// Made on first use; NULL if memory is short.
+OptimizerNotes *notes_of(Routine *routine);
+void notes_free(Routine *routine);
+// What went wrong at `instruction` in earlier code of `routine`.
+Failure notes_failure_at(const Routine *routine, const Instruction *instruction);
+void notes_record_failure(Routine *routine, const Instruction *instruction, Reason reason);
+// Counts a demand at `send`, or for the routine itself if that is NULL; answers how many there are.
+uint32_t notes_record_demand(Routine *routine, const Instruction *send);
+// Sets how long the routine runs unoptimised before the next attempt.
+void notes_renew_budget(Vm *vm, Routine *routine);
+const char *reason_text(Reason reason);
+
+#endif  // VM_COGIT_OPTIMIZER_DEOPT_NOTES_H_
