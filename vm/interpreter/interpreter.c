@@ -63,7 +63,7 @@ static inline Routine *cached_target(const Vm *vm, const SendSite *site, uint32_
   if (!site->is_megamorphic || site->operation == OP_SEND_SUPER)
     return send_site_find(site, class_index);
   const MethodCacheEntry *entry =
-      &vm->method_cache[lookup_cache_index(class_index, site->selector)];
+      &vm->method_cache[lookup_cache_index(vm, class_index, site->selector)];
   return entry->selector == site->selector && entry->class_index == class_index &&
                  entry->argument_count == site->argument_count
              ? entry->routine

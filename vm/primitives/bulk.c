@@ -18,22 +18,20 @@ static inline void copy_ascending(uint8_t *to, const uint8_t *from, size_t size)
   }
 }
 
-PRIMITIVE(replace) {
-  const Oop *operands = args + argument_count - 4;
+// With a constant format, which both objects are of, most of these two folds away.
+static inline __attribute__((always_inline)) size_t count_in_family(Oop object, uint32_t family) {
+  const uint32_t unused = format_is_pointers(family) ? 0 : object_format(object) - family;
+  return (object_slot_count(object) << (3 - format_element_shift(family))) - unused;
+}
+
+static inline __attribute__((always_inline)) Oop replace_elements(Vm *vm, const Oop *operands,
+                                                                  uint32_t format) {
   Oop target = operands[0];
   Oop source = operands[3];
-  if (!oop_is_small_integer(operands[1] & operands[2] & operands[4]) || oop_is_immediate(source)) {
-    return primitive_fail(ERROR_BAD_ARGUMENT);
-  }
-  if (oop_is_immediate(target)) return primitive_fail(ERROR_BAD_RECEIVER);
   int64_t to = small_integer_value(operands[1]) - 1;
   int64_t count = small_integer_value(operands[2]) - to;
   int64_t from = small_integer_value(operands[4]) - 1;
   if (count > 0 && object_is_immutable(target)) return primitive_fail(ERROR_NO_MODIFICATION);
-  uint32_t format = format_family(object_format(target));
-  if (format != format_family(object_format(source)) || format_is_compiled_code(format)) {
-    return primitive_fail(ERROR_INAPPROPRIATE);
-  }
   if ((to | count | from) < 0) return primitive_fail(ERROR_BAD_INDEX);
   if (format_is_pointers(format) && format != FORMAT_INDEXABLE) {
     if (oop_is_context(target) || oop_is_context(source))
@@ -41,8 +39,8 @@ PRIMITIVE(replace) {
     to += (int64_t)support_fixed_slot_count(vm, target);
     from += (int64_t)support_fixed_slot_count(vm, source);
   }
-  if ((size_t)(to + count) > object_element_count(target) ||
-      (size_t)(from + count) > object_element_count(source)) {
+  if ((size_t)(to + count) > count_in_family(target, format) ||
+      (size_t)(from + count) > count_in_family(source, format)) {
     return primitive_fail(ERROR_BAD_INDEX);
   }
   if (count == 0) return target;
@@ -54,6 +52,26 @@ PRIMITIVE(replace) {
     barrier_after_bulk_store(&vm->heap.barrier, target, (size_t)to, (size_t)count);
   }
   return target;
+}
+
+PRIMITIVE(replace) {
+  const Oop *operands = args + argument_count - 4;
+  const Oop target = operands[0];
+  const Oop source = operands[3];
+  if (!oop_is_small_integer(operands[1] & operands[2] & operands[4]) || oop_is_immediate(source)) {
+    return primitive_fail(ERROR_BAD_ARGUMENT);
+  }
+  if (oop_is_immediate(target)) return primitive_fail(ERROR_BAD_RECEIVER);
+  if (oop_is_bytes(target) && oop_is_bytes(source))
+    return replace_elements(vm, operands, FORMAT_BYTES);
+  if (oop_is_array(target) && oop_is_array(source))
+    return replace_elements(vm, operands, FORMAT_INDEXABLE);
+  const uint32_t format = format_family(object_format(target));
+  if (format == format_family(object_format(source)) && !format_is_compiled_code(format))
+    return replace_elements(vm, operands, format);
+  const bool would_write = small_integer_value(operands[2]) >= small_integer_value(operands[1]);
+  return primitive_fail(would_write && object_is_immutable(target) ? ERROR_NO_MODIFICATION
+                                                                   : ERROR_INAPPROPRIATE);
 }
 
 PRIMITIVE(fill) {

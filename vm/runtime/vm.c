@@ -42,8 +42,7 @@ Vm *vm_create(const VmOptions *options) {
   vm->session_id =
       (uint32_t)((noise + (uint64_t)getpid()) * UINT64_C(0x9E3779B97F4A7C15) >> 33) | 1;
   vm->image_path = strdup(options->image_path != NULL ? options->image_path : "");
-  vm->lookups = calloc(1, sizeof(Lookups));
-  if (vm->image_path == NULL || vm->lookups == NULL || !events_create(vm) || !stack_create(vm) ||
+  if (vm->image_path == NULL || !lookups_create(vm) || !events_create(vm) || !stack_create(vm) ||
       !routine_space_create(vm)) {
     vm_destroy(vm);
     return NULL;

@@ -5,6 +5,7 @@ system_tests(
     exclude = [
         "drafts_test.sh",
         "eviction_test.sh",
+        "feedback_test.sh",
         "many_methods_test.sh",
         "settling_test.sh",
     ],
@@ -18,6 +19,11 @@ system_test(
 
 system_test(
     name = "eviction_test",
+    tags = ["jit"],
+)
+
+system_test(
+    name = "feedback_test",
     tags = ["jit"],
 )
 

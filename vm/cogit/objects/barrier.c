@@ -1,38 +1,27 @@
 // The machine form of vm/memory/object/barrier.h, which has the invariant.
 #include "vm/cogit/objects/objects.h"
 
-// Otherwise it goes on, or to `done`.
-static void branch_if_old_holds_young(Lir *lir, LirReg object, LirReg value, StoredValue known,
-                                      LirReg scratch, LirLabel remember, LirLabel done) {
-  emit_branch_if_flagged(lir, object, HEADER_REMEMBERED, done);
-  if (known == STORED_ANY) emit_branch_if_immediate(lir, value, done);
-  lir_sub(lir, scratch, value, VM_FIELD(heap.barrier.young_start));
-  lir_branch(lir, LIR_BELOW, scratch, VM_FIELD(heap.barrier.young_size), remember);
-}
-
 // All that needs no call. At `unfinished`, `scratch` has the slot's address. Answers the end.
+//
+// Most stores are into young objects and few floats are boxed, so one test in line is enough.
 static LirLabel store_and_mark(Lir *lir, LirOperand slot, LirReg value, StoredValue known,
                                LirReg scratch, LirLabel unfinished) {
   const LirReg object = slot.reg;
-  const LirLabel done = lir_new_label(lir);
-  const LirLabel is_boxed = lir_new_label(lir);
-  const LirLabel remember = lir_new_label(lir);
+  const LirLabel unusual = lir_new_label(lir);
   lir_store(lir, LIR_I64, value, slot);
-  // Few floats are boxed, so for them one test in line is enough.
   if (known == STORED_FLOAT) {
-    emit_branch_unless_tagged(lir, value, TAG_SMALL_FLOAT, is_boxed);
+    emit_branch_unless_tagged(lir, value, TAG_SMALL_FLOAT, unusual);
   } else {
-    branch_if_old_holds_young(lir, object, value, known, scratch, remember, done);
+    emit_branch_unless_flagged(lir, object, HEADER_REMEMBERED, unusual);
   }
-  lir_bind(lir, done);
+  const LirLabel done = lir_here(lir);
 
   lir_begin_cold(lir);
-  if (known == STORED_FLOAT) {
-    lir_bind(lir, is_boxed);
-    branch_if_old_holds_young(lir, object, value, STORED_POINTER, scratch, remember, done);
-    lir_jump(lir, done);
-  }
-  lir_bind(lir, remember);
+  lir_bind(lir, unusual);
+  if (known == STORED_FLOAT) emit_branch_if_flagged(lir, object, HEADER_REMEMBERED, done);
+  lir_sub(lir, scratch, value, VM_FIELD(heap.barrier.young_start));
+  lir_branch(lir, LIR_ABOVE_EQ, scratch, VM_FIELD(heap.barrier.young_size), done);
+  if (known == STORED_ANY) emit_branch_if_immediate(lir, value, done);
   lir_address(lir, scratch, slot);
   // An object that has cards is seldom written at a fixed place.
   if (slot.index != LIR_NO_REG) {

@@ -49,7 +49,7 @@ static void probe_method_cache(Lir *lir, int64_t way, LirLabel miss) {
   lir_load(lir, LIR_I64, R(5), SITE_FIELD(selector));
   lir_xor(lir, R(6), REG_CLASS_INDEX, lir_shifted(R(5), LIR_RIGHT_LOGICAL, WORD_SHIFT));
   lir_xor(lir, R(6), R(6), lir_imm(way));
-  lir_and(lir, R(6), R(6), lir_imm(METHOD_CACHE_ENTRIES - 1));
+  lir_and(lir, R(6), R(6), VM_FIELD(method_cache_mask));
   lir_add(lir, R(6), REG_VM, lir_shifted(R(6), LIR_LEFT, METHOD_CACHE_ENTRY_SHIFT));
   lir_branch(lir, LIR_NE, R(5), ENTRY_FIELD(selector), miss);
   lir_branch32(lir, LIR_NE, REG_CLASS_INDEX, ENTRY_FIELD(class_index), miss);

@@ -99,13 +99,42 @@ static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
   return routine;
 }
 
+// The cache doubles when it is too small for what the program sends, and halves when it is mostly
+// being flushed, which reads all of it. An entry is right wherever it lies, so growing moves none.
+enum { FEWEST_ENTRIES = 2048, TURNOVERS_TO_RESIZE = 2, ENTRIES_READ_PER_MISS = 128 };
+
+static uint32_t cache_entries(const Vm *vm) { return (uint32_t)vm->method_cache_mask + 1; }
+
+static void add_pressure(Vm *vm, int64_t misses) {
+  const uint32_t entries = cache_entries(vm);
+  int64_t *pressure = &vm->lookups->cache_pressure;
+  *pressure += misses;
+  if (llabs(*pressure) < TURNOVERS_TO_RESIZE * entries) return;
+  if (*pressure > 0 && entries < METHOD_CACHE_MOST_ENTRIES) {
+    vm->method_cache_mask = 2 * entries - 1;
+  } else if (*pressure < 0 && entries > FEWEST_ENTRIES) {
+    memset(vm->method_cache + entries / 2, 0, entries / 2 * sizeof(MethodCacheEntry));
+    vm->method_cache_mask = entries / 2 - 1;
+  }
+  *pressure = 0;
+}
+
+// How many entries a flush has to read.
+static uint32_t entries_to_flush(Vm *vm) {
+  add_pressure(vm, -(int64_t)cache_entries(vm) / ENTRIES_READ_PER_MISS);
+  return cache_entries(vm);
+}
+
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
-  MethodCacheEntry *entry = &vm->method_cache[lookup_cache_index(class_index, selector)];
-  MethodCacheEntry *second = &vm->method_cache[lookup_cache_index(class_index, selector) ^ 1];
+  MethodCacheEntry *entry = &vm->method_cache[lookup_cache_index(vm, class_index, selector)];
+  MethodCacheEntry *second = &vm->method_cache[lookup_cache_index(vm, class_index, selector) ^ 1];
   if (entry->selector == selector && entry->class_index == class_index) return entry->routine;
   if (second->selector == selector && second->class_index == class_index) return second->routine;
+  const bool displaces = entry->selector != 0 && second->selector != 0;
   if (entry->selector != 0) *second = *entry;
-  return lookup_and_cache(vm, class_index, selector, entry);
+  Routine *routine = lookup_and_cache(vm, class_index, selector, entry);
+  if (displaces) add_pressure(vm, 1);
+  return routine;
 }
 
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
@@ -137,7 +166,7 @@ Oop lookup_selector_of_method(Oop method) {
 }
 
 void lookup_clear_cache(Vm *vm) {
-  memset(vm->method_cache, 0, sizeof vm->method_cache);
+  memset(vm->method_cache, 0, entries_to_flush(vm) * sizeof(MethodCacheEntry));
   vm->lookups->cache_has_young_selector = false;
 }
 
@@ -147,7 +176,7 @@ static void tell_optimizer(Vm *vm, const uint64_t *subjects, size_t count) {
 
 void lookup_flush_routine(Vm *vm, const Routine *routine) {
   if (routine->link_bucket == LINK_BUCKET_NONE) return;
-  for (uint32_t i = 0; i < METHOD_CACHE_ENTRIES; i++) {
+  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
     if (vm->method_cache[i].routine == routine) vm->method_cache[i] = (MethodCacheEntry){0};
   }
   send_sites_unlink_routine(vm, routine);
@@ -158,7 +187,7 @@ void lookup_flush_routine(Vm *vm, const Routine *routine) {
 void lookup_flush_selector(Vm *vm, Oop selector) {
   // Every selector that a cache or a dependency holds has this flag.
   if (oop_is_pointer(selector) && !object_has_flag(selector, HEADER_KNOWN_TO_CODE)) return;
-  for (uint32_t i = 0; i < METHOD_CACHE_ENTRIES; i++) {
+  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
     if (vm->method_cache[i].selector == selector) vm->method_cache[i] = (MethodCacheEntry){0};
   }
   send_sites_unlink_selector(vm, selector);
@@ -169,8 +198,8 @@ void lookup_flush_selector(Vm *vm, Oop selector) {
 static void flush_taken(Vm *vm, WordVector *taken) {
   send_sites_unlink_supers(vm);
   if (taken->count == 0) return;
-  for (MethodCacheEntry *entry = vm->method_cache; entry < vm->method_cache + METHOD_CACHE_ENTRIES;
-       entry++) {
+  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
+    MethodCacheEntry *entry = &vm->method_cache[i];
     if (!searched_classes_has(vm, entry->class_index)) *entry = (MethodCacheEntry){0};
   }
   for (size_t i = 0; i < taken->count; i++) {
@@ -195,6 +224,12 @@ void lookup_flush_stale_classes(Vm *vm) {
   WordVector taken = {0};
   searched_classes_take_stale(vm, &taken);
   flush_taken(vm, &taken);
+}
+
+bool lookups_create(Vm *vm) {
+  vm->method_cache_mask = FEWEST_ENTRIES - 1;
+  vm->lookups = calloc(1, sizeof(Lookups));
+  return vm->lookups != NULL;
 }
 
 void lookups_destroy(Lookups *lookups) {

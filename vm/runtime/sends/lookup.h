@@ -16,8 +16,11 @@ typedef struct Lookups {
   // before the write, so those that pass through it must fail meanwhile.
   Oop changing;
   bool cache_has_young_selector;
+  int64_t cache_pressure;  // Entries displaced, less a share of those that flushes have read.
 } Lookups;
 
+// False if memory is short.
+bool lookups_create(Vm *vm);
 void lookups_destroy(Lookups *lookups);
 
 // The routine that a send finds, starting at the class with this index; NULL if the send would
@@ -72,8 +75,8 @@ void lookup_flush_selector(Vm *vm, Oop selector);
 void lookup_flush_stale_classes(Vm *vm);
 
 // An entry that has been displaced is at this index with its lowest bit flipped.
-static inline uint32_t lookup_cache_index(uint32_t class_index, Oop selector) {
-  return (uint32_t)(class_index ^ (selector >> 3)) & (METHOD_CACHE_ENTRIES - 1);
+static inline uint32_t lookup_cache_index(const Vm *vm, uint32_t class_index, Oop selector) {
+  return (uint32_t)((class_index ^ (selector >> 3)) & vm->method_cache_mask);
 }
 
 #endif  // VM_RUNTIME_SENDS_LOOKUP_H_

@@ -29,7 +29,8 @@ enum { OUTCOME_TAG = 7 };
 
 static inline bool outcome_is_object(Oop outcome) { return (outcome & TAG_MASK) != OUTCOME_TAG; }
 
-enum { METHOD_CACHE_ENTRIES = 4096 };
+// See lookup.c for how much of it is in use.
+enum { METHOD_CACHE_MOST_ENTRIES = 1 << 15 };
 
 // vm->routines has at least so many entries, so machine code may use these bits of an index
 // unchecked. A larger index then finds the wrong routine, and the runtime the right one.
@@ -91,6 +92,7 @@ struct Vm {
   Frame *uninterruptible_frame;  // Its activation does not switch processes.
   Oop primitive_error;           // What the last primitive to fail gives to its method's body.
   uint64_t stub_words[2];        // The operands of stubs that change no register.
+  uint64_t method_cache_mask;    // One less than the entries in use.
   Routine **routines;            // By method_vm_index; check that the entry's method matches.
 
   // Values of Frame.resume. With a compiler they are code addresses.
@@ -145,7 +147,7 @@ struct Vm {
   void (*before_exit)(Vm *vm);
   void (*before_sleep)(Vm *vm);  // Lets a plugin report input that its library has already read.
 
-  MethodCacheEntry method_cache[METHOD_CACHE_ENTRIES];
+  MethodCacheEntry method_cache[METHOD_CACHE_MOST_ENTRIES];
 };
 
 // Prints statistics if they were asked for, flushes C's streams and exits; not with 0 if the last

@@ -36,6 +36,10 @@ static void build_from_entry(Builder *b) {
     }
   }
   instructions_activate(b);
+  if (routine->error_temp != NO_ERROR_TEMP) {
+    *builder_scope_value(b, SCOPE_FIRST_SLOT + routine->error_temp) =
+        value_append(b, value_new(b, NODE_PRIMITIVE_ERROR, REP_TAGGED, NULL, NULL));
+  }
   State *paths = branch_on_node(b, value_new(b, NODE_CHECK_STACK, REP_NONE, NULL, NULL), 0);
   State *quiet = b->state;
   builder_resume(b, paths);

@@ -29,7 +29,8 @@ static bool was_found_hot(const Builder *b) {
 // `refusal` is a reason against it that the caller knows, or NULL.
 static Verdict judge(Builder *b, const Send *send, Routine *routine, const char *refusal) {
   Verdict verdict = {refusal, false};
-  if (!broker_notes(b->broker, routine)->is_supported || routine->uses_context) {
+  if (!broker_notes(b->broker, routine)->is_supported || routine->uses_context ||
+      routine->error_temp != NO_ERROR_TEMP) {
     verdict.refusal = "needs a frame of its own";
   } else if (builder_failure(b).demands >= DEMAND_LIMIT) {
     verdict.refusal = "its context is often needed";

@@ -289,6 +289,9 @@ static void interpret(Builder *b, const Instruction *instruction) {
     case OP_PUSH_CONTEXT:
       builder_push(b, value_tagged(b, b->root_context));
       break;
+    case OP_PUSH_PROCESS:
+      builder_push(b, call_runtime(b, runtime_active_process, b->nil, 0, true));
+      break;
     case OP_PUSH_GLOBAL:
       push_global(b, value_constant(b, instruction->literal));
       break;

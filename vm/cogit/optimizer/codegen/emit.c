@@ -119,6 +119,9 @@ static void emit_node(Emitter *e, Node *node) {
     case NODE_PARAMETER:
       emit_parameter(e, node);
       break;
+    case NODE_PRIMITIVE_ERROR:
+      lir_load(lir, LIR_I64, registers_define(e, false), VM_FIELD(primitive_error));
+      break;
     case NODE_BINARY:
     case NODE_FLOAT_BINARY:
       emit_binary(e, node);

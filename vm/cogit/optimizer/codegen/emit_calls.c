@@ -39,7 +39,7 @@ static void probe_cache(Emitter *e, LirReg result, LirReg class_index, LirReg se
   Lir *lir = e->lir;
   // As lookup_cache_index.
   lir_xor(lir, e->scratch, class_index, lir_shifted(selector, LIR_RIGHT_LOGICAL, TAG_BITS));
-  lir_and(lir, e->scratch, e->scratch, lir_imm(METHOD_CACHE_ENTRIES - 1));
+  lir_and(lir, e->scratch, e->scratch, VM_FIELD(method_cache_mask));
   lir_add(lir, e->scratch, REG_VM,
           lir_shifted(e->scratch, LIR_LEFT, __builtin_ctz(sizeof(MethodCacheEntry))));
   lir_branch(lir, LIR_NE, selector, ENTRY_FIELD(selector), miss);

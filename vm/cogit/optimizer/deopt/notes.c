@@ -14,13 +14,11 @@ const char *reason_text(Reason reason) {
 }
 
 static void survey(const Routine *routine, OptimizerNotes *notes) {
-  notes->is_supported = routine_can_be_compiled(routine) && routine->start_pc == 0 &&
-                        routine->error_temp == NO_ERROR_TEMP;
+  notes->is_supported = routine_can_be_compiled(routine) && routine->start_pc == 0;
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     const Instruction *instruction = &routine->instructions[i];
     const uint8_t operation = instruction->operation;
-    if (operation == OP_PUSH_V3_CLOSURE || operation == OP_PUSH_PROCESS ||
-        operation == OP_STORE_CONTEXT_FIELD ||
+    if (operation == OP_PUSH_V3_CLOSURE || operation == OP_STORE_CONTEXT_FIELD ||
         (operation == OP_STORE_TEMP && instruction->index < routine->argument_count)) {
       notes->is_supported = false;
     }

@@ -58,6 +58,8 @@ typedef enum NodeTrait {
   /* The outermost activation's context, which may not exist yet. Likewise. */                     \
   X(ROOT_CONTEXT,     "",     "t", NONE,       0,        0,        IN_NO_BLOCK)                    \
   X(PARAMETER,        "",     "t", FRAME_WORD, 0,        0,        0)                              \
+  /* Why the primitive of the routine being compiled has just failed. */                           \
+  X(PRIMITIVE_ERROR,  "",     "t", NONE,       OUTSIDE,  0,        0)                              \
   X(PHI,              "x*",   "x", NONE,       0,        0,        HAS_IDENTITY)                   \
                                                                                                    \
   X(BINARY,           "ww",   "w", OPCODE,     0,        0,        PURE)                           \

@@ -69,8 +69,9 @@ Node *value_followed(Builder *b, Node *node) {
 }
 
 Node *value_to_test(Builder *b, Node *node) {
-  const bool is_from_outside = (node_info(node)->reads & (FIELDS | ELEMENTS)) != 0 ||
-                               node->operation == NODE_PARAMETER || node->operation == NODE_PHI;
+  const bool is_from_outside =
+      (node_info(node)->reads & (FIELDS | ELEMENTS)) != 0 || node->operation == NODE_PARAMETER ||
+      node->operation == NODE_PRIMITIVE_ERROR || node->operation == NODE_PHI;
   return b->broker->has_forwarded_to_constant && is_from_outside &&
                  node->representation == REP_TAGGED
              ? value_followed(b, node)

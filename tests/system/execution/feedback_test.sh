@@ -1,0 +1,52 @@
+#!/bin/bash
+# What optimised code learns while it runs, with the thresholds that ship.
+source tests/system/lib.sh
+
+# trace_of EXPECTED SCRIPT: leaves in $stderr what was inlined after the first recompilation.
+trace_of() {
+  expect_output "$1" fresnel --trace=optimizer eval "$2"
+  [[ $stderr == *"its probes found more to inline"* ]] || fail "nothing was compiled again: $stderr"
+  stderr=${stderr#*its probes found more to inline}
+}
+
+# A send that has met many classes, and then meets one.
+trace_of 1000000 "
+  | classes sum |
+  classes := (1 to: 9) collect: [ :i |
+    (Object subclass: ('Kind' , i printString) asSymbol instanceVariableNames: '' classVariableNames: '' package: 'Kinds')
+      compile: 'weight ^ self class name size - 4'; yourself ].
+  Object compile: 'weigh: objects ^ objects inject: 0 into: [ :sum :each | sum + each weight ]'.
+  1000 timesRepeat: [ nil weigh: (classes collect: [ :each | each new ]) ].
+  sum := 0.
+  100000 timesRepeat: [ sum := sum + (nil weigh: (Array new: 10 withAll: classes last new)) ].
+  sum"
+expect_contains "inlined Kind9>>weight" "$stderr"
+
+# Blocks that are kept in an object, in a loop that never returns to its caller.
+trace_of 1500000 "
+  | blocks sum |
+  Object compile: 'one ^ [ 1 ]'; compile: 'two ^ [ 2 ]'.
+  blocks := { nil one. nil two }.
+  sum := 0.
+  1 to: 1000000 do: [ :i | sum := sum + (blocks at: i \\\\ 2 + 1) value ].
+  sum"
+expect_contains "inlined [] in Object>>one" "$stderr"
+expect_contains "inlined [] in Object>>two" "$stderr"
+
+# Methods that are seldom called, but whose blocks are hot.
+expect_output 12 fresnel --trace=optimizer eval "
+  | data |
+  data := Array new: 20000 withAll: 1.
+  1 to: 12 do: [ :i | Object compile: 'walk' , i printString , ': data data do: [ :each | each + ' , i printString , ' ]' ].
+  30 timesRepeat: [ 1 to: 12 do: [ :i | nil perform: ('walk' , i printString , ':') asSymbol with: data ] ].
+  12"
+expect_contains "optimizing Object>>walk12:" "$stderr"
+
+# Each pass can be left out, and shows its graph.
+passes=$(fresnel --skip-passes=none eval 1 2>&1 | sed -n 's/.*with commas, of \([a-z_ ]*\).*/\1/p') || true
+expect_output 21891 fresnel --trace=passes --stress=optimize eval '20 benchFib'
+for pass in ${passes:?}; do expect_contains "---- after $pass" "$stderr"; done
+for pass in $passes; do
+  expect_output 21891 fresnel --trace=passes --stress=optimize --skip-passes="$pass" eval '20 benchFib'
+  [[ $stderr != *"---- after $pass"* ]] || fail "$pass ran"
+done

@@ -1,0 +1,130 @@
+#include "tests/unit/optimizer/graphs.h"
+
+TEST(checks_and_what_follows_from_them_leave_the_loop) {
+  assert_pass_gives(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1 [v0 v1]:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check_class(51 0 1) v0 [v2]\n"
+                    "  v3:t = size(0 0) v0\n"
+                    "  check(le) v2 v3 [v2]\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n",
+
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  check_class(51 0 1) v0 [v0 v1]\n"
+                    "  v3:t = size(0 0) v0\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1 [v0 v1]:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check(le) v2 v3 [v2]\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n");
+}
+
+TEST(what_reads_memory_or_makes_an_object_stays) {
+  assert_pass_keeps(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1 [v0 v1]:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  v3:t = load_field(8 i64 0 0) v0\n"
+                    "  check_writable v0 [v2]\n"
+                    "  v4:t = allocate(0x100) v1\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n");
+}
+
+TEST(without_an_entry_snapshot_a_check_stays_with_what_relies_on_it) {
+  assert_pass_gives(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check_class(51 0 1) v0 [v2]\n"
+                    "  v3:t = size(0 0) v0\n"
+                    "  v4:r = binary(sar) v1 #3\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n",
+
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  v4:r = binary(sar) v1 #3\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check_class(51 0 1) v0 [v2]\n"
+                    "  v3:t = size(0 0) v0\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n");
+}
+
+TEST(a_check_against_what_changes_pins_what_is_derived_from_its_operand) {
+  assert_pass_keeps(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  v3:r = binary(sar) v1 #3\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1 [v0 v1]:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check(lt) v2 v1 [v2]\n"
+                    "  v4:r = binary(div) #100 v3\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n");
+}
+
+TEST(a_check_of_a_class_index_pins_the_object) {
+  assert_pass_keeps(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  v3:r = class_index(0 1 1) v0\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1 [v0 v1]:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check(eq) v3 v2 [v2]\n"
+                    "  v4:t = size(0 0) v0\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n");
+}
+
+TEST(nothing_leaves_a_branch_or_passes_a_test_of_its_operand) {
+  assert_pass_keeps(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-2)\n"
+                    "  v1:t = parameter(-1)\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b4 [v0 v1]:\n"
+                    "  check(ne) v0 nil -> b2 b3\n"
+                    "b2 <- b1:\n"
+                    "  check_class(51 0 1) v1 []\n"
+                    "  goto -> b4\n"
+                    "b3 <- b1:\n"
+                    "  goto -> b4\n"
+                    "b4 <- b2 b3:\n"
+                    "  check_class(51 0 1) v0 []\n"
+                    "  goto -> b1\n");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(checks_and_what_follows_from_them_leave_the_loop),
+      cmocka_unit_test(what_reads_memory_or_makes_an_object_stays),
+      cmocka_unit_test(without_an_entry_snapshot_a_check_stays_with_what_relies_on_it),
+      cmocka_unit_test(a_check_against_what_changes_pins_what_is_derived_from_its_operand),
+      cmocka_unit_test(a_check_of_a_class_index_pins_the_object),
+      cmocka_unit_test(nothing_leaves_a_branch_or_passes_a_test_of_its_operand),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
