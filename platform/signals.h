@@ -23,10 +23,23 @@ bool platform_signal_is_ignored(int signal_number);
 // Gives the calling thread its signal stack. Every thread that runs Smalltalk needs one.
 void platform_signal_prepare_thread(void);
 
+// Those of an interrupted thread; zero on a CPU whose registers we cannot read.
+typedef struct {
+  uintptr_t pc, sp, fp;
+  uintptr_t link;         // 0 on a CPU whose calls put it at the top of the stack.
+  uintptr_t general[32];  // By the numbers that instructions use.
+} PlatformRegisters;
+
+// Has the thread call `handler` wherever it is, each time that it is sent platform_interrupt.
+void platform_interrupt_handle(void (*handler)(const PlatformRegisters *registers));
+void platform_interrupt(pthread_t thread);
+// For the calling thread. Like any signal, an interrupt cuts some system calls short.
+void platform_interrupt_hold(bool is_held);
+
 typedef struct {
   int signal_number;
   uintptr_t fault_address;
-  uintptr_t pc, sp, fp;  // zero on a CPU whose registers we cannot read
+  PlatformRegisters registers;
 } PlatformCrash;
 
 // Has a fault or an abort call `report` on the crashing thread; the process then dies of it.

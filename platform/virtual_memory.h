@@ -36,6 +36,10 @@ void platform_memory_release(void *address, size_t size);
 void platform_memory_prefer_large_pages(void *address, size_t size);
 void platform_memory_prefault(void *address, size_t size);
 
+// Has a running `perf record` take a committed range for code, whose addresses it looks up in the
+// process's map. For an instant the range is read-only, so no other thread may write it.
+void platform_memory_show_to_perf(void *address, size_t size);
+
 // The memory past which the system would kill this process: the least of the physical memory and
 // the limits of its control groups.
 size_t platform_memory_limit(void);

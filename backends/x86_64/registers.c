@@ -8,6 +8,7 @@ const LirMachine lir_machine = {
     .volatile_count = X64_VOLATILE_COUNT,
     .float_count = X64_FLOAT_COUNT,
     .c_result = LIR_R(6),
+    .hardware_numbers = x64_registers,
     .two_address = true,
 };
 

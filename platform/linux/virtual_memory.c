@@ -65,3 +65,12 @@ size_t platform_address_space_left(void) {
 }
 
 size_t platform_resident_memory(void) { return bytes_used(RESIDENT); }
+
+// perf hears of a range when it becomes executable, and not when that ends.
+void platform_memory_show_to_perf(void *address, size_t size) {
+  if (mprotect(address, size, PROT_READ | PROT_EXEC) != 0 ||
+      mprotect(address, size, PROT_READ | PROT_WRITE) == 0)
+    return;
+  perror("fresnel: the system will not make data writable again");
+  abort();
+}

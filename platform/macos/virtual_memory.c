@@ -44,3 +44,8 @@ size_t platform_address_space_left(void) {
 }
 
 size_t platform_resident_memory(void) { return task_usage().resident_size; }
+
+void platform_memory_show_to_perf(void *address, size_t size) {
+  (void)address;
+  (void)size;
+}

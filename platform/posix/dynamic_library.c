@@ -44,3 +44,8 @@ void *platform_library_symbol(void *library, const char *name) {
 void platform_library_close(void *library) { dlclose(library); }
 
 const char *platform_library_error(void) { return last_error; }
+
+const char *platform_library_function_name(const void *address) {
+  Dl_info found;
+  return dladdr(address, &found) != 0 && found.dli_saddr == address ? found.dli_sname : NULL;
+}

@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "platform/posix/crash_registers.h"
 #include "platform/posix/frame_names.h"
+#include "platform/posix/registers.h"
 #include "platform/virtual_memory.h"
 
 enum { SIGNAL_STACK_SIZE = 256 * 1024, CRASH_REPORT_SECONDS = 20 };
@@ -84,6 +84,35 @@ void platform_signal_prepare_thread(void) {
   if (stack.ss_sp && platform_memory_commit(stack.ss_sp, stack.ss_size)) sigaltstack(&stack, NULL);
 }
 
+static void (*_Atomic interrupt_handler)(const PlatformRegisters *);
+
+static void on_interrupt(int signal_number, siginfo_t *details, void *context) {
+  (void)signal_number;
+  (void)details;
+  int saved = errno;
+  const PlatformRegisters registers = registers_read(context);
+  interrupt_handler(&registers);
+  errno = saved;
+}
+
+void platform_interrupt_handle(void (*handler)(const PlatformRegisters *registers)) {
+  interrupt_handler = handler;
+  struct sigaction action = {.sa_sigaction = on_interrupt,
+                             .sa_flags = SA_ONSTACK | SA_SIGINFO | SA_RESTART};
+  sigfillset(&action.sa_mask);
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&action.sa_mask, faults[i]);
+  sigaction(SIGPROF, &action, NULL);
+}
+
+void platform_interrupt(pthread_t thread) { pthread_kill(thread, SIGPROF); }
+
+void platform_interrupt_hold(bool is_held) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGPROF);
+  pthread_sigmask(is_held ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
 static void on_fault(int signal_number, siginfo_t *details, void *context) {
   const uintptr_t self = (uintptr_t)pthread_self();
   if (reporting_thread == self) {
@@ -96,8 +125,8 @@ static void on_fault(int signal_number, siginfo_t *details, void *context) {
     signal(SIGALRM, SIG_DFL);
     alarm(CRASH_REPORT_SECONDS);  // the crash may have left a lock held
     PlatformCrash crash = {.signal_number = signal_number,
-                           .fault_address = (uintptr_t)details->si_addr};
-    crash_read_registers(&crash, context);
+                           .fault_address = (uintptr_t)details->si_addr,
+                           .registers = registers_read(context)};
     crash_reporter(&crash);
   }
   signal(signal_number, SIG_DFL);

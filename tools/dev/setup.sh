@@ -144,6 +144,20 @@ set_up_lint() {
 
 set_up_clang() { need "a second compiler, with libFuzzer" "clang-19 libclang-rt-19-dev" ""; }
 
+# Debian 12 has it only with a server, which installing would start.
+need_promtool() {
+  if have promtool || [ -x "$CACHE/prometheus/usr/bin/promtool" ] || ! have apt-get; then return; fi
+  say "unpacking Debian's prometheus into $CACHE/prometheus, to check the metrics"
+  mkdir -p "$CACHE/prometheus"
+  (cd "$CACHE/prometheus" && apt-get -qq download prometheus && dpkg-deb -x prometheus_*.deb . && rm prometheus_*.deb) >&2
+}
+
+set_up_full_tests() {
+  set_up_clang
+  need "to check what perf is told" linux-perf ""
+  need_promtool
+}
+
 set_up_tests() {
   local foreign download downloads=
   if have apt-get; then # These need no lock, so they go on while apt works.
@@ -158,7 +172,7 @@ set_up_tests() {
     downloads="$downloads $!"
   fi
   set_up_build native
-  need "for the tests" "curl apache2-utils openssl xvfb xauth xdotool gdb strace procps acl attr patchelf" "cmocka coreutils bash"
+  need "for the tests" "curl apache2-utils openssl xvfb xauth xdotool gdb strace procps acl attr patchelf chromium" "cmocka coreutils bash"
   for download in $downloads; do wait "$download"; done
   set_up_lint
   if have apt-get; then

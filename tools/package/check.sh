@@ -62,3 +62,6 @@ source "$here/completion.bash"
 COMP_WORDS=(fresnel --maxO) COMP_CWORD=1
 _fresnel "$binary"
 expect_equal --maxOldSpaceSize "${COMPREPLY[*]}"
+COMP_WORDS=(fresnel inspect 42 m) COMP_CWORD=3
+_fresnel "$binary"
+expect_equal metrics "${COMPREPLY[*]}"

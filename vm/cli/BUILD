@@ -7,6 +7,7 @@ fresnel_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//vm/cogit/optimizer/passes:list",
+        "//vm/insight",
         "//vm/runtime",
         "//vm/snapshot",
     ],
@@ -29,6 +30,7 @@ fresnel_binary(
         "//image/builder",
         "//platform",
         "//vm/cogit/install",
+        "//vm/insight",
         "//vm/interpreter",
         "//vm/json",
         "//vm/plugins",

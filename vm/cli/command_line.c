@@ -52,6 +52,20 @@ bool command_line_number(const char *text, uint64_t least, uint64_t most, uint64
   return end && !*end && *number >= least && *number <= most;
 }
 
+bool command_line_take_option(const CommandLine *line, int *index, const char *name,
+                              const char **value) {
+  const char *word = line->arguments[*index];
+  size_t length = strlen(name);
+  if (strncmp(word, name, length) != 0) return false;
+  if (word[length] == '=') {
+    *value = word + length + 1;
+    return true;
+  }
+  if (word[length] || *index + 1 == line->argument_count) return false;
+  *value = line->arguments[++*index];
+  return true;
+}
+
 static bool read_size(const char *text, uint64_t *bytes) {
   static const char units[] = "kmg";
   const char *end = read_digits(text, bytes);
@@ -158,6 +172,12 @@ typedef enum OptionId {
   OPTION_SKIP_PASSES,
   OPTION_PERF_MAP,
   OPTION_DISASSEMBLE,
+  OPTION_PROFILE,
+  OPTION_PROFILE_RATE,
+  OPTION_PROFILE_ALLOCATIONS,
+  OPTION_PROFILE_TIERS,
+  OPTION_HEAP_ON_OUT_OF_MEMORY,
+  OPTION_NO_INSPECT,
 } OptionId;
 
 typedef struct Option {
@@ -199,6 +219,12 @@ static const Option known_options[] = {
 #undef X
     {"perf-map", OPTION_PERF_MAP, NULL},
     {"disassemble", OPTION_DISASSEMBLE, "a method such as 'Integer>>benchFib'"},
+    {"profile", OPTION_PROFILE, "a file that ends in " FORMAT_EXTENSIONS},
+    {"profile-rate", OPTION_PROFILE_RATE, PROFILE_RATES},
+    {"profile-allocations", OPTION_PROFILE_ALLOCATIONS, NULL},
+    {"profile-tiers", OPTION_PROFILE_TIERS, NULL},
+    {"heap-on-out-of-memory", OPTION_HEAP_ON_OUT_OF_MEMORY, "a file"},
+    {"no-inspect", OPTION_NO_INSPECT, NULL},
 };
 
 static bool apply_option(CommandLine *line, OptionId id, const char *value) {
@@ -263,6 +289,26 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
     case OPTION_DISASSEMBLE:
       options->disassemble = value;
       return strstr(value, ">>") != NULL;
+    case OPTION_PROFILE:
+      line->insight.profile_path = value;
+      line->insight.profile.format = format_of_path(value);
+      return line->insight.profile.format != FORMAT_NONE;
+    case OPTION_PROFILE_RATE:
+      valid = command_line_number(value, PROFILE_LEAST_RATE, PROFILE_MOST_RATE, &number);
+      line->insight.profile.rate = (uint32_t)number;
+      break;
+    case OPTION_PROFILE_ALLOCATIONS:
+      line->insight.profile.of_allocations = true;
+      break;
+    case OPTION_PROFILE_TIERS:
+      line->insight.profile.has_tier_frames = true;
+      break;
+    case OPTION_HEAP_ON_OUT_OF_MEMORY:
+      line->insight.out_of_memory_path = value;
+      return value[0] != '\0' && value[strlen(value) - 1] != '/';
+    case OPTION_NO_INSPECT:
+      line->insight.refuses_inspection = true;
+      break;
   }
   return valid;
 }
@@ -307,6 +353,8 @@ static Command command_named(const char *word) {
       {"sketch", COMMAND_RUN_BUILT_IN},
       {"build-image", COMMAND_BUILD_IMAGE},
       {"check-image", COMMAND_CHECK_IMAGE},
+      {"heap", COMMAND_HEAP},
+      {"inspect", COMMAND_INSPECT},
       {"bench", COMMAND_BENCH},
       {"compare", COMMAND_COMPARE},
       {"help", COMMAND_HELP},
@@ -337,6 +385,10 @@ bool command_line_parse(CommandLine *line, int argc, char **argv) {
     next += taken;
   }
   if (next > MAX_VM_ARGUMENTS) return refuse(line, "too many options");
+  const ProfileOptions *profile = &line->insight.profile;
+  if (!line->insight.profile_path &&
+      (profile->rate || profile->of_allocations || profile->has_tier_frames))
+    return refuse(line, "--profile=FILE is missing, which the other --profile options need");
 
   // Without --headless, an image would look for the display primitives of older VMs.
   uint32_t count = 0;
@@ -374,6 +426,9 @@ void command_line_print_usage(FILE *out) {
       "Other commands:\n"
       "  build-image OUT DIR...   compile Tonel folders into an image\n"
       "  check-image FILE         verify every object of an image, and summarise it\n"
+      "  inspect PID TOPIC        ask a running VM for its stacks, stats, metrics, profile\n"
+      "                           or heap (see inspect --help)\n"
+      "  heap IMAGE [LATER-IMAGE] say what holds the memory, or what grew (see heap --help)\n"
       "  bench [NAME...]          run the bundled benchmarks (see bench --help)\n"
       "  compare A.json B.json... compare their results (see compare --help)\n"
       "\n"
@@ -390,6 +445,13 @@ void command_line_print_usage(FILE *out) {
       "  --logLevel=N             1 (errors) to 5 (everything)\n"
       "  --maxFramesToLog=N       the depth of printed stacks\n"
       "  --stats                  print times, compilations and collections at exit\n"
+      "  --profile=FILE           sample the run into FILE.html, .folded or .cpuprofile\n"
+      "  --profile-rate=N         take N samples a second (1000)\n"
+      "  --profile-allocations    sample what is allocated, in place of time\n"
+      "  --profile-tiers          end each stack with its tier\n"
+      "  --heap-on-out-of-memory=FILE\n"
+      "                           write the heap at the first OutOfMemory\n"
+      "  --no-inspect             do not answer fresnel inspect\n"
       "  --trace=TOPIC,...        optimizer, deoptimization, passes\n"
       "  --skip-passes=PASS,...   leave out these of the optimiser's passes\n"
       "  --disassemble=METHOD     show the machine code of 'Class>>selector'\n"

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "vm/insight/insight.h"
 #include "vm/runtime/state/options.h"
 #include "vm/snapshot/snapshot.h"
 
@@ -14,6 +15,8 @@ typedef enum Command {
   COMMAND_RUN_BUILT_IN,
   COMMAND_BUILD_IMAGE,
   COMMAND_CHECK_IMAGE,
+  COMMAND_HEAP,
+  COMMAND_INSPECT,
   COMMAND_BENCH,
   COMMAND_COMPARE,
   COMMAND_HELP,
@@ -25,6 +28,7 @@ enum { MAX_VM_ARGUMENTS = 256 };
 typedef struct CommandLine {
   Command command;
   VmOptions options;  // complete but for the two paths
+  InsightOptions insight;
   const char *image;  // for COMMAND_RUN_IMAGE
   ChecksumUse checksum_use;
   const char *working_folder;
@@ -41,6 +45,11 @@ bool command_line_parse(CommandLine *line, int argc, char **argv);
 
 // Makes these the words that the image or the command receives.
 void command_line_set_arguments(CommandLine *line, int count, char **arguments);
+
+// If a command's argument at `*index` is `name=VALUE`, or `name` followed by a value, takes that
+// value.
+bool command_line_take_option(const CommandLine *line, int *index, const char *name,
+                              const char **value);
 
 // Reads a whole decimal number within bounds.
 bool command_line_number(const char *text, uint64_t least, uint64_t most, uint64_t *number);

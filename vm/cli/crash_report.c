@@ -46,8 +46,8 @@ static void write_section(FILE *out, const char *title, void (*write)(void *out)
 static void write_report(FILE *out, const PlatformCrash *crash) {
   fprintf(out, "\nfresnel: crashed: %s", cause(crash->signal_number));
   if (crash->signal_number != SIGABRT) fprintf(out, " at 0x%" PRIxPTR, crash->fault_address);
-  fprintf(out, " (pc 0x%" PRIxPTR ", sp 0x%" PRIxPTR ", fp 0x%" PRIxPTR ")\n", crash->pc, crash->sp,
-          crash->fp);
+  fprintf(out, " (pc 0x%" PRIxPTR ", sp 0x%" PRIxPTR ", fp 0x%" PRIxPTR ")\n", crash->registers.pc,
+          crash->registers.sp, crash->registers.fp);
   version_print(out);
   fputs("Command:", out);
   for (int i = 0; i < word_count; i++) fprintf(out, " %s", words[i]);

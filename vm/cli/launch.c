@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -45,8 +46,11 @@ static const char *absolute_path(const char *path) {
   return absolute;
 }
 
-static void *run_smalltalk(void *vm) {
+static const InsightOptions *insight_options;
+
+_Noreturn static void *run_smalltalk(void *vm) {
   platform_signal_prepare_thread();
+  if (!insight_start(vm, insight_options)) exit(EXIT_FAILURE);
   interpreter_run(vm);
 }
 
@@ -85,6 +89,7 @@ int launch(CommandLine *line) {
   crash_report_include(vm);
   debugger_attach(vm);
   signals_forward_to(vm);
+  insight_options = &line->insight;
   if (options->on_worker_thread) return run_on_worker_thread(vm);
-  interpreter_run(vm);
+  run_smalltalk(vm);
 }

@@ -9,6 +9,8 @@
 #include "vm/cli/command_line.h"
 #include "vm/cli/complain.h"
 #include "vm/cli/crash_report.h"
+#include "vm/cli/heap_command.h"
+#include "vm/cli/inspect_command.h"
 #include "vm/cli/launch.h"
 #include "vm/cli/signals.h"
 #include "vm/cli/version.h"
@@ -33,6 +35,10 @@ static int run_command(CommandLine *line) {
       return build_image_command(line->argument_count, line->arguments);
     case COMMAND_CHECK_IMAGE:
       return check_image(line);
+    case COMMAND_HEAP:
+      return heap_command(line);
+    case COMMAND_INSPECT:
+      return inspect_command(line);
     case COMMAND_BENCH:
       return bench_command(line);
     case COMMAND_COMPARE:

@@ -5,6 +5,7 @@ fresnel_library(
     visibility = [
         "//tests:__subpackages__",
         "//vm/cogit:__subpackages__",
+        "//vm/insight:__subpackages__",
     ],
     deps = [
         "//platform",

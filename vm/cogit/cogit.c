@@ -1,8 +1,7 @@
 #include "vm/cogit/cogit.h"
 
-#include <inttypes.h>
-
 #include "vm/cogit/eviction.h"
+#include "vm/cogit/perf_map.h"
 
 enum { NAME_SIZE = 400 };
 static const char BLOCK_PREFIX[] = "[] in ";
@@ -22,19 +21,13 @@ Lir *cogit_begin(Cogit *cogit, const Routine *routine) {
   return cogit->lir;
 }
 
-void cogit_note_for_perf(Cogit *cogit, const void *code, size_t size, const char *name) {
-  if (cogit->perf_map == NULL) return;
-  fprintf(cogit->perf_map, "%" PRIxPTR " %zx %s\n", (uintptr_t)code, size, name);
-  fflush(cogit->perf_map);
-}
-
 static void announce(Cogit *cogit, const Routine *routine, Tier tier, const uint8_t *code) {
   char name[NAME_SIZE];
   routine_print_name(cogit->vm, routine, name, sizeof name - sizeof " [optimized]");
   snprintf(name + strlen(name), sizeof " [optimized]", " [%s]",
            tier == TIER_BASELINE ? "baseline" : "optimized");
   const size_t size = code_zone_code_size(cogit->zone, code);
-  cogit_note_for_perf(cogit, code, size, name);
+  if (tier == TIER_BASELINE) perf_map_name(cogit, code, size, name);
   if (!cogit->lir->listing) return;
   printf("==== %s: %zu bytes of %s code\n", name, size, lir_machine.name);
   lir_print_listing(cogit->lir, stdout);
@@ -49,6 +42,7 @@ uint8_t *cogit_finish(Cogit *cogit, Routine *routine, Tier tier, void *owner) {
   }
   const size_t size = code_zone_code_size(cogit->zone, code);
   cogit->vm->statistics.machine_code_bytes += size;
+  cogit->vm->statistics.optimized_compilations += tier == TIER_OPTIMIZING;
   eviction_note_compiled(cogit, routine, tier, size);
   if (cogit->perf_map != NULL || cogit->lir->listing) announce(cogit, routine, tier, code);
   return code;

@@ -15,6 +15,10 @@ typedef struct BaselineHeader {
   bool is_used;  // Since the code zone was last swept.
 } BaselineHeader;
 
+// In the zone, baseline code is owned by its Routine's address plus this; optimised code by its
+// OptimizedHeader; and stubs by nothing.
+enum { CODE_OWNER_BASELINE = 1 };
+
 typedef struct Cogit {
   Vm *vm;
   CodeZone *zone;
@@ -41,7 +45,6 @@ void *cogit_allocate_data(Cogit *cogit, size_t size);
 
 // Whether --disassemble names the routine, or the method that it is a block of.
 bool cogit_is_listed(Cogit *cogit, const Routine *routine);
-void cogit_note_for_perf(Cogit *cogit, const void *code, size_t size, const char *name);
 
 // Where the routine's body starts when it is not optimised: baseline code, or the interpreter.
 void cogit_use_unoptimized_body(Cogit *cogit, Routine *routine);

@@ -7,6 +7,7 @@ fresnel_library(
     visibility = [
         "//tests:__subpackages__",
         "//vm/cli:__pkg__",
+        "//vm/insight:__subpackages__",
     ],
     deps = [
         "//vm/primitives",

@@ -2,6 +2,7 @@
 // whatever leaves it (a primitive, the runtime, machine code) comes back with an outcome.
 #include "vm/interpreter/interpreter.h"
 
+#include "platform/code_section.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/primitives/indexing.h"
 #include "vm/runtime/calls.h"
@@ -93,8 +94,8 @@ static void compile_hot_routine(Vm *vm, Routine *routine) {
 #define TEMP(instruction) (((Oop *)fp)[(instruction)->frame_offset])
 
 // Leaves the frame as the runtime must find it.
-#define AWAIT_VALUE() (frame_set_position(vm, fp, ip + 1, true), vm->frame = fp)
-#define STAND_AT(instruction) (frame_set_position(vm, fp, (instruction), false), vm->frame = fp)
+#define AWAIT_VALUE() frame_set_position(vm, fp, ip + 1, true)
+#define STAND_AT(instruction) frame_set_position(vm, fp, (instruction), false)
 #define DELIVER(outcome) \
   do {                   \
     value = (outcome);   \
@@ -144,8 +145,9 @@ static void compile_hot_routine(Vm *vm, Routine *routine) {
   sp -= 2;                                                                                      \
   BRANCH(((int64_t)sp[0] relation(int64_t) sp[1]) == (ip->operation == OP_JUMP_IF_TRUE))
 
-// Runs until a callback ends. `value` is the first outcome.
-static void interpret(Vm *vm, Oop value) {
+// Runs until a callback ends. `value` is the first outcome. vm->frame follows fp at once, since
+// that is where the sampler looks.
+PLATFORM_IN_CODE_SECTION(interpreter) static void interpret(Vm *vm, Oop value) {
   static const void *const handlers[] = {
 #define X(name, text) &&handle_##name,
       BYTECODE_OPERATIONS(X)
@@ -186,7 +188,6 @@ return_to_frame:
     sp = fp->slots + (ip->depth - fp->routine->argument_count);
     DISPATCH();
   }
-  vm->frame = fp;
   DELIVER(frame_is_sentinel(fp) ? stack_enter_base(vm, value) : vm->baseline->enter(vm, value));
 
   // ---- Sends. From `call` on, fp is the waiting sender and sp is where the callee's frame goes.
@@ -242,6 +243,7 @@ call_body:
     fp->routine = routine;
     fp->context = 0;
     fp->self = receiver;
+    vm->frame = fp;
     sp = fp->slots;
     if (routine->is_block) {
       const Oop *copied = object_slots(receiver) + routine_first_copied_slot(routine);
@@ -273,7 +275,7 @@ handle_SEND_DIRECTED_SUPER:
 
 handle_RETURN:
   value = sp[-1];
-  fp = fp->caller;
+  vm->frame = fp = fp->caller;
   goto return_to_frame;
 handle_RETURN_FROM_HOME:
   AWAIT_VALUE();
@@ -411,7 +413,6 @@ handle_JUMP_IF_FALSE:
   if (UNLIKELY(value != vm->heap.true_object && value != vm->heap.false_object)) goto not_boolean;
   BRANCH(value == vm->heap.false_object);
 not_boolean:
-  vm->frame = fp;
   DELIVER(operation_must_be_boolean(vm, ip, value));
 
   // ---- Special selectors
@@ -478,6 +479,10 @@ handle_AT_PUT:
   sp[-1] = value;
   NEXT(1);
 }
+
+PLATFORM_DECLARE_CODE_SECTION(interpreter);
+
+bool interpreter_contains(uintptr_t pc) { return PLATFORM_CODE_SECTION_CONTAINS(interpreter, pc); }
 
 void interpreter_run(Vm *vm) {
   vm->interpret = interpret;

@@ -10,7 +10,9 @@
 #define JSON_FUNCTIONS(F)                                                                         \
   F(cJSON_AddArrayToObject) F(cJSON_AddItemToArray) F(cJSON_AddItemToObject)                      \
   F(cJSON_AddStringToObject) F(cJSON_CreateDoubleArray) F(cJSON_CreateObject) F(cJSON_Delete)     \
-  F(cJSON_GetObjectItemCaseSensitive) F(cJSON_ParseWithOpts) F(cJSON_Print)
+  F(cJSON_GetObjectItemCaseSensitive) F(cJSON_ParseWithOpts) F(cJSON_Print)                       \
+  F(cJSON_AddNumberToObject) F(cJSON_AddObjectToObject) F(cJSON_CreateNumber)                     \
+  F(cJSON_CreateStringArray) F(cJSON_PrintUnformatted)
 // clang-format on
 
 typedef struct JsonFunctions {

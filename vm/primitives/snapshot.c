@@ -6,10 +6,6 @@
 
 enum { SINGLE_FILE_FORMAT = 4 };
 
-static void end_marriage(void *vm, Oop context) {
-  if (context_is_well_formed(context) && context_is_married(context)) context_widow(vm, context);
-}
-
 // The file cannot refer to the list of parked processes, so they go in as runnable.
 static void make_parked_runnable(Vm *vm) {
   if (vm->parked_processes == 0) return;
@@ -36,9 +32,7 @@ PRIMITIVE(save_image) {
   const bool is_supported =
       argument_count == 0 || args[1] == small_integer_from(SINGLE_FILE_FORMAT);
   make_parked_runnable(vm);
-  stack_flush_suspended(vm);
-  stack_flush(vm, vm->stacks->current);
-  heap_each_instance(&vm->heap, heap_class_at(&vm->heap, CLASS_INDEX_CONTEXT), end_marriage, vm);
+  stack_flush_all(vm);
 
   Frame *base = vm->frame;
   if (!context_is_well_formed(base->self)) return primitive_fail(ERROR_INAPPROPRIATE);

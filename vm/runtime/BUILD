@@ -7,6 +7,7 @@ fresnel_library(
         "//tests:__subpackages__",
         "//vm/cli:__pkg__",
         "//vm/cogit:__subpackages__",
+        "//vm/insight:__subpackages__",
         "//vm/interpreter:__pkg__",
         "//vm/plugins:__subpackages__",
         "//vm/primitives:__subpackages__",

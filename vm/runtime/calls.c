@@ -69,6 +69,8 @@ static Oop park(Vm *vm, Routine *routine, Frame *callee) {
 Oop send_after_primitive(Vm *vm, Routine *routine, Frame *callee, Oop outcome) {
   if (outcome == OUTCOME_PARK) return park(vm, routine, callee);
   if (outcome > OUTCOME_FAILURE_WITH_NUMBER) return outcome;
+  if (outcome == primitive_fail(ERROR_NO_OBJECT_MEMORY) && vm->observer != NULL)
+    vm->observer->note_shortage(vm, true);
   Oop *args = send_operands(callee, routine->argument_count);
   if (routine->kind == ROUTINE_DISCARDED) {
     send_to_replacement(vm, routine, callee);

@@ -1,5 +1,6 @@
 #include "vm/runtime/heap_client.h"
 
+#include "platform/clock.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/changes.h"
 #include "vm/runtime/frames/context.h"
@@ -57,6 +58,7 @@ static void visit_roots(Heap *heap, HeapVisitor *visitor) {
   heap_visit(visitor, &vm->parked_processes);
   heap_visit(visitor, &vm->sample_semaphore);
   heap_visit(visitor, &vm->sampled_process);
+  heap_visit(visitor, &vm->sampled_primitive);
   for (CallbackScope *scope = vm->callbacks; scope != NULL; scope = scope->outer) {
     heap_visit(visitor, &scope->process);
   }
@@ -72,6 +74,9 @@ static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
 
 static void before_collection(Heap *heap, HeapCollection kind) {
   Vm *vm = vm_of(heap);
+  vm_set_activity(vm, ACTIVITY_COLLECTING);
+  vm->collection_start = platform_high_resolution_nanoseconds();
+  if (vm->observer != NULL) vm->observer->before_collection(vm);
   if (vm->compares_short_class_indices && heap_class_index_end(heap) > HEAP_FEW_CLASSES) {
     vm->compares_short_class_indices = false;
     vm->optimizer->release_all(vm);
@@ -84,6 +89,9 @@ static void after_collection(Heap *heap, HeapCollection kind) {
   Vm *vm = vm_of(heap);
   if (kind == HEAP_FULL_COLLECTION || vm->lookups->cache_has_young_selector) lookup_clear_cache(vm);
   events_signal_external(vm, vm->collection_semaphore);
+  const uint64_t pause = (uint64_t)(platform_high_resolution_nanoseconds() - vm->collection_start);
+  if (vm->observer != NULL) vm->observer->after_collection(vm, kind, pause);
+  vm_set_activity(vm, ACTIVITY_RUNNING);
 }
 
 static bool may_replace(Heap *heap, Oop object, Oop replacement) {
@@ -111,7 +119,17 @@ static void note_forwarded(Heap *heap, Oop object) {
 
 static void request_collection(Heap *heap) { events_request(vm_of(heap), EVENT_COLLECT); }
 static void signal_finalization(Heap *heap) { events_request(vm_of(heap), EVENT_FINALIZATION); }
-static void signal_low_space(Heap *heap) { events_request(vm_of(heap), EVENT_LOW_SPACE); }
+
+static void signal_low_space(Heap *heap) {
+  Vm *vm = vm_of(heap);
+  if (vm->observer != NULL) vm->observer->note_shortage(vm, false);
+  events_request(vm, EVENT_LOW_SPACE);
+}
+
+static void note_allocation(Heap *heap, uint32_t class_index) {
+  vm_of(heap)->observer->note_allocation(vm_of(heap), class_index);
+}
+
 static void out_of_memory(Heap *heap) { diagnostics_print_stack(vm_of(heap), stderr); }
 
 void heap_client_install(Vm *vm) {
@@ -125,5 +143,6 @@ void heap_client_install(Vm *vm) {
                                  .note_forwarded = note_forwarded,
                                  .signal_finalization = signal_finalization,
                                  .signal_low_space = signal_low_space,
+                                 .note_allocation = note_allocation,
                                  .out_of_memory = out_of_memory};
 }

@@ -44,7 +44,7 @@ void statistics_print(Vm *vm, FILE *out) {
       milliseconds(heap.scavenge_nanoseconds + heap.full_collection_nanoseconds);
   fprintf(out, "time: %.1f ms, of which %.1f ms idle and %.1f ms collecting\n", total, idle,
           collecting);
-  print_tiers(statistics, total - idle - collecting, out);
+  if (vm->options.print_statistics) print_tiers(statistics, total - idle - collecting, out);
   fprintf(out, "scavenges: %" PRIu64 ", %.1f ms, longest %.2f ms\n", heap.scavenges,
           milliseconds(heap.scavenge_nanoseconds), milliseconds(heap.longest_scavenge_nanoseconds));
   fprintf(out, "full collections: %" PRIu64 ", %.1f ms, longest %.2f ms\n", heap.full_collections,
@@ -63,5 +63,5 @@ void statistics_print(Vm *vm, FILE *out) {
   fprintf(out, "frames deoptimized: %" PRIu64 "\n", statistics->frames_deoptimized);
   if (statistics->effect_checks != 0)
     fprintf(out, "effect checks: %" PRIu64 "\n", statistics->effect_checks);
-  if (vm->optimizer != NULL) vm->optimizer->print_statistics(vm);
+  if (vm->optimizer != NULL) vm->optimizer->print_statistics(vm, out);
 }

@@ -130,10 +130,14 @@ static void print_summary(const Heap *heap, const ImageSource *source, const Ima
   fputs("Every object is sound.\n", out);
 }
 
+bool snapshot_verify(Heap *heap, SnapshotError *error) {
+  char fault[200];
+  return heap_verify(heap, fault, sizeof fault) || snapshot_fail_as_damaged(error, "%s", fault);
+}
+
 static bool check_heap(Heap *heap, const ImageSource *source, const ImageOutline *outline,
                        FILE *out, SnapshotError *error) {
-  char fault[200];
-  if (!heap_verify(heap, fault, sizeof fault)) return snapshot_fail_as_damaged(error, "%s", fault);
+  if (!snapshot_verify(heap, error)) return false;
   Census census = {.classes = calloc(heap_class_index_end(heap), sizeof(ClassCensus))};
   if (census.classes == NULL)
     return snapshot_fail(error, ENOMEM, "there is no memory to check the image");

@@ -141,11 +141,8 @@ static bool begin(Replacement *replacement, mode_t mode) {
 
 static bool complete(Replacement *replacement, Writer *writer) {
   const DiskCalls *calls = replacement->calls;
-  FileHeader header;
-  if (!writer_write_heap(writer, calls, replacement->descriptor, sizeof header, &header) ||
-      !disk_write(calls, replacement->descriptor, 0, &header, sizeof header)) {
+  if (!writer_write_file(writer, calls, replacement->descriptor))
     return fail(replacement, "write the new image");
-  }
   if (!disk_sync(calls, replacement->descriptor)) return fail(replacement, "sync the new image");
   return calls->rename(replacement->draft_path, replacement->path) == 0 ||
          fail_in_folder(replacement, "put the new image in place");

@@ -1,5 +1,7 @@
 #include "vm/snapshot/saving.h"
 
+#include <errno.h>
+
 bool snapshot_save_through(const DiskCalls *calls, Heap *heap, const SnapshotSettings *settings,
                            const char *path, SnapshotError *error) {
   Writer *writer = writer_create(heap, settings, error);
@@ -14,4 +16,14 @@ bool snapshot_save_through(const DiskCalls *calls, Heap *heap, const SnapshotSet
 bool snapshot_save(Heap *heap, const SnapshotSettings *settings, const char *path,
                    SnapshotError *error) {
   return snapshot_save_through(&system_disk_calls, heap, settings, path, error);
+}
+
+bool snapshot_write(Heap *heap, const SnapshotSettings *settings, int descriptor,
+                    SnapshotError *error) {
+  Writer *writer = writer_create(heap, settings, error);
+  if (writer == NULL) return false;
+  bool is_written = writer_write_file(writer, &system_disk_calls, descriptor) ||
+                    snapshot_fail(error, errno, "cannot write the image: %s", strerror(errno));
+  writer_destroy(writer);
+  return is_written;
 }

@@ -44,6 +44,9 @@ uint64_t writer_heap_bytes(const Writer *writer);
 bool writer_write_heap(Writer *writer, const DiskCalls *calls, int descriptor, uint64_t offset,
                        FileHeader *header);
 
+// The whole file, or sets errno.
+bool writer_write_file(Writer *writer, const DiskCalls *calls, int descriptor);
+
 // ---- replacement.c and overwrite.c
 
 typedef enum ReplacementResult {

@@ -46,6 +46,10 @@ bool snapshot_load_memory(Heap *heap, const HeapOptions *options, const void *by
 bool snapshot_save(Heap *heap, const SnapshotSettings *settings, const char *path,
                    SnapshotError *error);
 
+// The same into an open, empty file, with no such promise.
+bool snapshot_write(Heap *heap, const SnapshotSettings *settings, int descriptor,
+                    SnapshotError *error);
+
 // What a run keeps of its failed saves. All zero before the first.
 typedef struct Rescue {
   bool is_needed;             // The last save failed.
@@ -59,6 +63,9 @@ void snapshot_rescue(Rescue *rescue, Heap *heap, const SnapshotSettings *setting
                      const char *image_path, FILE *log);
 // After a save that succeeded: removes a copy that this would have replaced.
 void snapshot_end_rescue(Rescue *rescue, const char *image_path, FILE *log);
+
+// Loading reads few slots. This checks them all, for a user that will follow every reference.
+bool snapshot_verify(Heap *heap, SnapshotError *error);
 
 // Verifies every object of the file and prints a summary on `out`.
 bool snapshot_check_file(const char *path, ChecksumUse checksum_use, FILE *out,

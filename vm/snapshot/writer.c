@@ -246,3 +246,9 @@ bool writer_write_heap(Writer *writer, const DiskCalls *calls, int descriptor, u
   errno = writer->os_error;
   return writer->os_error == 0;
 }
+
+bool writer_write_file(Writer *writer, const DiskCalls *calls, int descriptor) {
+  FileHeader header;
+  return writer_write_heap(writer, calls, descriptor, sizeof header, &header) &&
+         disk_write(calls, descriptor, 0, &header, sizeof header);
+}

@@ -194,19 +194,19 @@ static bool read_argument(Bench *bench, int *index) {
   if (word[0] != '-') return add_name(bench, word);
   if (strcmp(word, "--list") == 0) return bench->only_list = true;
   if (strcmp(word, "--small") == 0) return bench->results.small = true;
-  if (take_option(line, index, "--tier", &value)) return choose_tier(bench, value);
-  if (take_option(line, index, "--repeats", &value)) {
+  if (command_line_take_option(line, index, "--tier", &value)) return choose_tier(bench, value);
+  if (command_line_take_option(line, index, "--repeats", &value)) {
     return read_count("--repeats", value, 1, MAX_SAMPLES, &bench->repeats);
   }
-  if (take_option(line, index, "--warm-up", &value)) {
+  if (command_line_take_option(line, index, "--warm-up", &value)) {
     return read_count("--warm-up", value, 0, MAX_RUNS, &bench->warm_up);
   }
-  if (take_option(line, index, "--runs", &value)) {
+  if (command_line_take_option(line, index, "--runs", &value)) {
     return read_count("--runs", value, 1, MAX_RUNS, &bench->runs);
   }
-  return take_option(line, index, "--json", &bench->json) ||
-         take_option(line, index, "--image", &bench->image) ||
-         take_option(line, index, "--vm", &bench->other_vm) ||
+  return command_line_take_option(line, index, "--json", &bench->json) ||
+         command_line_take_option(line, index, "--image", &bench->image) ||
+         command_line_take_option(line, index, "--vm", &bench->other_vm) ||
          !complain("bad option %s; see fresnel bench --help", word);
 }
 

@@ -19,7 +19,9 @@ int compare_command(const CommandLine *line) {
   for (int i = 0; i < line->argument_count; i++) {
     const char *word = line->arguments[i];
     if (strcmp(word, "--help") == 0) return fputs(USAGE, stdout) == EOF;
-    if (take_option(line, &i, "--html", &page) || take_option(line, &i, "--svg", &chart)) continue;
+    if (command_line_take_option(line, &i, "--html", &page) ||
+        command_line_take_option(line, &i, "--svg", &chart))
+      continue;
     if (word[0] == '-') return complain("bad option %s; see fresnel compare --help", word);
     if (!results_add_file(&results, word)) return 1;
   }

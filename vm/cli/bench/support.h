@@ -5,9 +5,6 @@
 #include "vm/cli/bench/results.h"
 #include "vm/cli/command_line.h"
 
-// If the argument at `*index` is `name=VALUE`, or `name` followed by a value, takes that value.
-bool take_option(const CommandLine *line, int *index, const char *name, const char **value);
-
 // Writes a file if `path` is not NULL. On failure says why, and answers false.
 bool write_results_file(const char *path, const Results *results,
                         void (*write)(const Results *, FILE *));

@@ -7,6 +7,7 @@
 #include "vm/cogit/baseline/translator.h"
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/pacing.h"
+#include "vm/cogit/perf_map.h"
 #include "vm/cogit/stubs/stubs.h"
 
 typedef struct BaselineCode {
@@ -18,6 +19,7 @@ typedef struct BaselineCode {
 static void prepare(Vm *vm, Routine *routine) {
   cogit_use_unoptimized_body(vm->cogit, routine);
   routine->entry = stubs_entry_for(vm->cogit, routine);
+  perf_map_name_routine(vm->cogit, routine);
   if (vm->options.disassemble != NULL && cogit_is_listed(vm->cogit, routine)) routine->budget = 0;
 }
 
@@ -66,8 +68,8 @@ static BaselineCode *assemble(Translator *translator) {
   BaselineCode *baseline =
       malloc(sizeof(BaselineCode) + translator->point_count * sizeof(CodePoint));
   if (baseline == NULL) return NULL;
-  baseline->header.code =
-      cogit_finish(translator->vm->cogit, translator->routine, TIER_BASELINE, NULL);
+  baseline->header.code = cogit_finish(translator->vm->cogit, translator->routine, TIER_BASELINE,
+                                       (char *)translator->routine + CODE_OWNER_BASELINE);
   if (baseline->header.code == NULL) {
     free(baseline);
     return NULL;
@@ -112,7 +114,9 @@ static void compile(Vm *vm, Routine *routine) {
     return;
   }
   const int64_t start = platform_high_resolution_nanoseconds();
+  const Activity before = vm_set_activity(vm, ACTIVITY_COMPILING);
   BaselineCode *baseline = translate_and_install(vm, routine);
+  vm_set_activity(vm, before);
   if (baseline == NULL && vm->cogit->zone_is_full) routine->budget = vm->thresholds.baseline;
   if (baseline == NULL) return;
   routine->baseline = baseline;
@@ -125,13 +129,26 @@ static void compile(Vm *vm, Routine *routine) {
   pacing_note_compilation(vm->cogit, TIER_BASELINE, nanoseconds);
 }
 
+// The image's own profiler samples at event checks, and an inlined method has none.
+static bool waits_for_profiler(Vm *vm) {
+  if (vm->sample_semaphore == 0) return false;
+  vm->frame->routine->budget = vm->thresholds.optimizer;
+  return true;
+}
+
 Oop baseline_hot_entry(Vm *vm) {
+  if (waits_for_profiler(vm)) return vm_nil(vm);
+  vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   vm->optimizer->hot_entry(vm, vm->frame->routine);
+  vm_set_activity(vm, ACTIVITY_RUNNING);
   return vm_nil(vm);
 }
 
 Oop baseline_hot_loop(Vm *vm, Instruction *header) {
+  if (waits_for_profiler(vm)) return vm_nil(vm);
+  vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   const void *code = vm->optimizer->hot_loop(vm, vm->frame, header);
+  vm_set_activity(vm, ACTIVITY_RUNNING);
   if (code != NULL) vm->frame->resume = code;
   return vm_nil(vm);
 }

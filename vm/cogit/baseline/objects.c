@@ -143,7 +143,7 @@ static void make_v3_closure(Translator *translator, const Instruction *instructi
   lir_move(lir, LIR_C_ARGUMENT(1), lir_reg(REG_FRAME));
   lir_address(lir, LIR_C_ARGUMENT(2), translator_data(translator, instruction));
   lir_address(lir, LIR_C_ARGUMENT(3), translator_slot(translator, first));
-  lir_call_c(lir, lir_pointer(operation_new_closure));
+  emit_call_helper(lir, lir_pointer(operation_new_closure));
   lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
 }
 

@@ -1,13 +1,11 @@
 #include "vm/cogit/install/install.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "platform/virtual_memory.h"
 #include "vm/cogit/baseline/baseline.h"
 #include "vm/cogit/optimizer/optimizer.h"
+#include "vm/cogit/perf_map.h"
 #include "vm/cogit/stubs/stubs.h"
 
 enum {
@@ -26,17 +24,6 @@ static size_t zone_bytes(const VmOptions *options) {
                                                         : options->code_zone_bytes;
 }
 
-// perf looks for this very name. The folder is shared, so no link or other file there is trusted.
-static FILE *open_perf_map(void) {
-  char path[64];
-  snprintf(path, sizeof path, "/tmp/perf-%ld.map", (long)getpid());
-  unlink(path);
-  const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-  FILE *file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-  if (file == NULL) fprintf(stderr, "fresnel: cannot write %s: %s\n", path, strerror(errno));
-  return file;
-}
-
 // Answers why not, or NULL.
 static const char *make_stubs(Cogit *cogit) {
   const VmOptions *options = &cogit->vm->options;
@@ -46,7 +33,7 @@ static const char *make_stubs(Cogit *cogit) {
   cogit->lir = code_zone_new_lir(cogit->zone);
   if (cogit->lir == NULL) return "memory is short";
   if (options->stress != 0) lir_set_checking(cogit->lir, true);
-  if (options->write_perf_map) cogit->perf_map = open_perf_map();
+  perf_map_open(cogit);
   return stubs_install(cogit) ? NULL : "the system refuses executable memory";
 }
 

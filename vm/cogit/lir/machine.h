@@ -12,6 +12,7 @@ typedef struct {
   uint8_t volatile_count;  // how many of those, from LIR_R(0), C may change: 16 and 8
   uint8_t float_count;     // 23 and 15
   LirReg c_result;
+  const uint8_t *hardware_numbers;  // by LirReg: how the CPU's instructions encode each
   // Whether `d == a` saves a move in arithmetic, and memory operands save a load. Only a hint.
   bool two_address;
 } LirMachine;

@@ -15,6 +15,21 @@ enum {
   HEADER_SLOT_COUNT_BYTE = HEADER_SLOT_COUNT_SHIFT / 8,
 };
 
+// Calls C that is no safepoint, and lets the sampler know from which frame.
+static inline void emit_call_helper(Lir *lir, LirOperand function) {
+  lir_store(lir, LIR_I64, REG_FRAME, VM_FIELD(helper_frame));
+  lir_call_c(lir, function);
+  lir_store_immediate(lir, LIR_I64, 0, VM_FIELD(helper_frame));
+}
+
+// The same from a stub that has saved the volatile registers.
+static inline void emit_call_slow_path(Lir *lir, LirOperand function) {
+  lir_add(lir, R(7), REG_FRAME, lir_imm(HELPER_IS_SLOW_PATH));
+  lir_store(lir, LIR_I64, R(7), VM_FIELD(helper_frame));
+  lir_call_c(lir, function);
+  lir_store_immediate(lir, LIR_I64, 0, VM_FIELD(helper_frame));
+}
+
 // ---- Immediates (floats.c)
 
 static inline void emit_branch_if_immediate(Lir *lir, LirReg value, LirLabel target) {

@@ -10,6 +10,7 @@
 #include "vm/cogit/optimizer/deopt/profile.h"
 #include "vm/cogit/optimizer/passes/passes.h"
 #include "vm/cogit/pacing.h"
+#include "vm/cogit/perf_map.h"
 
 typedef struct Compilation {
   Vm *vm;
@@ -132,6 +133,7 @@ static void finish(Compilation *c, const char *refusal, uint64_t start) {
   if (refusal == NULL) refusal = code != NULL ? make_code(c, code) : "the code zone is full";
   count_stall(c, start);
   if (refusal == NULL) {
+    perf_map_name_optimized(vm->cogit, &code->header, code->start);
     put_to_use(c, code);
   } else {
     if (code != NULL) code_free(vm, code);

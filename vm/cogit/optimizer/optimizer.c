@@ -112,30 +112,29 @@ static void context_demanded(Vm *vm, Frame *frame, const Instruction *send) {
     code_retire(vm, code_of_frame(frame), "its contexts are often needed");
 }
 
-static void print_statistics(Vm *vm) {
+static void print_statistics(Vm *vm, FILE *out) {
   const OptimizerStatistics *s = &optimizer_of(vm)->statistics;
   uint64_t total = 0;
   for (uint32_t reason = 0; reason < REASON_COUNT; reason++) total += s->deoptimizations[reason];
-  fprintf(stderr,
+  fprintf(out,
           "optimized compilations: %" PRIu64 " (%" PRIu64 " from loops, %" PRIu64
           " with inlining, %" PRIu64 " given up)\n",
           s->compilations, s->loop_entries, s->with_inlining, s->refusals);
-  if (s->drafts != 0) fprintf(stderr, "optimizer drafts: %" PRIu64 "\n", s->drafts);
-  fprintf(stderr, "optimizer time: %.1f ms (longest %.2f ms)\n", (double)s->nanoseconds / 1e6,
+  if (s->drafts != 0) fprintf(out, "optimizer drafts: %" PRIu64 "\n", s->drafts);
+  fprintf(out, "optimizer time: %.1f ms (longest %.2f ms)\n", (double)s->nanoseconds / 1e6,
           (double)s->longest_nanoseconds / 1e6);
-  fprintf(stderr,
+  fprintf(out,
           "optimized code: %" PRIu64 " bytes, %" PRIu64 " inlined sends, %" PRIu64
           " invalidations\n",
           s->code_bytes, s->inlined, s->invalidations);
-  fprintf(stderr, "compiled again for new feedback: %" PRIu64 "\n", s->reoptimizations);
-  fprintf(stderr, "deoptimizations: %" PRIu64 "\n", total + s->contexts_demanded);
+  fprintf(out, "compiled again for new feedback: %" PRIu64 "\n", s->reoptimizations);
+  fprintf(out, "deoptimizations: %" PRIu64 "\n", total + s->contexts_demanded);
   for (uint32_t reason = 0; reason < REASON_COUNT; reason++) {
     if (s->deoptimizations[reason] != 0)
-      fprintf(stderr, "  %s: %" PRIu64 "\n", reason_text((Reason)reason),
-              s->deoptimizations[reason]);
+      fprintf(out, "  %s: %" PRIu64 "\n", reason_text((Reason)reason), s->deoptimizations[reason]);
   }
   if (s->contexts_demanded != 0)
-    fprintf(stderr, "  context needed: %" PRIu64 "\n", s->contexts_demanded);
+    fprintf(out, "  context needed: %" PRIu64 "\n", s->contexts_demanded);
 }
 
 static const OptimizerInterface interface = {

@@ -8,7 +8,7 @@ static void emit_allocate_stub(StubWriter *writer) {
   lir_save_volatile(lir, LIR_SAVE_ALL);
   lir_address(lir, LIR_C_ARGUMENT(0), VM_FIELD(heap));
   lir_load(lir, LIR_I64, LIR_C_ARGUMENT(1), STUB_WORD(0));
-  lir_call_c(lir, lir_pointer(heap_allocate_slow));
+  emit_call_slow_path(lir, lir_pointer(heap_allocate_slow));
   lir_store(lir, LIR_I64, LIR_C_RESULT, STUB_WORD(0));
   lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG);
   lir_return(lir);
@@ -20,7 +20,7 @@ static void emit_remember(StubWriter *writer) {
   lir_save_volatile(lir, LIR_SAVE_ALL);
   lir_address(lir, LIR_C_ARGUMENT(0), VM_FIELD(heap.barrier));
   lir_load_pair(lir, LIR_C_ARGUMENT(1), LIR_C_ARGUMENT(2), STUB_WORD(0));
-  lir_call_c(lir, lir_pointer(barrier_remember));
+  emit_call_slow_path(lir, lir_pointer(barrier_remember));
   lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG);
   lir_return(lir);
 }
@@ -79,7 +79,7 @@ static void emit_marry_frame(StubWriter *writer) {
   lir_save_volatile(lir, LIR_SAVE_GENERALS);
   lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
   lir_move(lir, LIR_C_ARGUMENT(1), lir_reg(REG_FRAME));
-  lir_call_c(lir, lir_pointer(frame_context));
+  emit_call_slow_path(lir, lir_pointer(frame_context));
   lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
   lir_restore_volatile(lir, LIR_SAVE_GENERALS, R(0));
   lir_return(lir);

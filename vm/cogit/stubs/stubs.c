@@ -5,6 +5,7 @@
 
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/objects/objects.h"
+#include "vm/cogit/perf_map.h"
 #include "vm/runtime/calls.h"
 #include "vm/runtime/frames/unwind.h"
 #include "vm/runtime/scheduling/events.h"
@@ -188,7 +189,7 @@ static void publish(StubWriter *writer, const uint8_t *code) {
     char name[64];
     *writer->stubs[i].address = code + start;
     snprintf(name, sizeof name, "%s [stub]", writer->stubs[i].name);
-    cogit_note_for_perf(writer->cogit, code + start, end - start, name);
+    perf_map_name(writer->cogit, code + start, end - start, name);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "platform/code_memory.h"
+#include "platform/virtual_memory.h"
 #include "vm/cogit/zone/extents.h"
 
 struct CodeZone {
@@ -95,6 +96,10 @@ void code_zone_free_data(CodeZone *zone, void *data) {
   if (data == NULL) return;
   uint64_t granule = (uint64_t)((uint8_t *)data - data_start(zone)) / DATA_GRANULE;
   extents_free(&zone->data, extents_find(&zone->data, granule));
+}
+
+void code_zone_show_data_to_perf(CodeZone *zone) {
+  platform_memory_show_to_perf(data_start(zone), zone->memory.data_size);
 }
 
 CodeZoneUsage code_zone_usage(const CodeZone *zone) {

@@ -41,6 +41,9 @@ size_t code_zone_code_size(const CodeZone *zone, const uint8_t *code);
 void *code_zone_allocate_data(CodeZone *zone, size_t size);
 void code_zone_free_data(CodeZone *zone, void *data);
 
+// As platform_memory_show_to_perf, for the data area.
+void code_zone_show_data_to_perf(CodeZone *zone);
+
 typedef struct {
   size_t code_used, code_capacity;
   size_t data_used, data_capacity;

@@ -4,6 +4,11 @@
 // More than any address space holds, and small enough that sizes cannot overflow.
 #define MOST_SLOTS ((size_t)1 << 48)
 
+static uint64_t allocated_bytes(const Heap *heap) {
+  return heap->state->statistics.allocated_bytes + heap->young_top -
+         heap->state->nursery.eden_start;
+}
+
 void allocation_update_limit(Heap *heap) {
   HeapState *state = heap->state;
   if (state->options.stress_interval != 0 || budget_is_refusing(&state->budget)) {
@@ -13,6 +18,23 @@ void allocation_update_limit(Heap *heap) {
   } else {
     heap->young_limit = state->nursery.eden_start + state->nursery.eden_bytes;
   }
+  if (state->watched_allocation == 0) return;
+  const size_t unwatched = size_beyond(state->watched_allocation, allocated_bytes(heap));
+  heap->young_limit = size_min(heap->young_limit, heap->young_top + unwatched);
+}
+
+void heap_watch_allocation(Heap *heap, uint64_t allocated_bytes) {
+  heap->state->watched_allocation = allocated_bytes;
+  allocation_update_limit(heap);
+}
+
+static void check_watch(Heap *heap, uint32_t class_index) {
+  if (allocated_bytes(heap) <= heap->state->watched_allocation) {
+    allocation_update_limit(heap);  // An old object brings the watch nearer too.
+    return;
+  }
+  heap_watch_allocation(heap, 0);
+  heap->client.note_allocation(heap, class_index);
 }
 
 void heap_request_collection(Heap *heap) {
@@ -65,6 +87,7 @@ static Oop allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t sl
     object_set_flag(object, HEADER_REMEMBERED);
     if (!is_young) word_vector_push(&heap->barrier.remembered, object);
   }
+  if (UNLIKELY(state->watched_allocation != 0)) check_watch(heap, class_index);
   return object;
 }
 

@@ -76,6 +76,8 @@ typedef struct HeapClient {
   void (*signal_finalization)(Heap *heap);
   // Space fell below the threshold, which is now 0. Only take note.
   void (*signal_low_space)(Heap *heap);
+  // See heap_watch_allocation. The object is not yet filled.
+  void (*note_allocation)(Heap *heap, uint32_t class_index);
   // The reserve is spent too. Report what helps; the process then exits with 1.
   void (*out_of_memory)(Heap *heap);
 } HeapClient;
@@ -185,6 +187,9 @@ static inline Oop heap_fetch(Heap *heap, Oop object, size_t index) {
   }
   return value;
 }
+
+// How many leading slots of a weak object are strong.
+size_t heap_strong_slot_count(const Heap *heap, Oop object);
 
 // ---- Allocation that must succeed ----
 // For the VM's own small objects. At the memory limit it draws on a reserve and
@@ -359,6 +364,11 @@ Oop heap_all_objects(Heap *heap);
 // ---- Space ----
 
 HeapStatistics heap_statistics(const Heap *heap);
+// Calls note_allocation once, for the object that takes the statistics' `allocated_bytes` past this
+// number. 0 disarms.
+void heap_watch_allocation(Heap *heap, uint64_t allocated_bytes);
+// No old object lies this far from nil, which is the first.
+size_t heap_old_extent(const Heap *heap);
 // What can still be allocated before the memory limit.
 size_t heap_available_bytes(const Heap *heap);
 // Puts off the next full collection until this much more is in use. False if it is not available.

@@ -191,3 +191,5 @@ void old_space_trim(OldSpace *old, size_t spare) {
   old->committed_end = end;
   old->zero_start = size_min(old->zero_start, end);
 }
+
+size_t heap_old_extent(const Heap *heap) { return heap->state->old.top - heap->state->old.start; }

@@ -160,6 +160,7 @@ typedef struct HeapState {
   bool has_old_forwarders;
   bool needs_finalization;
   uint32_t hash_seed;
+  uint64_t watched_allocation;  // See heap_watch_allocation.
   uint32_t stress_allocations;
   uint32_t stress_collections;
   size_t mark_stack_limit;  // In words; past it the marker finds its work by scanning.
@@ -234,8 +235,6 @@ void heap_visit_roots(Heap *heap, HeapVisitor *visitor);
 // Every slot outside the heap that holds an object, weak ones too.
 void heap_visit_all_roots(Heap *heap, HeapVisitor *visitor);
 void heap_visit_weak_roots(Heap *heap, HeapVisitor *visitor);
-// How many leading slots of a weak object are strong.
-size_t heap_strong_slot_count(const Heap *heap, Oop object);
 _Noreturn void heap_die_of_exhaustion(Heap *heap);
 
 // ---- old_space.c ----

@@ -3,6 +3,7 @@
 #include <alloca.h>
 
 #include "vm/plugins/ffi/scalars.h"
+#include "vm/runtime/scheduling/foreign_call.h"
 
 enum { FUNCTION_DEFINITION = 1 };
 
@@ -124,7 +125,9 @@ PRIMITIVE(same_thread_callout) {
   bool is_void = call.signature->cif.rtype->type == FFI_TYPE_VOID;
   if (is_void) heap_push_root(&vm->heap, &receiver);
   call.signature->references++;
+  foreign_call_begin(vm, (const void *)call.function);
   call_perform(&call);
+  foreign_call_end(vm);
   if (is_void) heap_pop_roots(&vm->heap, 1);
   Oop result = call_result(vm, &call, is_void ? object_follow(receiver) : 0);
   signature_release(call.signature);

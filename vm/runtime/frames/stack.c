@@ -131,6 +131,16 @@ void stack_flush_suspended(Vm *vm) {
   }
 }
 
+static void end_marriage(void *vm, Oop context) {
+  if (context_is_well_formed(context) && context_is_married(context)) context_widow(vm, context);
+}
+
+void stack_flush_all(Vm *vm) {
+  stack_flush_suspended(vm);
+  stack_flush(vm, vm->stacks->current);
+  heap_each_instance(&vm->heap, heap_class_at(&vm->heap, CLASS_INDEX_CONTEXT), end_marriage, vm);
+}
+
 void stack_flush_frames_of(Vm *vm, Oop method) {
   for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
     Segment *segment = &vm->stacks->segments[i];

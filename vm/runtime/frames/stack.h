@@ -55,6 +55,8 @@ static inline Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
 // other becomes free.
 void stack_flush(Vm *vm, Segment *segment);
 void stack_flush_suspended(Vm *vm);
+// Leaves no context married, as an image file needs.
+void stack_flush_all(Vm *vm);
 // Flushes the segments where `method` has a frame.
 void stack_flush_frames_of(Vm *vm, Oop method);
 

@@ -2,9 +2,13 @@
 
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/foreign_call.h"
 #include "vm/runtime/scheduling/scheduler.h"
 
 void callback_enter(Vm *vm) {
+  const bool is_in_call = foreign_call_is_running(vm);
+  const void *function = vm->foreign_function;
+  if (is_in_call) foreign_call_end(vm);
   CallbackScope scope = {scheduler_active_process(vm), vm->callbacks};
   vm->callbacks = &scope;
   vm->primitive_frame = NULL;
@@ -12,6 +16,7 @@ void callback_enter(Vm *vm) {
   vm->interpret(vm, events_serve_switching(vm, scheduler_wait(vm, 0, vm_nil(vm))));
   vm->callbacks = scope.outer;
   stack_resume_awaiting(vm, scheduler_activate(vm, scope.process));
+  if (is_in_call) foreign_call_begin(vm, function);
 }
 
 Oop callback_leave(Vm *vm, Oop result) {

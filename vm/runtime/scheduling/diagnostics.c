@@ -2,11 +2,18 @@
 
 #include <inttypes.h>
 
+#include "platform/dynamic_library.h"
 #include "vm/runtime/frames/walker.h"
+#include "vm/runtime/scheduling/foreign_call.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/names.h"
 
-enum { DEFAULT_FRAMES_TO_LOG = 40 };
+enum {
+  DEFAULT_FRAMES_TO_LOG = 40,
+  FRAMES_TO_SEARCH = 12,
+  SLOTS_TO_SEARCH = 64,
+  MAX_HIERARCHY_DEPTH = 256
+};
 
 static void print_chain(Vm *vm, Walker *walker, FILE *out) {
   const uint32_t limit =
@@ -42,32 +49,166 @@ void diagnostics_print_stack(Vm *vm, FILE *out) {
   fflush(out);
 }
 
+// ---- Finding processes
+
+typedef struct ProcessSearch {
+  Vm *vm;
+  void (*action)(void *context, Oop process, ProcessState state);
+  void *context;
+} ProcessSearch;
+
+static Walker walker_at_process(Vm *vm, Oop process) {
+  Walker walker;
+  walker_start_at_context(&walker, vm, object_slot(process, PROCESS_SUSPENDED_CONTEXT));
+  return walker;
+}
+
+// Pharo leaves an ended process, like a new one, with a single context.
+static bool is_under_way(Vm *vm, Oop process) {
+  Walker walker = walker_at_process(vm, process);
+  if (walker_at_end(&walker)) return false;
+  walker_advance(&walker);
+  return !walker_at_end(&walker) &&
+         names_variable_value(vm, process, "isTerminated") != vm->heap.true_object;
+}
+
+static void classify(void *argument, Oop process) {
+  const ProcessSearch *search = argument;
+  Vm *vm = search->vm;
+  if (process == scheduler_active_process(vm) || !scheduler_is_process(vm, process)) return;
+  const Oop list = object_slot_followed(process, PROCESS_LIST);
+  if (list != vm_nil(vm)) {
+    search->action(search->context, process,
+                   scheduler_is_run_queue(vm, list) ? PROCESS_READY : PROCESS_WAITING);
+  } else if (is_under_way(vm, process)) {
+    search->action(search->context, process, PROCESS_SUSPENDED);
+  }
+}
+
+static bool inherits(Oop class_object, Oop ancestor) {
+  for (int depth = 0; depth < MAX_HIERARCHY_DEPTH && oop_has_class_shape(class_object); depth++) {
+    if (class_object == ancestor) return true;
+    class_object = object_slot_followed(class_object, CLASS_SUPERCLASS);
+  }
+  return false;
+}
+
+void diagnostics_each_process(Vm *vm,
+                              void (*action)(void *context, Oop process, ProcessState state),
+                              void *context) {
+  if (scheduler_object(vm) == 0) return;
+  const Oop active = scheduler_active_process(vm);
+  action(context, active, PROCESS_RUNNING);
+  Oop process_class = vm_special(vm, SPECIAL_CLASS_PROCESS);
+  if (!oop_has_class_shape(process_class)) process_class = heap_class_of(&vm->heap, active);
+  for (uint32_t i = 0; i < heap_class_index_end(&vm->heap); i++) {
+    const Oop each = heap_class_at(&vm->heap, i);
+    if (each != 0 && inherits(each, process_class) && object_hash(each) == i)
+      heap_each_instance(&vm->heap, each, classify, &(ProcessSearch){vm, action, context});
+  }
+}
+
+// ---- Printing them
+
+static void print_process_name(Vm *vm, Oop process, FILE *out) {
+  char name[NAME_SIZE];
+  if (names_of_process(vm, process, name, sizeof name)) {
+    fprintf(out, "process '%s'", name);
+  } else if (object_hash(process) != 0) {
+    fprintf(out, "process %" PRIu32, object_hash(process));
+  } else {
+    fputs("process (unnamed)", out);
+  }
+}
+
+// 0 where only the optimiser could tell.
+static Oop receiver_at(const Walker *walker) {
+  if (walker->at.context != 0) return object_slot_followed(walker->at.context, CONTEXT_RECEIVER);
+  if (!frame_is_optimized(walker->frame)) return object_follow(walker->frame->self);
+  if (walker->at.level != 0 || walker->at.routine->is_block) return 0;
+  return object_follow(*frame_slot(walker->frame, walker->at.routine, -1));
+}
+
+static bool print_if_holder(Vm *vm, Oop holder, Oop list, FILE *out) {
+  if (holder == 0 || !oop_has_pointers(holder) || oop_is_context(holder) ||
+      scheduler_is_process(vm, holder) ||
+      oop_class_index(holder) == CLASS_INDEX_FULL_BLOCK_CLOSURE) {
+    return false;
+  }
+  for (size_t i = 0; i < object_pointer_slot_count(holder) && i < SLOTS_TO_SEARCH; i++) {
+    char variable[NAME_SIZE], description[2 * NAME_SIZE];
+    if (object_slot_followed(holder, i) != list ||
+        !names_of_variable(vm, holder, i, variable, sizeof variable))
+      continue;
+    names_describe(vm, holder, description, sizeof description);
+    fprintf(out, "the %s of %s", variable, description);
+    const Oop owner = names_variable_value(vm, holder, "owner");
+    if (owner != 0 && scheduler_is_process(vm, owner)) {
+      fputs(", held by ", out);
+      print_process_name(vm, owner, out);
+    }
+    return true;
+  }
+  return false;
+}
+
+static const char *purpose_of(Vm *vm, Oop list) {
+  if (list == vm->parked_processes) return "a primitive";
+  if (list == vm_special(vm, SPECIAL_TIMER_SEMAPHORE)) return "the timer";
+  if (list == vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE)) return "low space";
+  if (list == vm_special(vm, SPECIAL_FINALIZATION_SEMAPHORE)) return "finalisation";
+  if (list == vm_special(vm, SPECIAL_INTERRUPT_SEMAPHORE)) return "an interrupt";
+  return NULL;
+}
+
+// A semaphore has no name, but a receiver near the top of the stack usually has it in a variable.
+static void print_cause_of_wait(Vm *vm, Oop process, FILE *out) {
+  const Oop list = object_slot_followed(process, PROCESS_LIST);
+  const char *purpose = purpose_of(vm, list);
+  if (purpose != NULL) {
+    fprintf(out, ", for %s", purpose);
+    return;
+  }
+  fputs(", on ", out);
+  Walker walker = walker_at_process(vm, process);
+  for (int i = 0; i < FRAMES_TO_SEARCH && !walker_at_end(&walker); i++, walker_advance(&walker)) {
+    if (print_if_holder(vm, receiver_at(&walker), list, out)) return;
+  }
+  char description[2 * NAME_SIZE];
+  names_describe(vm, list, description, sizeof description);
+  fputs(description, out);
+}
+
 typedef struct ProcessPrinter {
   Vm *vm;
   FILE *out;
 } ProcessPrinter;
 
-static void print_heading(const char *state, Oop process, FILE *out) {
-  fprintf(out, "%s process %" PRIu32 " at priority %" PRId64 "\n", state, object_hash(process),
+static void print_process(void *context, Oop process, ProcessState state) {
+  static const char *const headings[PROCESS_STATE_COUNT] = {"Active ", "Ready ", "Waiting ",
+                                                            "Suspended "};
+  Vm *vm = ((ProcessPrinter *)context)->vm;
+  FILE *out = ((ProcessPrinter *)context)->out;
+  fputs(headings[state], out);
+  print_process_name(vm, process, out);
+  fprintf(out, " at priority %" PRId64,
           small_integer_value(object_slot(process, PROCESS_PRIORITY)));
-}
-
-static void print_suspended(void *argument, Oop process) {
-  const ProcessPrinter *printer = argument;
-  Walker walker;
-  walker_start_at_context(&walker, printer->vm, object_slot(process, PROCESS_SUSPENDED_CONTEXT));
-  const bool is_queued = object_slot(process, PROCESS_LIST) != vm_nil(printer->vm);
-  if (walker_at_end(&walker)) return;
-  print_heading(is_queued ? "Waiting" : "Suspended", process, printer->out);
-  print_chain(printer->vm, &walker, printer->out);
+  if (state == PROCESS_WAITING) print_cause_of_wait(vm, process, out);
+  if (state == PROCESS_RUNNING && foreign_call_is_running(vm)) {
+    const char *function = platform_library_function_name(vm->foreign_function);
+    fprintf(out, ", in a foreign call%s%s", function != NULL ? " of " : "",
+            function != NULL ? function : "");
+  }
+  fputc('\n', out);
+  if (state == PROCESS_RUNNING) {
+    diagnostics_print_stack(vm, out);
+  } else {
+    Walker walker = walker_at_process(vm, process);
+    print_chain(vm, &walker, out);
+  }
 }
 
 void diagnostics_print_all_stacks(Vm *vm, FILE *out) {
-  if (scheduler_object(vm) == 0) return;
-  const Oop active = scheduler_active_process(vm);
-  print_heading("Active", active, out);
-  diagnostics_print_stack(vm, out);
-  ProcessPrinter printer = {vm, out};
-  heap_each_instance(&vm->heap, heap_class_of(&vm->heap, active), print_suspended, &printer);
+  diagnostics_each_process(vm, print_process, &(ProcessPrinter){vm, out});
   fflush(out);
 }

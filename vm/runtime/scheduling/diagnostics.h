@@ -9,6 +9,20 @@
 #include "vm/runtime/frames/frame.h"
 #include "vm/runtime/state/state.h"
 
+typedef enum ProcessState {
+  PROCESS_RUNNING,
+  PROCESS_READY,
+  PROCESS_WAITING,
+  PROCESS_SUSPENDED,
+  PROCESS_STATE_COUNT
+} ProcessState;
+
+// Every process that has begun and not ended, the active one first. It searches the heap, so it
+// also finds those that are garbage and not yet collected.
+void diagnostics_each_process(Vm *vm,
+                              void (*action)(void *context, Oop process, ProcessState state),
+                              void *context);
+
 // The active process, from the last frame that called into the runtime.
 void diagnostics_print_stack(Vm *vm, FILE *out);
 void diagnostics_print_all_stacks(Vm *vm, FILE *out);

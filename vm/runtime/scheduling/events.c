@@ -12,6 +12,7 @@
 #include "vm/runtime/scheduling/event_source.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/scheduling/warm_up.h"
+#include "vm/runtime/sends/routine_space.h"
 
 #define MICROSECONDS_FROM_1901_TO_1970 INT64_C(2177452800000000)
 
@@ -19,8 +20,8 @@ enum {
   EXIT_INTERRUPTED = 130,
   EXIT_TERMINATED = 143,
   // Those that can be served where no process may be switched.
-  EVENTS_WITHOUT_SWITCH =
-      EVENT_COLLECT | EVENT_PRINT_STACKS | EVENT_TERMINATE | EVENT_PROFILE | EVENT_DROP_CODE,
+  EVENTS_WITHOUT_SWITCH = EVENT_COLLECT | EVENT_PRINT_STACKS | EVENT_TERMINATE | EVENT_PROFILE |
+                          EVENT_OBSERVE | EVENT_DROP_CODE,
 };
 
 typedef struct IndexList {
@@ -35,6 +36,7 @@ typedef struct Events {
   IndexList requested;  // Under the lock.
   IndexList serving;
   PlatformAlarm *sample_alarm;
+  Routine *_Atomic sampled_routine;  // Of the primitive in which that rang; it may have been freed.
   // A handler can take no lock, so each signal has a place of its own.
   struct {
     _Atomic uint32_t index;
@@ -117,6 +119,7 @@ pid_t events_fork(Vm *vm) {
       _exit(EXIT_FAILURE);
     }
     events_request(vm, EVENT_POLL);  // The parent's helper may have been about to.
+    if (vm->observer != NULL) vm->observer->note_fork(vm);
   }
   pthread_sigmask(SIG_SETMASK, &saved, NULL);
   return child;
@@ -135,7 +138,18 @@ void events_set_timer(Vm *vm, uint64_t deadline) {
   }
 }
 
-static void request_sample(void *vm) { events_request(vm, EVENT_SAMPLE); }
+// It peeks at what the VM's thread is writing, and take_sample checks what it saw.
+__attribute__((no_sanitize("thread"))) static void request_sample(void *argument) {
+  Vm *vm = argument;
+  vm->events->sampled_routine = vm->primitive_frame != NULL ? vm->primitive_routine : NULL;
+  events_request(vm, EVENT_SAMPLE);
+}
+
+static void take_sample(Vm *vm) {
+  const Routine *routine = vm->events->sampled_routine;
+  vm->sampled_primitive = routine_space_contains(vm, routine) ? routine->method : 0;
+  vm->sampled_process = scheduler_active_process(vm);
+}
 
 bool events_sample_after(Vm *vm, int64_t microseconds) {
   PlatformAlarm **alarm = &vm->events->sample_alarm;
@@ -159,12 +173,14 @@ void events_sleep(Vm *vm, int64_t microseconds) {
   const Oop priority = object_slot(scheduler_active_process(vm), PROCESS_PRIORITY);
   const bool is_idle = small_integer_value(priority) <= IDLE_PRIORITY;
   const int64_t start = platform_monotonic_microseconds();
+  vm_set_activity(vm, ACTIVITY_IDLE);
   // An idle process that shares its priority must get to its yield, so its naps stay short.
   if (is_idle && !scheduler_has_runnable(vm)) {
     sleep_until_needed(vm);
   } else {
     event_source_wait(vm->event_source, microseconds);
   }
+  vm_set_activity(vm, ACTIVITY_RUNNING);
   vm->statistics.idle_microseconds += (uint64_t)(platform_monotonic_microseconds() - start);
   atomic_fetch_and(&vm->pending_events, ~(uint32_t)EVENT_PROFILE);
   if (timer_is_due(vm->events)) events_request(vm, EVENT_POLL);
@@ -210,7 +226,7 @@ static uint32_t take(Vm *vm, uint32_t events) {
 Oop events_serve_switching(Vm *vm, Oop value) {
   // First, before another event switches processes.
   if (take(vm, EVENT_SAMPLE) && vm->sample_semaphore != 0) {
-    vm->sampled_process = scheduler_active_process(vm);
+    take_sample(vm);
     value = signal_if_semaphore(vm, vm->sample_semaphore, value);
   }
   if (take(vm, EVENT_LOW_SPACE)) value = signal_low_space(vm, value);
@@ -253,6 +269,7 @@ Oop events_check(Vm *vm) {
   const uint32_t events = take(vm, EVENTS_WITHOUT_SWITCH);
   if ((events & EVENT_PROFILE) != 0) vm->statistics.tier_samples[running_tier(vm)]++;
   if ((events & EVENT_PRINT_STACKS) != 0) diagnostics_print_all_stacks(vm, stderr);
+  if ((events & EVENT_OBSERVE) != 0) vm->observer->serve(vm);
   if ((events & EVENT_TERMINATE) != 0) vm_exit(vm, EXIT_TERMINATED);
   if ((events & EVENT_DROP_CODE) != 0) vm->optimizer->drop_retired(vm);
   if ((uintptr_t)vm->frame >= vm->stacks->limit) {

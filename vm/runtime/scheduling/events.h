@@ -21,6 +21,7 @@ typedef enum Event {
   EVENT_TERMINATE = 1 << 8,     // Exits with 143.
   EVENT_PROFILE = 1 << 9,       // --stats: counts which tier is running.
   EVENT_SAMPLE = 1 << 10,       // Signals vm->sample_semaphore.
+  EVENT_OBSERVE = 1 << 11,      // Lets vm->observer work.
   EVENT_FORWARDED_SIGNALS = 1 << 15,
   EVENT_DROP_CODE = 1 << 20,  // The optimiser has replaced code that frames may still run.
 } Event;

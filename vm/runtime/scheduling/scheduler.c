@@ -63,6 +63,10 @@ static bool is_run_queue(Oop queues, Oop oop) {
   return false;
 }
 
+bool scheduler_is_run_queue(Vm *vm, Oop oop) {
+  return is_run_queue(checked_scheduler(vm).queues, oop);
+}
+
 bool scheduler_survives_replacing(Vm *vm, Oop object, Oop replacement) {
   const Scheduler scheduler = find_scheduler(vm);
   if (scheduler.object == 0) return true;

@@ -20,6 +20,7 @@ bool scheduler_is_process(Vm *vm, Oop oop);
 bool scheduler_survives_replacing(Vm *vm, Oop object, Oop replacement);
 bool scheduler_is_list(Oop oop);
 bool scheduler_is_semaphore(Oop oop);
+bool scheduler_is_run_queue(Vm *vm, Oop oop);
 
 void scheduler_append(Vm *vm, Oop list, Oop process);
 // 0 if the list is empty.

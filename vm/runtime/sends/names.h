@@ -1,4 +1,5 @@
-// Naming objects and methods for people. Nothing here allocates objects or trusts them.
+// Naming objects and methods for people. Nothing here allocates objects or trusts them. Names are
+// UTF-8, with no control character.
 #ifndef VM_RUNTIME_SENDS_NAMES_H_
 #define VM_RUNTIME_SENDS_NAMES_H_
 
@@ -13,5 +14,21 @@ void names_describe(Vm *vm, Oop object, char *buffer, size_t size);
 void names_of_class(Vm *vm, Oop class_object, char *buffer, size_t size);
 // "Class>>selector" or "[] in Class>>selector".
 void names_of_method(Vm *vm, Oop method, bool is_block, char *buffer, size_t size);
+
+// A class that has never had an instance may be missing from the class table, but its metaclass is
+// not.
+bool names_is_class(Vm *vm, Oop oop);
+// 0 if it is no metaclass.
+Oop names_class_of_metaclass(Vm *vm, Oop metaclass);
+
+// Of any value: false, and an empty text, unless it has the format of a string.
+bool names_of_string(Oop string, char *buffer, size_t size);
+// False, and an empty text, if it has no name.
+bool names_of_process(Vm *vm, Oop process, char *buffer, size_t size);
+
+// The name of the instance variable in a slot; false if that is none, or the image does not say.
+bool names_of_variable(Vm *vm, Oop object, size_t index, char *buffer, size_t size);
+// The value of an instance variable of any value, or 0.
+Oop names_variable_value(Vm *vm, Oop object, const char *name);
 
 #endif  // VM_RUNTIME_SENDS_NAMES_H_

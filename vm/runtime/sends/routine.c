@@ -174,7 +174,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   if (decoder_decode(&vm->routine_space->decoder, &request, &code)) {
     const size_t bytes = sizeof(Routine) + code.site_count * sizeof(SendSite) +
                          code.instruction_count * (sizeof(Instruction) + sizeof(uint32_t));
-    routine = malloc(bytes);
+    routine = routine_space_allocate(vm, bytes);
     heap_note_outside_bytes(&vm->heap, bytes);
   }
   if (routine == NULL) vm_fatal(vm, "out of memory for decoded methods");

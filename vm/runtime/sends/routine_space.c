@@ -27,7 +27,20 @@ bool routine_space_create(Vm *vm) {
   vm->routine_space = calloc(1, sizeof(RoutineSpace));
   if (vm->routine_space == NULL) return false;
   vm->routine_space->end = vm->routine_space->first_maybe_free = 1;
+  if (vm->options.write_perf_map) {
+    uint8_t *area = vm->routine_space->named_area = platform_memory_reserve(NULL, NAMED_AREA_BYTES);
+    if (area == NULL || !platform_memory_commit(area, NAMED_AREA_BYTES)) return false;
+  }
   return move_to_new_table(vm, 1U << ROUTINE_TABLE_BITS);
+}
+
+Routine *routine_space_allocate(Vm *vm, size_t bytes) {
+  RoutineSpace *space = vm->routine_space;
+  if (space->named_area == NULL || bytes > NAMED_AREA_BYTES - space->named_bytes)
+    return malloc(bytes);
+  Routine *routine = (Routine *)(space->named_area + space->named_bytes);
+  space->named_bytes += (bytes + sizeof(Oop) - 1) / sizeof(Oop) * sizeof(Oop);
+  return routine;
 }
 
 static void drop_index(RoutineSpace *space) {
@@ -42,7 +55,9 @@ static void free_routine(Vm *vm, Routine *routine) {
   for (uint32_t i = 0; i < routine->site_count; i++) free(routine->sites[i].extra);
   vm->routines[routine->table_index] = NULL;
   vm->statistics.routines_alive--;
-  free(routine);
+  if ((uintptr_t)routine - (uintptr_t)vm->routine_space->named_area >=
+      vm->routine_space->named_bytes)
+    free(routine);
 }
 
 void routine_space_destroy(Vm *vm) {
@@ -53,6 +68,7 @@ void routine_space_destroy(Vm *vm) {
   }
   if (vm->routines != NULL)
     platform_memory_release(vm->routines, space->capacity * sizeof(Routine *));
+  if (space->named_area != NULL) platform_memory_release(space->named_area, NAMED_AREA_BYTES);
   decoder_release(&space->decoder);
   word_vector_free(&space->young);
   word_vector_free(&space->unfit);
@@ -122,6 +138,13 @@ void routine_space_add(Vm *vm, Routine *routine) {
   } else {
     note_old(space, routine);
   }
+}
+
+bool routine_space_contains(const Vm *vm, const Routine *routine) {
+  for (uint32_t i = vm->routine_space->end; routine != NULL && i-- > 1;) {
+    if (vm->routines[i] == routine) return true;
+  }
+  return false;
 }
 
 static void release_code(Vm *vm, Routine *routine) {

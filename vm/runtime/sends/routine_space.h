@@ -7,6 +7,8 @@
 #include "vm/runtime/sends/routine.h"
 #include "vm/runtime/state/state.h"
 
+enum { NAMED_AREA_BYTES = 256 << 20 };
+
 typedef struct RoutineSpace {
   Decoder decoder;
   uint32_t capacity;
@@ -22,11 +24,18 @@ typedef struct RoutineSpace {
   WordVector unindexed;  // Routines that are still to be added.
 
   WordVector unfit;  // Routines whose literals the running become has made unfit; to be discarded.
+
+  // With --perf-map, routines lie here while there is room, and no address is used twice: perf
+  // names a frame by its routine's address. Otherwise NULL.
+  uint8_t *named_area;
+  size_t named_bytes;
 } RoutineSpace;
 
 bool routine_space_create(Vm *vm);
 void routine_space_destroy(Vm *vm);
 
+// NULL if memory is short.
+Routine *routine_space_allocate(Vm *vm, size_t bytes);
 // Gives a new routine its index, and makes it the method's first if that has none.
 void routine_space_add(Vm *vm, Routine *routine);
 
@@ -36,6 +45,9 @@ static inline Routine *routine_space_find(const Vm *vm, Oop method) {
   Routine *routine = index < vm->routine_space->end ? vm->routines[index] : NULL;
   return routine != NULL && routine->method == method ? routine : NULL;
 }
+
+// Whether any address is that of a routine. It searches them all.
+bool routine_space_contains(const Vm *vm, const Routine *routine);
 
 // Marking needs none of these: a routine's objects are all reached from its method.
 void routine_space_visit(Vm *vm, HeapVisitor *visitor);

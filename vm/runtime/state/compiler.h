@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "vm/bytecode/instruction.h"
 #include "vm/memory/object/vector.h"
@@ -110,7 +111,7 @@ typedef struct OptimizerInterface {
   // After marking, before dead routines are released: drop the code that refers to a dead object
   // or class index. No frame runs it.
   void (*sweep)(Vm *vm, HeapVisitor *visitor);
-  void (*print_statistics)(Vm *vm);
+  void (*print_statistics)(Vm *vm, FILE *out);
 } OptimizerInterface;
 
 #endif  // VM_RUNTIME_STATE_COMPILER_H_

@@ -9,6 +9,7 @@ void vm_exit(Vm *vm, int status) {
     fputs("fresnel: exiting with status 1, because the last save failed\n", stderr);
     status = EXIT_FAILURE;
   }
+  if (vm->observer != NULL && !vm->observer->finish(vm) && status == 0) status = EXIT_FAILURE;
   if (vm->before_exit != NULL) vm->before_exit(vm);
   if (vm->options.print_statistics) {
     fflush(stdout);

@@ -11,6 +11,7 @@
 #include "vm/memory/collector/collector.h"
 #include "vm/memory/object/vector.h"
 #include "vm/runtime/state/compiler.h"
+#include "vm/runtime/state/observer.h"
 #include "vm/runtime/state/options.h"
 #include "vm/snapshot/snapshot.h"
 
@@ -68,6 +69,7 @@ typedef struct VmStatistics {
   uint64_t routines_alive;
   uint64_t baseline_compilations;
   uint64_t baseline_nanoseconds;
+  uint64_t optimized_compilations;
   uint64_t machine_code_entries;  // From the interpreter.
   uint64_t machine_code_routines;
   uint64_t code_zone_bytes;     // Its capacity; 0 without a compiler.
@@ -80,13 +82,19 @@ typedef struct VmStatistics {
   uint64_t tier_samples[TIER_COUNT];
 } VmStatistics;
 
+enum { HELPER_IS_SLOW_PATH = 1 };
+
 struct Vm {
   Heap heap;
 
   // A frame at or above this address must call the runtime. Events set it to 0.
   _Atomic uintptr_t stack_limit;
-  // The innermost frame. Machine code and the interpreter store it before they call the runtime.
+  // The innermost frame. The interpreter keeps it up to date; machine code stores it before it
+  // calls the runtime.
   Frame *frame;
+  // For the sampler: the frame whose machine code is in a plain call of C, which leaves `frame`
+  // stale; otherwise 0. A slow path adds HELPER_IS_SLOW_PATH.
+  uintptr_t helper_frame;
   Routine *callee_routine;
   Frame *callee_frame;
   Frame *uninterruptible_frame;  // Its activation does not switch processes.
@@ -126,9 +134,16 @@ struct Vm {
   // The VM has put no process in a run queue from this index on. One that the image put there by
   // hand is found when all others wait, as in the Pharo VM.
   size_t busy_queue_bound;
-  Oop parked_processes;  // A Semaphore that the image cannot see, or 0.
-  Oop sample_semaphore;  // The image's profiler waits on it; or 0.
-  Oop sampled_process;   // The one that was running when that was last signalled, or 0.
+  Oop parked_processes;   // A Semaphore that the image cannot see, or 0.
+  Oop sample_semaphore;   // The image's profiler waits on it; or 0.
+  Oop sampled_process;    // The one that was running when that was last signalled, or 0.
+  Oop sampled_primitive;  // The method of the primitive that it was in, or 0.
+
+  const Observer *observer;  // Or NULL.
+  _Atomic uint32_t activity;
+  atomic_bool is_sampled;
+  const void *foreign_function;  // The one that ACTIVITY_FOREIGN is about.
+  int64_t collection_start;
 
   uint32_t collection_semaphore;  // The external index signalled after each collection, or 0.
 
@@ -155,6 +170,15 @@ struct Vm {
 _Noreturn void vm_exit(Vm *vm, int status);
 // For states that the image cannot get out of: prints the cause and the stack, and exits with 1.
 _Noreturn void vm_fatal(Vm *vm, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// For the VM's own thread, outside a foreign call. Answers the activity to put back.
+static inline Activity vm_set_activity(Vm *vm, Activity activity) {
+  const Activity before = atomic_load_explicit(&vm->activity, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
+  atomic_store_explicit(&vm->activity, activity, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
+  return before;
+}
 
 static inline Oop vm_nil(const Vm *vm) { return vm->heap.nil_object; }
 static inline Oop vm_boolean(const Vm *vm, bool value) { return heap_boolean(&vm->heap, value); }

@@ -26,13 +26,12 @@ static Routine *known_target(Builder *b, const Send *send) {
 
 // Runs the primitive's form, or its C function if there is none. Answers false if a path is left
 // on which it may fail.
-static bool try_primitive(Builder *b, const Send *send, const Primitive *primitive,
-                          const Form *form) {
+static bool try_primitive(Builder *b, const Send *send, const Routine *target, const Form *form) {
   const bool distrusts = builder_distrusts(b);
   Fallback failures = {NULL, distrusts ? 0.1F : 0.01F};
   b->fallback = distrusts || (form != NULL && form->is_partial) ? &failures : NULL;
-  Node *result =
-      form != NULL ? form->build(b, send, primitive->variant) : leaves_call(b, send, primitive);
+  Node *result = form != NULL ? form->build(b, send, target->primitive->variant)
+                              : leaves_call(b, send, target);
   b->fallback = NULL;
   if (result != NULL) {
     send_answer(b, send, result);
@@ -44,8 +43,8 @@ static bool try_primitive(Builder *b, const Send *send, const Primitive *primiti
 // Runs the target's primitive in line, or else as a plain C function.
 static bool inline_primitive(Builder *b, const Send *send, const Routine *target) {
   const Form *form = forms_find(target);
-  return (form != NULL && try_primitive(b, send, target->primitive, form)) ||
-         try_primitive(b, send, target->primitive, NULL);
+  return (form != NULL && try_primitive(b, send, target, form)) ||
+         try_primitive(b, send, target, NULL);
 }
 
 static bool primitive_must_fail(Builder *b, const Send *send, const Routine *target) {

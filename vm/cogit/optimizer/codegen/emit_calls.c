@@ -1,5 +1,7 @@
 #include "vm/cogit/optimizer/codegen/emit_calls.h"
 
+#include "vm/runtime/sends/primitive_table.h"
+
 void calls_emit_prologue(Emitter *e) {
   Lir *lir = e->lir;
   e->entry = lir_here(lir);
@@ -149,7 +151,7 @@ void calls_emit_math(Emitter *e) {
   const Node *node = e->node;
   registers_spill_live(e);
   registers_load(e, LIR_C_FLOAT_ARGUMENT(0), node->inputs[0]);
-  lir_call_c(e->lir, lir_pointer(node->function));
+  emit_call_helper(e->lir, lir_pointer(node->function));
   registers_clobber(e, volatile_registers(e));
   registers_define_as(e, LIR_C_FLOAT_RESULT);
 }
@@ -162,7 +164,13 @@ void calls_emit_primitive(Emitter *e) {
   lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
   lir_address(lir, LIR_C_ARGUMENT(1), frame_word(end - node->input_count));
   lir_move(lir, LIR_C_ARGUMENT(2), lir_imm(node->input_count - 1));
-  lir_call_c(lir, lir_pointer(node->function));
+  // The primitive is an activation too, for the sampler alone.
+  Scope *callee = ARENA_NEW(e->arena, Scope, 1);
+  *callee =
+      (Scope){.caller = node->scope, .routine = node->routine, .depth = node->scope->depth + 1};
+  if (callee->depth < MAX_INLINING_DEPTH) safepoints_enter_scope(e, callee);
+  emit_call_helper(lir, lir_pointer(node->routine->primitive->function));
+  safepoints_enter_scope(e, node->scope);
   registers_clobber(e, volatile_registers(e));
   registers_define_as(e, LIR_C_RESULT);
   lir_and(lir, e->scratch, LIR_C_RESULT, lir_imm(TAG_MASK));

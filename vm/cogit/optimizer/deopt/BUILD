@@ -9,6 +9,7 @@ fresnel_library(
     name = "deopt",
     deps = [
         "//vm/cogit",
+        "//vm/cogit/objects",
         "//vm/cogit/optimizer/ir",
     ],
 )

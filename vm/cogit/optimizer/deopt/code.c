@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "vm/cogit/eviction.h"
+#include "vm/cogit/perf_map.h"
 #include "vm/runtime/sends/lookup.h"
 
 Routine *dependency_look_up(Vm *vm, const LookupDependency *dependency, Oop selector) {
@@ -136,14 +137,12 @@ void code_free(Vm *vm, Code *code) {
     return;
   }
   CodeZone *zone = vm->cogit->zone;
-  // perf knows one name for an address, so while there is room none is used twice.
-  const bool is_named = vm->cogit->perf_map != NULL &&
-                        vm->statistics.machine_code_bytes < vm->statistics.code_zone_bytes / 2;
+  const bool is_named = perf_map_keeps_addresses(vm->cogit);
   if (code->start != NULL && !is_named) code_zone_free(zone, code->start);
   if (code->pool != NULL) code_zone_free_data(zone, code->pool);
   free(code->routines);
   free(code->scopes);
-  code_zone_free_data(zone, code);
+  if (!is_named) code_zone_free_data(zone, code);
 }
 
 // ---- Dropping code

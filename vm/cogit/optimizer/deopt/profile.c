@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "vm/cogit/objects/objects.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/sends/routine_space.h"
 
@@ -248,7 +249,7 @@ const uint8_t *profile_make_stub(Vm *vm) {
   lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
   lir_move(lir, LIR_C_ARGUMENT(1), lir_reg(REG_FRAME));
   lir_load_pair(lir, LIR_C_ARGUMENT(2), LIR_C_ARGUMENT(3), STUB_WORD(0));
-  lir_call_c(lir, lir_pointer(take_sample));
+  emit_call_slow_path(lir, lir_pointer(take_sample));
   lir_restore_volatile(lir, LIR_SAVE_ALL, LIR_NO_REG);
   lir_return(lir);
   const uint8_t *stub = code_zone_install(vm->cogit->zone, lir, NULL);

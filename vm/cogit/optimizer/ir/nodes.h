@@ -121,7 +121,7 @@ typedef enum NodeTrait {
   X(PROBE,            "t",    "",  PROBE,      0,        0,        STAYS)                          \
                                                                                                    \
   /* A C primitive that neither collects nor sends. Fails as that does. */                         \
-  X(CALL_PRIMITIVE,   "tt*",  "t", FUNCTION,   ANYTHING, ANYTHING, CLOBBERS_REGISTERS | MAY_FAIL)  \
+  X(CALL_PRIMITIVE,   "tt*",  "t", ROUTINE,    ANYTHING, ANYTHING, CLOBBERS_REGISTERS | MAY_FAIL)  \
   /* Receiver and arguments. A block's routine takes its closure. */                               \
   X(CALL_ROUTINE,     "tt*",  "t", ROUTINE,    ANYTHING, ANYTHING, RUNS_CODE)                      \
   X(SEND,             "tt*",  "t", SITE,       ANYTHING, ANYTHING, RUNS_CODE)                      \

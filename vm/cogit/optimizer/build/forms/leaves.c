@@ -41,14 +41,15 @@ static void note_writes(Builder *b, const Primitive *primitive) {
   b->progress.written |= written;
 }
 
-Node *leaves_call(Builder *b, const Send *send, const Primitive *primitive) {
+Node *leaves_call(Builder *b, const Send *send, const Routine *target) {
+  const Primitive *primitive = target->primitive;
   if (!is_leaf(b, send, primitive)) return NULL;
   Node *call =
       graph_new_node(b->graph, NODE_CALL_PRIMITIVE, REP_TAGGED, send->message.argument_count + 1);
   for (uint32_t i = 0; i < call->input_count; i++)
     call->inputs[i] = value_followed(b, value_tagged(b, send_operand(b, send, i)));
   if (primitive_may(primitive, WRITES_SUBJECT)) access_guard_writable(b, call->inputs[0]);
-  call->function = (const void *)primitive->function;
+  call->routine = (Routine *)target;
   const Type type = type_of_answer(b, primitive, call->inputs[0]);
   call->type = type_after_call(type);
   guard_node(b, call, REASON_PRIMITIVE);

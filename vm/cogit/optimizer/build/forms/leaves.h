@@ -7,6 +7,6 @@
 #include "vm/runtime/sends/primitive_table.h"
 
 // Answers the result, or NULL having emitted nothing.
-Node *leaves_call(Builder *b, const Send *send, const Primitive *primitive);
+Node *leaves_call(Builder *b, const Send *send, const Routine *target);
 
 #endif  // VM_COGIT_OPTIMIZER_BUILD_FORMS_LEAVES_H_

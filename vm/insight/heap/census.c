@@ -1,0 +1,238 @@
+#include "vm/insight/heap/census.h"
+
+#include <stdlib.h>
+
+#include "vm/insight/heap/holders.h"
+#include "vm/insight/heap/paths.h"
+#include "vm/runtime/sends/names.h"
+
+// Below this depth, the classes of a chain become siblings.
+enum { DEEPEST_NODE = 16 };
+
+typedef struct Analysis {
+  Census *census;
+  Vm *vm;
+  Holders holders;
+  Graph graph;
+  Paths paths;
+  uint32_t *nodes;        // By object.
+  uint32_t *class_names;  // By class index; 0 until it is needed.
+  uint32_t *examples;     // By node: one of its objects.
+} Analysis;
+
+static uint32_t holder_number(const Analysis *analysis, size_t index) {
+  return graph_number_of(&analysis->graph, analysis->holders.objects.words[index]);
+}
+
+// Without the holders of one node, unless that is TREE_ROOT.
+static void search_paths(Analysis *analysis, uint32_t left_out, uint32_t goal) {
+  paths_begin(&analysis->paths);
+  for (size_t i = 0; i < analysis->holders.objects.count; i++) {
+    if (left_out == TREE_ROOT || analysis->holders.nodes.words[i] != left_out)
+      paths_add_root(&analysis->paths, holder_number(analysis, i));
+  }
+  paths_search(&analysis->paths, goal);
+}
+
+// ---- The tree
+
+static void assign_nearest_holders(Analysis *analysis) {
+  const Paths *paths = &analysis->paths;
+  for (size_t i = analysis->holders.objects.count; i-- > 0;)
+    analysis->nodes[holder_number(analysis, i)] = (uint32_t)analysis->holders.nodes.words[i];
+  search_paths(analysis, TREE_ROOT, GRAPH_TOP);
+  for (uint32_t i = 0; i < paths->reached; i++)
+    analysis->nodes[paths->queue[i]] = analysis->nodes[paths->referrers[paths->queue[i]]];
+}
+
+static uint32_t class_name_of(Analysis *analysis, Oop object) {
+  uint32_t *name = &analysis->class_names[object_class_index(object)];
+  if (*name == 0) {
+    char text[NAME_SIZE];
+    names_of_class(analysis->vm, heap_class_of(&analysis->vm->heap, object), text, sizeof text);
+    *name = tree_name(&analysis->census->tree, text);
+  }
+  return *name;
+}
+
+// The links of a list would make a node each, so a class is not repeated twice.
+static uint32_t node_under(Tree *tree, uint32_t parent, uint32_t name) {
+  const TreeNode *node = &tree->nodes[parent];
+  const bool repeats = node->name == name && tree->nodes[node->parent].name == name;
+  return tree_child(tree, repeats || node->depth == DEEPEST_NODE ? node->parent : parent, name);
+}
+
+static void grow_tree(Analysis *analysis) {
+  Census *census = analysis->census;
+  Tree *tree = &census->tree;
+  const Graph *graph = &analysis->graph;
+  for (uint32_t number = 1; number < graph->end; number++) {
+    const Oop object = graph_object(graph, number);
+    const uint32_t dominator = graph->dominators[number];
+    uint32_t parent = analysis->nodes[dominator != GRAPH_TOP ? dominator : number];
+    if (dominator == GRAPH_TOP && analysis->paths.referrers[number] != number)
+      parent = tree_child(tree, parent, census->shared_name);
+    const uint32_t node = analysis->nodes[number] =
+        node_under(tree, parent, class_name_of(analysis, object));
+    tree->nodes[node].objects++;
+    tree->nodes[node].own[0] += object_bytes_for_slots(object_slot_count(object));
+  }
+  census->objects = graph->end - 1;
+}
+
+static void subtract_earlier(Census *census, const Census *earlier, uint32_t *counterparts) {
+  const Tree *tree = &census->tree;
+  census->nodes[TREE_ROOT].growth -= (int64_t)earlier->nodes[TREE_ROOT].bytes;
+  for (uint32_t node = 1; node < tree->node_count; node++) {
+    const uint32_t parent = tree->nodes[node].parent;
+    if (parent != TREE_ROOT && counterparts[parent] == TREE_ROOT) continue;
+    counterparts[node] = tree_find_child(&earlier->tree, counterparts[parent],
+                                         tree_find_name(&earlier->tree, tree_name_at(tree, node)));
+    if (counterparts[node] != TREE_ROOT)
+      census->nodes[node].growth -= (int64_t)earlier->nodes[counterparts[node]].bytes;
+  }
+}
+
+static bool sum_up(Census *census, const Census *earlier) {
+  const Tree *tree = &census->tree;
+  NodeFigures *figures = census->nodes = calloc(tree->node_count, sizeof(NodeFigures));
+  census->classes = calloc(tree->name_count, sizeof(ClassFigures));
+  uint32_t *counterparts = calloc(tree->node_count, sizeof(uint32_t));
+  const bool has_memory = figures != NULL && census->classes != NULL && counterparts != NULL;
+  for (uint32_t node = tree->node_count; has_memory && node-- > 0;) {
+    const TreeNode *each = &tree->nodes[node];
+    census->classes[each->name].objects += each->objects;
+    census->classes[each->name].bytes += each->own[0];
+    figures[node].bytes += each->own[0];
+    figures[node].growth = (int64_t)figures[node].bytes;
+    if (node != TREE_ROOT) figures[each->parent].bytes += figures[node].bytes;
+  }
+  if (has_memory && earlier != NULL) subtract_earlier(census, earlier, counterparts);
+  for (uint32_t node = 1; has_memory && node < tree->node_count; node++) {
+    uint32_t *chief = &figures[tree->nodes[node].parent].chief;
+    if (*chief == TREE_ROOT || figures[node].growth > figures[*chief].growth) *chief = node;
+  }
+  free(counterparts);
+  return has_memory;
+}
+
+// ---- Findings
+
+static void rank_holder(Census *census, uint32_t holder) {
+  uint32_t place = census->finding_count;
+  for (; place > 0 &&
+         census->nodes[census->findings[place - 1].holder].growth < census->nodes[holder].growth;
+       place--) {
+    if (place < CENSUS_MOST_FINDINGS) census->findings[place] = census->findings[place - 1];
+  }
+  if (place < CENSUS_MOST_FINDINGS) census->findings[place] = (Finding){.holder = holder};
+  census->finding_count += census->finding_count < CENSUS_MOST_FINDINGS;
+}
+
+// Goes down through single objects, and through the associations of a dictionary.
+static uint32_t bulk_of(const Census *census, uint32_t holder) {
+  uint32_t node = holder;
+  for (uint32_t chief; (chief = census->nodes[node].chief) != TREE_ROOT; node = chief) {
+    const uint32_t objects = census->tree.nodes[node].objects;
+    const bool is_many =
+        objects > 1 && strstr(tree_name_at(&census->tree, node), "Association") == NULL;
+    if (is_many || (objects != 0 && census->nodes[chief].growth < census->nodes[node].growth / 4))
+      break;
+  }
+  return node;
+}
+
+static uint32_t ancestor_at(const Tree *tree, uint32_t node, uint32_t depth) {
+  while (tree->nodes[node].depth > depth) node = tree->nodes[node].parent;
+  return node;
+}
+
+static char *path_to(const Analysis *analysis, uint32_t number) {
+  const Tree *tree = &analysis->census->tree;
+  if (analysis->paths.referrers[number] == 0) return NULL;
+  const uint32_t holder =
+      ancestor_at(tree, analysis->nodes[paths_root_of(&analysis->paths, number)], 1);
+  return paths_describe(&analysis->paths, analysis->vm, tree_name_at(tree, holder), number);
+}
+
+// A second path takes a search of its own, so in a large image only the first finding gets one.
+static void make_findings(Analysis *analysis) {
+  enum { MOST_EFFORT = 20 * 1000 * 1000 };
+  Census *census = analysis->census;
+  const Tree *tree = &census->tree;
+  for (uint32_t node = 1; node < tree->node_count; node++) {
+    if (tree->nodes[node].parent == TREE_ROOT && census->nodes[node].growth > 0)
+      rank_holder(census, node);
+  }
+  for (uint32_t number = analysis->graph.end; number-- > 1;)
+    analysis->examples[analysis->nodes[number]] = number;
+  Finding *end = census->findings + census->finding_count;
+  for (Finding *finding = census->findings; finding < end; finding++) {
+    finding->bulk = bulk_of(census, finding->holder);
+    finding->path = path_to(analysis, analysis->examples[finding->bulk]);
+  }
+  uint64_t effort = 0;
+  for (Finding *finding = census->findings; finding < end; finding++) {
+    if (tree->nodes[ancestor_at(tree, finding->bulk, 2)].name != census->shared_name) continue;
+    effort += analysis->graph.end;
+    if (effort > MOST_EFFORT && finding != census->findings) break;
+    search_paths(analysis, finding->holder, analysis->examples[finding->bulk]);
+    finding->other_path = path_to(analysis, analysis->examples[finding->bulk]);
+  }
+}
+
+static const char *analyse(Analysis *analysis, const Census *earlier) {
+  static const char NO_MEMORY[] = "there is not enough memory to analyse it";
+  Census *census = analysis->census;
+  Heap *heap = &analysis->vm->heap;
+  analysis->class_names = calloc(heap_class_index_end(heap), sizeof(uint32_t));
+  if (analysis->class_names == NULL || !tree_create(&census->tree)) return NO_MEMORY;
+  census->shared_name = tree_name(&census->tree, "[shared]");
+  analysis->holders = holders_find(analysis->vm, &census->tree);
+  const char *problem = graph_create(&analysis->graph, heap, &analysis->holders.objects);
+  if (problem != NULL) return problem;
+  uint32_t **spare = analysis->graph.spare;
+  analysis->paths = (Paths){.graph = &analysis->graph, .queue = spare[0], .referrers = spare[1]};
+  analysis->nodes = spare[2];
+  assign_nearest_holders(analysis);
+  grow_tree(analysis);
+  analysis->examples = calloc(census->tree.node_count, sizeof(uint32_t));
+  if (analysis->examples == NULL || !sum_up(census, earlier)) return NO_MEMORY;
+  make_findings(analysis);
+  return NULL;
+}
+
+static bool load(Vm *vm, const char *path, ChecksumUse checksum_use, SnapshotError *error) {
+  return snapshot_load_file(&vm->heap, &(HeapOptions){.eden_bytes = 1}, path, checksum_use,
+                            &vm->settings, error) &&
+         snapshot_verify(&vm->heap, error);
+}
+
+bool census_take(Census *census, const char *path, ChecksumUse checksum_use, const Census *earlier,
+                 SnapshotError *error) {
+  *census = (Census){0};
+  Analysis analysis = {.census = census, .vm = vm_create(&(VmOptions){0})};
+  if (analysis.vm == NULL) {
+    *error = (SnapshotError){"not enough memory or descriptors to start", 0};
+    return false;
+  }
+  const bool is_loaded = load(analysis.vm, path, checksum_use, error);
+  const char *problem = is_loaded ? analyse(&analysis, earlier) : NULL;
+  if (problem != NULL) snprintf(error->message, sizeof error->message, "%s", problem);
+  free(analysis.examples);
+  free(analysis.class_names);
+  graph_destroy(&analysis.graph);
+  holders_destroy(&analysis.holders);
+  vm_destroy(analysis.vm);
+  return is_loaded && problem == NULL;
+}
+
+void census_destroy(Census *census) {
+  for (uint32_t i = 0; i < census->finding_count; i++) {
+    free(census->findings[i].path);
+    free(census->findings[i].other_path);
+  }
+  free(census->nodes);
+  free(census->classes);
+  tree_destroy(&census->tree);
+}

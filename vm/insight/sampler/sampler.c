@@ -1,0 +1,219 @@
+#include "vm/insight/sampler/sampler.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "platform/clock.h"
+#include "vm/insight/sampler/resolve.h"
+#include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/foreign_call.h"
+
+enum { CLOCK_STACK_BYTES = 256 * 1024 };
+
+typedef struct Sampler {
+  Resolver resolver;
+  SampleBuffer buffer;
+  int64_t start_microseconds;
+  uint64_t noise;
+  uint64_t next_allocation;
+  uint32_t collector_ticks;
+  pthread_t clock;
+  atomic_bool is_stopping;
+  uint64_t words[SAMPLE_BUFFER_WORDS];
+} Sampler;
+
+// A signal may outlast the sampler that sent it, so what it shares with the clock is apart.
+static Sampler *_Atomic running;
+static Vm *sampled_vm;
+static pthread_t vm_thread;
+static atomic_bool is_signal_due;
+static _Atomic uint32_t foreign_ticks;
+static bool is_signal_held;
+
+void sampler_adopt_thread(Vm *vm) {
+  sampled_vm = vm;
+  vm_thread = pthread_self();
+  capture_adopt_thread();
+}
+
+// From half the mean to one and a half, so that no period in the program is favoured.
+static uint64_t next_gap(Sampler *sampler, uint64_t mean) {
+  sampler->noise = sampler->noise * UINT64_C(6364136223846793005) + 1;
+  return mean / 2 + (sampler->noise >> 33) % mean;
+}
+
+// ---- Time
+
+static void on_interrupt(const PlatformRegisters *registers) {
+  Vm *vm = sampled_vm;
+  const Activity activity = atomic_load(&vm->activity);
+  is_signal_due = false;
+  if (activity >= ACTIVITY_FOREIGN) return;  // A borrower may be freeing the sampler.
+  Sampler *sampler = running;
+  if (sampler == NULL || sampler->resolver.profile->options.of_allocations) return;
+  if (activity == ACTIVITY_COLLECTING) {
+    sampler->collector_ticks++;
+  } else if (activity == ACTIVITY_RUNNING || activity == ACTIVITY_COMPILING ||
+             activity == ACTIVITY_OPTIMIZING) {
+    capture_interrupted(vm, registers, &sampler->buffer);
+    events_request(vm, EVENT_OBSERVE);
+  }
+}
+
+// The clock says that a signal is due and then looks at the activity, and a foreign call does the
+// reverse. So either no signal is sent, or the call knows to hold it back. While one is due the
+// VM's thread is not getting a core, and the tick does not count.
+static void tick(Vm *vm) {
+  const bool was_due = atomic_exchange(&is_signal_due, true);
+  const Activity activity = atomic_load(&vm->activity);
+  if (activity == ACTIVITY_FOREIGN) foreign_ticks++;
+  if (was_due) return;
+  if (activity == ACTIVITY_IDLE || activity >= ACTIVITY_OBSERVING) {
+    is_signal_due = false;
+  } else {
+    platform_interrupt(vm_thread);
+  }
+}
+
+void sampler_entering_foreign_code(Vm *vm) {
+  atomic_fetch_or(&vm->activity, 0);  // Orders the store of the activity before what follows.
+  is_signal_held = is_signal_due;
+  if (is_signal_held) platform_interrupt_hold(true);
+}
+
+static void *run_clock(void *argument) {
+  Sampler *sampler = argument;
+  const uint64_t mean = 1000000000 / sampler->resolver.profile->options.rate;
+  for (int64_t due = platform_high_resolution_nanoseconds(); !sampler->is_stopping;) {
+    const int64_t now = platform_high_resolution_nanoseconds();
+    due += (int64_t)next_gap(sampler, mean);
+    if (due <= now) due = now + (int64_t)mean / 2;
+    nanosleep(&(struct timespec){.tv_nsec = due - now}, NULL);
+    tick(sampler->resolver.vm);
+  }
+  return NULL;
+}
+
+// The handler leaves the buffer alone during any activity but the three that it samples. A borrower
+// has no need to say so.
+static Activity begin_observing(Vm *vm) {
+  return foreign_call_is_running(vm) ? ACTIVITY_LENT : vm_set_activity(vm, ACTIVITY_OBSERVING);
+}
+
+static void end_observing(Vm *vm, Activity before) {
+  if (before != ACTIVITY_LENT) vm_set_activity(vm, before);
+}
+
+// Adds `count` samples of the present stack, and names all that there are.
+static void resolve_with(Sampler *sampler, Place place, uintptr_t subject, uint32_t count) {
+  Vm *vm = sampler->resolver.vm;
+  SampleBuffer *buffer = &sampler->buffer;
+  const Activity before = begin_observing(vm);
+  if (count != 0) capture_here(vm, place, subject, count, buffer);
+  for (size_t used = 0; used < buffer->used;) {
+    const RawSample *sample = (const RawSample *)(buffer->words + used);
+    resolver_add(&sampler->resolver, sample);
+    used += raw_sample_words(sample);
+  }
+  *buffer = (SampleBuffer){.words = sampler->words};
+  end_observing(vm, before);
+}
+
+void sampler_resolve(void) {
+  if (running != NULL) resolve_with(running, PLACE_RUNTIME, 0, 0);
+}
+
+static void resolve_foreign_ticks(Sampler *sampler) {
+  resolve_with(sampler, PLACE_FOREIGN, (uintptr_t)sampler->resolver.vm->foreign_function,
+               atomic_exchange(&foreign_ticks, 0));
+}
+
+void sampler_left_foreign_code(Vm *vm) {
+  if (is_signal_held) platform_interrupt_hold(false);
+  is_signal_held = false;
+  if (running == NULL) {
+    vm->is_sampled = false;
+  } else if (foreign_ticks != 0) {
+    resolve_foreign_ticks(running);
+  }
+}
+
+void sampler_after_collection(HeapCollection kind) {
+  Sampler *sampler = running;
+  if (sampler == NULL) return;
+  resolver_note_collection(&sampler->resolver, kind);
+  const uint32_t ticks = sampler->collector_ticks;
+  sampler->collector_ticks = 0;
+  resolve_with(sampler, PLACE_COLLECTOR, kind, ticks);
+}
+
+// ---- Allocation
+
+// An object gets a sample for each of the points that fall within it, so sizes come out unbiased.
+void sampler_note_allocation(Vm *vm, uint32_t class_index) {
+  Sampler *sampler = running;
+  uint32_t count = 0;
+  for (const uint64_t end = heap_statistics(&vm->heap).allocated_bytes;
+       sampler->next_allocation < end; count++)
+    sampler->next_allocation += next_gap(sampler, PROFILE_BYTES_PER_SAMPLE);
+  heap_watch_allocation(&vm->heap, sampler->next_allocation);
+  // The contexts that a collection makes would have moved before they were named.
+  if (atomic_load(&vm->activity) == ACTIVITY_COLLECTING) return;
+  capture_here(vm, PLACE_ALLOCATION, class_index, count, &sampler->buffer);
+  events_request(vm, EVENT_OBSERVE);
+}
+
+// ---- Starting and stopping
+
+static void discard(Sampler *sampler) {
+  running = NULL;
+  heap_watch_allocation(&sampler->resolver.vm->heap, 0);
+  resolver_note_collection(&sampler->resolver, HEAP_FULL_COLLECTION);
+  free(sampler);
+}
+
+const char *sampler_start(Vm *vm, Profile *profile) {
+  if (running != NULL) return "the VM is already being profiled";
+  Sampler *sampler = calloc(1, sizeof(Sampler));
+  if (sampler == NULL) return "memory is short";
+  sampler->resolver.vm = vm;
+  sampler->resolver.profile = profile;
+  sampler->buffer.words = sampler->words;
+  sampler->start_microseconds = platform_monotonic_microseconds();
+  sampler->noise = vm->session_id;
+  if (asprintf(&profile->title, "Profile of %s", vm->image_path) < 0) profile->title = NULL;
+  running = sampler;
+  if (profile->options.of_allocations) {
+    sampler->next_allocation =
+        heap_statistics(&vm->heap).allocated_bytes + next_gap(sampler, PROFILE_BYTES_PER_SAMPLE);
+    heap_watch_allocation(&vm->heap, sampler->next_allocation);
+    return NULL;
+  }
+  foreign_ticks = 0;
+  vm->is_sampled = true;
+  platform_interrupt_handle(on_interrupt);
+  if (platform_thread_start(&sampler->clock, CLOCK_STACK_BYTES, run_clock, sampler)) return NULL;
+  discard(sampler);
+  return "no thread can be started";
+}
+
+// vm->is_sampled stays until the next foreign call ends, since the last signal may still be due.
+void sampler_stop(Vm *vm) {
+  Sampler *sampler = running;
+  if (sampler == NULL) return;
+  const Activity before = begin_observing(vm);
+  sampler->is_stopping = true;
+  if (!sampler->resolver.profile->options.of_allocations) pthread_join(sampler->clock, NULL);
+  if (before != ACTIVITY_LENT) foreign_ticks = 0;
+  resolve_foreign_ticks(sampler);
+  sampler->resolver.profile->microseconds =
+      platform_monotonic_microseconds() - sampler->start_microseconds;
+  discard(sampler);
+  end_observing(vm, before);
+}
+
+void sampler_note_fork(void) {
+  is_signal_due = false;
+  vm_thread = pthread_self();
+  if (running != NULL) discard(running);
+}
