@@ -48,6 +48,13 @@ size_t platform_memory_limit(void);
 // PLATFORM_NO_LIMIT if that is unknown.
 size_t platform_memory_available(void);
 
+// How much more its control groups allow this process, after what all their processes hold and
+// cannot give back; or PLATFORM_NO_LIMIT.
+size_t platform_group_memory_left(void);
+
+// What may still be committed under `ulimit -d`, whether or not it is used; or PLATFORM_NO_LIMIT.
+size_t platform_data_space_left(void);
+
 // What may still be reserved under `ulimit -v`, or PLATFORM_NO_LIMIT.
 size_t platform_address_space_left(void);
 

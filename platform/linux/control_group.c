@@ -7,35 +7,79 @@
 
 #include "platform/virtual_memory.h"
 
+// Version 1 writes the lack of a limit as a number above this.
+#define LARGEST_LIMIT ((size_t)1 << 62)
+
+typedef struct Hierarchy {
+  const char *folder;
+  const char *limit_file;
+  // The lines of memory.stat that count what cannot be given back. The anonymous lists include
+  // shared memory and tmpfs. One file is one moment, where the total less the cache would be two.
+  const char *held[8];
+} Hierarchy;
+
+static const Hierarchy version_1 = {
+    "/memory",
+    "memory.limit_in_bytes",
+    {"total_active_anon ", "total_inactive_anon ", "total_unevictable "}};
+static const Hierarchy version_2 = {
+    "",
+    "memory.max",
+    {"active_anon ", "inactive_anon ", "unevictable ", "slab_unreclaimable ", "kernel_stack ",
+     "pagetables ", "sock "}};
+
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
-static size_t read_limit(const char *path) {
-  FILE *file = fopen(path, "re");
+static FILE *open_in(const char *folder, const char *name) {
+  char path[3 * PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", folder, name);
+  return fopen(path, "re");
+}
+
+static size_t read_limit(const char *folder, const Hierarchy *hierarchy) {
+  FILE *file = open_in(folder, hierarchy->limit_file);
   if (!file) return PLATFORM_NO_LIMIT;
   char text[32];
   size_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;  // 0 for "max"
   fclose(file);
-  return limit ? limit : PLATFORM_NO_LIMIT;
+  return limit && limit <= LARGEST_LIMIT ? limit : PLATFORM_NO_LIMIT;
+}
+
+static size_t read_held(const char *folder, const Hierarchy *hierarchy) {
+  FILE *file = open_in(folder, "memory.stat");
+  if (!file) return 0;
+  size_t held = 0;
+  char line[128];
+  while (fgets(line, sizeof line, file)) {
+    for (const char *const *key = hierarchy->held; *key; key++) {
+      if (strncmp(line, *key, strlen(*key)) == 0) held += strtoull(line + strlen(*key), NULL, 10);
+    }
+  }
+  fclose(file);
+  return held;
 }
 
 // Walks up to the root, which in a container is the container's own group.
-static size_t least_limit_above(const char *mount, const char *hierarchy, char *group,
-                                const char *file_name) {
-  size_t limit = PLATFORM_NO_LIMIT;
+static void narrow_by_groups_above(GroupMemory *memory, const char *mount,
+                                   const Hierarchy *hierarchy, char *group) {
   for (;;) {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s%s%s/%s", mount, hierarchy, group, file_name);
-    limit = least(limit, read_limit(path));
+    char folder[2 * PATH_MAX];
+    snprintf(folder, sizeof folder, "%s%s%s", mount, hierarchy->folder, group);
+    const size_t limit = read_limit(folder, hierarchy);
+    if (limit != PLATFORM_NO_LIMIT) {
+      memory->limit = least(memory->limit, limit);
+      memory->left = least(memory->left, limit - least(read_held(folder, hierarchy), limit));
+    }
     char *slash = strrchr(group, '/');
-    if (!slash) return limit;
+    if (!slash) return;
     *slash = '\0';
   }
 }
 
-size_t control_group_memory_limit(const char *membership, const char *mount) {
+GroupMemory control_group_memory(const char *membership, const char *mount) {
+  GroupMemory memory = {PLATFORM_NO_LIMIT, PLATFORM_NO_LIMIT};
   FILE *file = fopen(membership, "re");
-  if (!file) return PLATFORM_NO_LIMIT;
-  size_t limit = PLATFORM_NO_LIMIT;
+  if (!file) return memory;
   char line[PATH_MAX];
   while (fgets(line, sizeof line, file)) {  // number:controllers:group
     line[strcspn(line, "\n")] = '\0';
@@ -44,11 +88,11 @@ size_t control_group_memory_limit(const char *membership, const char *mount) {
     if (!group) continue;
     *group++ = '\0';
     if (*controllers == '\0') {
-      limit = least(limit, least_limit_above(mount, "", group, "memory.max"));
+      narrow_by_groups_above(&memory, mount, &version_2, group);
     } else if (strstr(controllers, "memory")) {
-      limit = least(limit, least_limit_above(mount, "/memory", group, "memory.limit_in_bytes"));
+      narrow_by_groups_above(&memory, mount, &version_1, group);
     }
   }
   fclose(file);
-  return limit;
+  return memory;
 }

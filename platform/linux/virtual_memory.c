@@ -21,8 +21,14 @@ void platform_memory_prefault(void *address, size_t size) {
   madvise(address, size, POPULATE_WRITE);
 }
 
+static GroupMemory own_groups(void) {
+  return control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+size_t platform_group_memory_left(void) { return own_groups().left; }
+
 size_t platform_memory_limit(void) {
-  size_t group = control_group_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+  size_t group = own_groups().limit;
   size_t physical = platform_physical_memory();
   return group < physical ? group : physical;
 }
@@ -42,7 +48,7 @@ size_t platform_memory_available(void) {
   return memory == PLATFORM_NO_LIMIT ? memory : memory + bytes_after(text, "SwapFree:", 0);
 }
 
-typedef enum { MAPPED, RESIDENT } Usage;
+typedef enum { MAPPED, RESIDENT, DATA = 5 } Usage;  // Fields of statm.
 
 static size_t bytes_used(Usage usage) {
   FILE *file = fopen("/proc/self/statm", "re");
@@ -55,14 +61,18 @@ static size_t bytes_used(Usage usage) {
   return pages * platform_page_size();
 }
 
-size_t platform_address_space_left(void) {
+static size_t left_under(int resource, Usage usage) {
   struct rlimit limit;
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
     return PLATFORM_NO_LIMIT;
   }
-  size_t used = bytes_used(MAPPED);
+  size_t used = bytes_used(usage);
   return limit.rlim_cur > used ? limit.rlim_cur - used : 0;
 }
+
+size_t platform_address_space_left(void) { return left_under(RLIMIT_AS, MAPPED); }
+
+size_t platform_data_space_left(void) { return left_under(RLIMIT_DATA, DATA); }
 
 size_t platform_resident_memory(void) { return bytes_used(RESIDENT); }
 

@@ -27,6 +27,11 @@ size_t platform_memory_limit(void) { return platform_physical_memory(); }
 // macOS compresses pages and adds swap files as it needs them, so its free memory is no bound.
 size_t platform_memory_available(void) { return PLATFORM_NO_LIMIT; }
 
+size_t platform_group_memory_left(void) { return PLATFORM_NO_LIMIT; }
+
+// Here that limit does not apply to mappings.
+size_t platform_data_space_left(void) { return PLATFORM_NO_LIMIT; }
+
 static mach_task_basic_info_data_t task_usage(void) {
   mach_task_basic_info_data_t usage = {0};
   mach_msg_type_number_t count = MACH_TASK_BASIC_INFO_COUNT;

@@ -10,6 +10,7 @@
 
 enum {
   CONFINED_ZONE_BYTES = 64 << 20,
+  DATA_LIMIT_DIVISOR = 8,  // `ulimit -d` counts all of the zone's data from the start.
   SMALLEST_ZONE_BYTES = 256 << 10,
   TINY_ZONE_BYTES = 64 << 10
 };
@@ -17,11 +18,12 @@ enum {
 static size_t zone_bytes(const VmOptions *options) {
   if ((options->stress & STRESS_TINY_CODE_ZONE) != 0) return TINY_ZONE_BYTES;
   // Only addresses are taken until code fills them, but under a limit the heap needs those.
-  if (options->code_zone_bytes == 0)
-    return platform_address_space_left() == PLATFORM_NO_LIMIT ? CODE_ZONE_MAX_CODE
-                                                              : CONFINED_ZONE_BYTES;
-  return options->code_zone_bytes < SMALLEST_ZONE_BYTES ? SMALLEST_ZONE_BYTES
-                                                        : options->code_zone_bytes;
+  size_t bytes =
+      platform_address_space_left() == PLATFORM_NO_LIMIT ? CODE_ZONE_MAX_CODE : CONFINED_ZONE_BYTES;
+  const size_t data_share = platform_data_space_left() / DATA_LIMIT_DIVISOR;
+  if (data_share < bytes) bytes = platform_round_up_to_pages(data_share);
+  if (options->code_zone_bytes != 0) bytes = options->code_zone_bytes;
+  return bytes < SMALLEST_ZONE_BYTES ? SMALLEST_ZONE_BYTES : bytes;
 }
 
 // Answers why not, or NULL.

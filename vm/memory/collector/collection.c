@@ -105,6 +105,7 @@ static void scavenge(Heap *heap) {
   size_t room =
       nursery->tenures_at_once ? 0 : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
   resize_eden(nursery, used, scavenger_run(heap, room, HEAP_SCAVENGE));
+  budget_review(heap, 0);
   end(heap, HEAP_SCAVENGE, start);
 }
 

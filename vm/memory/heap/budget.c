@@ -4,6 +4,8 @@
 
 #define LEAST_GROWTH (32 * MEGABYTE)
 #define MODEST_HEAP (512 * MEGABYTE)
+#define LEAST_RESERVE (24 * MEGABYTE)  // For the smallest nursery and a handler.
+#define REVIEW_STEP (4 * MEGABYTE)
 
 // An image that retries without ever collecting still gets to run its handler.
 enum { MOST_REFUSALS = 8 };
@@ -48,6 +50,7 @@ static void begin_grace(Heap *heap) {
 
 bool budget_allows(Heap *heap, size_t bytes) {
   Budget *budget = &heap->state->budget;
+  budget_review(heap, bytes);
   size_t limit = budget->shortage == SHORTAGE_GRACE ? budget->grace_limit : budget->limit;
   if (bytes <= size_beyond(limit, old_space_used(&heap->state->old))) return true;
   if (bytes <= limit) {
@@ -102,7 +105,7 @@ bool heap_grow(Heap *heap, size_t bytes) {
 
 // Other processes may hold what the machine seemed to offer. A modest heap is not to blame for
 // that, and is not held to it.
-static size_t present_limit(const Budget *budget, size_t used) {
+static size_t limit_on_machine(const Budget *budget, size_t used) {
   if (budget->chosen_limit != 0) return size_min(budget->chosen_limit, budget->largest_limit);
   size_t available = size_min(platform_memory_available(), SIZE_MAX / 2);
   size_t affordable = size_beyond(used + available - available / 16, budget->reserve);
@@ -110,10 +113,47 @@ static size_t present_limit(const Budget *budget, size_t used) {
   return size_min(size_max(affordable, modest), budget->largest_limit);
 }
 
+// What a control group and `ulimit -d` leave. The group does not see pages until they are written,
+// and the data limit has counted all that are committed.
+static size_t room_in_confinement(const OldSpace *old) {
+  size_t used = old_space_used(old);
+  size_t group = platform_group_memory_left();
+  if (group != PLATFORM_NO_LIMIT)
+    group = size_beyond(group, size_beyond(used, platform_resident_memory()));
+  size_t data = size_min(platform_data_space_left(), SIZE_MAX / 2);
+  return size_min(group, data + (old->committed_end - old->start - used));
+}
+
+// As room runs out the nursery shrinks, and with it the reserve that it needs.
+static void follow_system(HeapState *state) {
+  Budget *budget = &state->budget;
+  Nursery *nursery = &state->nursery;
+  size_t used = old_space_used(&state->old);
+  size_t room = room_in_confinement(&state->old);
+  size_t reserve = size_min(size_max(room / 2, LEAST_RESERVE), budget->reserve);
+  budget->limit =
+      size_min(limit_on_machine(budget, used), size_beyond(used + room - room / 16, reserve));
+  budget->next_review = used + REVIEW_STEP;
+  size_t eden = reserve == budget->reserve ? SIZE_MAX : round_down(reserve / 5, 64 * KILOBYTE);
+  nursery->max_eden_bytes =
+      size_min(size_max(eden, nursery->min_eden_bytes), nursery->largest_eden_bytes);
+  nursery->eden_bytes = size_min(nursery->eden_bytes, nursery->max_eden_bytes);
+}
+
+void budget_review(Heap *heap, size_t more_bytes) {
+  Budget *budget = &heap->state->budget;
+  if (budget->shortage != SHORTAGE_NONE ||
+      old_space_used(&heap->state->old) + more_bytes < budget->next_review) {
+    return;
+  }
+  follow_system(heap->state);
+  budget->next_full_collection = size_min(budget->next_full_collection, budget->limit);
+}
+
 void budget_plan(Heap *heap, size_t reclaimed_bytes) {
   Budget *budget = &heap->state->budget;
   size_t used = old_space_used(&heap->state->old);
-  budget->limit = present_limit(budget, used);
+  follow_system(heap->state);
   // Growth in proportion keeps the time spent collecting in proportion too. A heap that gave up
   // next to nothing is being built, and may double.
   size_t growth = size_max(reclaimed_bytes < used / 8 ? used : used / 2, LEAST_GROWTH);

@@ -24,6 +24,10 @@ typedef struct Layout {
 static size_t memory_allowance(void) {
   size_t memory = size_min(platform_memory_limit(), platform_physical_memory() / 4 * 3);
   memory -= size_min(memory / 8, 96 * MEGABYTE);  // For code, stacks and C libraries.
+  size_t data = platform_data_space_left();
+  // The same, with the code zone's data and threads' stacks, which count although unused.
+  data -= size_min(data / 8, 96 * MEGABYTE);
+  memory = size_min(memory, size_beyond(data, CLASS_TABLES_BYTES));
   size_t addresses = platform_address_space_left();
   if (addresses == PLATFORM_NO_LIMIT) return memory;
   // Libraries, threads and the code zone reserve far more than they use.
@@ -47,8 +51,9 @@ static Layout plan_layout(const HeapOptions *options) {
   layout.reserve = 2 * young_bytes_for(layout.max_eden) + size_min(allowance / 16, 32 * MEGABYTE);
   layout.limit =
       size_beyond(allowance - allowance / 24, layout.reserve + young_bytes_for(layout.max_eden));
-  // A user may know of swap, but nobody gets past ulimit -v or a control group.
+  // A user may know of swap, but nobody gets past a ulimit or a control group.
   bool is_confined = platform_address_space_left() != PLATFORM_NO_LIMIT ||
+                     platform_data_space_left() != PLATFORM_NO_LIMIT ||
                      platform_memory_limit() < platform_physical_memory();
   if (asked != 0) layout.limit = is_confined ? size_min(asked, layout.limit) : asked;
   return layout;
@@ -74,7 +79,7 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   nursery->eden_start = round_up(heap->barrier.young_start + nursery->survivor_bytes, LARGE_PAGE);
   nursery->eden_end = nursery->eden_start + max_eden + nursery->survivor_bytes;
   nursery->touched_end = nursery->eden_start;
-  nursery->max_eden_bytes = max_eden;
+  nursery->max_eden_bytes = nursery->largest_eden_bytes = max_eden;
   nursery->min_eden_bytes =
       heap->state->options.eden_bytes != 0 ? max_eden : size_min(max_eden, CACHE_FRIENDLY_EDEN);
   nursery->eden_bytes =

@@ -86,7 +86,7 @@ typedef struct HeapClient {
 
 // All zero means the defaults.
 typedef struct HeapOptions {
-  size_t max_old_space_bytes;  // 0: what the machine, its cgroup and ulimit -v allow.
+  size_t max_old_space_bytes;  // 0: what the machine, its cgroup and ulimit allow.
   size_t eden_bytes;           // 0: the nursery sizes itself.
   uint32_t stress_interval;    // Request a collection every so many allocations.
   bool verify;                 // Check the heap around each collection; abort on a fault.

@@ -46,7 +46,8 @@ typedef struct Nursery {
   uint64_t touched_end;  // Eden has no pages above this or young_top.
   size_t eden_bytes;     // A scavenge is requested once this much is in use.
   size_t min_eden_bytes;
-  size_t max_eden_bytes;
+  size_t max_eden_bytes;      // What can be afforded now.
+  size_t largest_eden_bytes;  // What the range allows.
   size_t survivor_bytes;
   AddressRange survivors;  // The objects that have lived through one scavenge.
   bool tenures_at_once;    // Most objects survive, so ageing would only copy them twice.
@@ -132,6 +133,7 @@ typedef struct Budget {
   size_t chosen_limit;   // By the user; if 0, `limit` follows what the machine has left.
   size_t largest_limit;  // What the address range allows.
   size_t reserve;        // The range holds this much more.
+  size_t next_review;    // The bytes in use at which the system is asked again what is left.
   size_t next_full_collection;
   size_t used_after_full_collection;
   size_t outside_bytes;  // Noted by the client since then.
@@ -275,6 +277,8 @@ static inline bool budget_is_refusing(const Budget *budget) {
 }
 // Plans the next full collection, taking all that is in use to be live.
 void budget_plan(Heap *heap, size_t reclaimed_bytes);
+// Follows what the system has left, if old space is about to have grown much since the last look.
+void budget_review(Heap *heap, size_t more_bytes);
 bool budget_is_spent(const HeapState *state);
 void budget_check_shortage(Heap *heap);
 // The image has asked for a full collection, and had it.
