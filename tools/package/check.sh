@@ -54,6 +54,9 @@ try_tree prefix "$@"
 expect_output "another VM's launcher" cat prefix/bin/pharo-ui
 
 [ $# = 0 ] || exit 0
+if [ -e "$here/../../.git" ]; then
+  expect_contains "Commit: $(git -C "$here" rev-parse --short HEAD)" "$("$binary" --version)"
+fi
 for option in $("$binary" --help | sed -n 's/^  --\([a-zA-Z-]*\).*/\1/p'); do
   expect_contains "$option" "$(tr -d "\\\\" <"$here/fresnel.1")"
 done

@@ -13,8 +13,8 @@ fresnel_library(
     ],
 )
 
-fresnel_binary(
-    name = "fresnel",
+fresnel_library(
+    name = "program",
     srcs = glob(
         [
             "**/*.c",
@@ -22,7 +22,7 @@ fresnel_binary(
         ],
         exclude = ["command_line.*"],
     ),
-    visibility = ["//visibility:public"],
+    hdrs = [],
     deps = [
         ":command_line",
         "//backends:selected",
@@ -39,5 +39,21 @@ fresnel_binary(
         "//vm/runtime",
         "//vm/snapshot",
         "//vm/version",
+    ],
+    alwayslink = True,
+)
+
+fresnel_binary(
+    name = "fresnel",
+    visibility = ["//visibility:public"],
+    deps = [":program"],
+)
+
+# What ./dev builds: the same, and it knows its commit.
+fresnel_binary(
+    name = "fresnel_with_commit",
+    deps = [
+        ":program",
+        "//vm/version:commit",
     ],
 )

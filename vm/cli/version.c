@@ -13,7 +13,7 @@ Tier version_highest_tier(void) {
 
 void version_print(FILE *out) {
   fprintf(out, "%s\nBuilt from: %s\nCPU: %s\nBack end: %s\nTiers:", FRESNEL_BUILD_TEXT,
-          FRESNEL_SOURCE_VERSION, platform_cpu_name(), version_back_end());
+          version_source(), platform_cpu_name(), version_back_end());
   for (Tier tier = 0; tier <= version_highest_tier(); tier++) {
     fprintf(out, "%s %s", tier ? "," : "", tier_names[tier]);
   }

@@ -51,7 +51,7 @@ static const char *attribute_text(const Vm *vm, int64_t index) {
     case 1008:
       return vm->baseline != NULL ? "Fresnel Cogit " FRESNEL_VERSION : NULL;
     case 1009:
-      return FRESNEL_SOURCE_VERSION;
+      return version_source();
     case 1010:
       return "AIO";
     case 1011:
@@ -67,7 +67,7 @@ PRIMITIVE(attribute) {
   return text != NULL ? support_answer_string(vm, text) : primitive_fail(ERROR_GENERIC);
 }
 
-PRIMITIVE(source_version) { return support_answer_string(vm, FRESNEL_SOURCE_VERSION); }
+PRIMITIVE(source_version) { return support_answer_string(vm, version_source()); }
 
 PRIMITIVE(version_label) { return support_answer_string(vm, FRESNEL_VERSION); }
 
