@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 
 import bazel
+import earlier_release
 import line_coverage
 import planted_faults
 from builds import HOST, ON_LINUX, ROOT, build, find_tool, is_foreign, launcher, source_files
@@ -101,6 +102,8 @@ def parts(full: bool) -> dict[str, Part]:
     table |= {"asan": sanitised, "tsan": lambda: bazel.test("tsan", "--config=tsan", *EVERYTHING)}
     if ON_LINUX:
         table |= {"macos": compile_for_macos, "faults": planted_faults.plant_each}
+    if full:
+        table["release"] = earlier_release.open_stored_data
     if ON_LINUX and full:
         table["clang"] = lambda: bazel.test(
             "clang", "--config=clang", *selection(False, "emulated", EVERYTHING, EVERYTHING))
@@ -145,7 +148,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev test", description=__doc__)
     parser.add_argument("part", nargs="*", help=f"only these, of: {', '.join(parts(True))}")
     parser.add_argument("--full", action="store_true",
-                        help="the whole matrix, the multi-gigabyte cases, and clang")
+                        help="the whole matrix, the largest cases, clang, and a release's images")
     parser.add_argument("--no-skips", action="store_true", help="fail a check that lacks its tool")
     parser.add_argument("--times", action="store_true",
                         help="list the slowest tests: scripts by CPU time, the rest by the clock")
