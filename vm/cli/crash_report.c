@@ -1,8 +1,10 @@
 #include "vm/cli/crash_report.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "platform/signals.h"
 #include "vm/cli/version.h"
@@ -56,9 +58,15 @@ static void write_report(FILE *out, const PlatformCrash *crash) {
   write_section(out, "C stack", write_c_stack);
 }
 
+// Stacks and command lines hold secrets, so a file that others could read is not used.
+static FILE *open_privately(const char *path) {
+  const int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+  return descriptor >= 0 && fchmod(descriptor, 0600) == 0 ? fdopen(descriptor, "a") : NULL;
+}
+
 static void report(const PlatformCrash *crash) {
   write_report(stderr, crash);
-  FILE *file = fopen(REPORT_FILE, "a");
+  FILE *file = open_privately(REPORT_FILE);
   if (!file) return;
   write_report(file, crash);
   if (running_vm) write_section(file, "All processes", write_all_stacks);

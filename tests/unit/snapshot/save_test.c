@@ -118,6 +118,18 @@ TEST(it_syncs_the_file_then_renames_then_syncs_the_folder) {
   assert_string_equal(calls + 2 + strspn(calls + 2, "w"), "hsrd");
 }
 
+TEST(the_changes_file_reaches_the_disk_first) {
+  FILE *changes = fopen(world_scratch_path("my imåge.changes"), "w");
+  assert_non_null(changes);
+  fclose(changes);
+  SnapshotError error;
+  assert_false(save_version(1, FAULT_ERROR, 0, &error));
+  assert_non_null(strstr(error.message, ".changes"));
+  save_soundly(2);
+  assert_memory_equal(calls, "scmw", 4);
+  unlink(world_scratch_path("my imåge.changes"));
+}
+
 TEST(a_failure_at_any_step_is_reported_and_loses_nothing) {
   size_t steps = call_count;
   for (size_t step = 0; step < steps; step++) {
@@ -316,6 +328,7 @@ TEST(places_that_cannot_hold_an_image_are_refused) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(it_syncs_the_file_then_renames_then_syncs_the_folder),
+      CASE(the_changes_file_reaches_the_disk_first),
       CASE(a_failure_at_any_step_is_reported_and_loses_nothing),
       CASE(a_signal_or_another_saver_at_any_step_does_no_harm),
       CASE(a_kill_at_any_step_loses_nothing_and_the_next_save_tidies_up),
