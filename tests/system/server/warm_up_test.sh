@@ -6,7 +6,8 @@ source tests/system/lib.sh
 compiled() {
   rm -f map
   fresnel --perf-map eval "Object compile: 'lukewarm ^ self printString'. Object compile: 'cold ^ self printString'.
-    nil lukewarm; lukewarm; lukewarm; cold. $1. 20 timesRepeat: [ (Delay forMilliseconds: 100) wait ]" >/dev/null &
+    Object compile: 'regular ^ self printString'. nil lukewarm; lukewarm; lukewarm; cold. $1.
+    100 timesRepeat: [ nil regular. (Delay forMilliseconds: 20) wait ]" >/dev/null &
   wait $!
   mv "/tmp/perf-$!.map" map
 }
@@ -14,5 +15,8 @@ compiled() {
 compiled "server := HttpServer startOn: 0 interface: NetNameResolver loopBackAddress"
 expect_equal 1 "$(grep -c '>>lukewarm' map)"
 expect_equal 0 "$(grep -c '>>cold' map)"
+# Only what runs between its sleeps is optimised.
+expect_equal 1 "$(grep -c '>>regular .optimized' map)"
+expect_equal 0 "$(grep -c '>>lukewarm .optimized' map)"
 compiled nil
-expect_equal 0 "$(grep -c '>>lukewarm' map)"
+expect_equal 0 "$(grep -c '>>lukewarm\|>>regular' map)"

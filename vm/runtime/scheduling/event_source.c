@@ -16,6 +16,7 @@
 enum {
   SHORTEST_POLL_INTERVAL = 1000,  // while descriptors keep becoming ready
   LONGEST_POLL_INTERVAL = 4000,
+  WAKE_UP_ALLOWANCE = 3000,        // for a sleeper to wake, do a little and sleep again
   CLOCK_CHECK_INTERVAL = 1000000,  // nothing announces a step of the wall clock
 };
 
@@ -47,6 +48,7 @@ struct EventSource {
   int64_t alarm_time;  // monotonic; meaningful while alarm_is_set
   int64_t poll_interval;
   bool sleeps_long;
+  bool has_just_polled;  // A wait ran into the deadline, and no poll has followed yet.
 
   // Shared with other threads. Each side writes its flag before it reads the other's.
   atomic_bool alarm_is_set;
@@ -75,22 +77,38 @@ static int64_t time_to_deadline(const EventSource *source) {
   return left < CLOCK_CHECK_INTERVAL ? (int64_t)left : CLOCK_CHECK_INTERVAL;
 }
 
+static void set_alarm(EventSource *source, int64_t now, int64_t delay) {
+  source->alarm_time = now + delay;
+  source->alarm_is_set = true;
+  platform_alarm_set(source->alarm, delay);
+}
+
 // An alarm that would ring sooner than needed is left alone: the poll that follows sets the next.
 static void schedule_alarm(EventSource *source) {
   int64_t delay = time_to_deadline(source);
   if (delay == 0) {
     notify_once(source);
-    delay = SHORTEST_POLL_INTERVAL;
+    delay = LONGEST_POLL_INTERVAL;
   }
   if (source->watched_count) delay = least(delay, source->poll_interval);
   if (delay == NEVER) return;
-  int64_t time = platform_high_resolution_nanoseconds() / 1000 + delay;
-  if (source->alarm_is_set && source->alarm_time <= time) return;
+  int64_t now = platform_high_resolution_nanoseconds() / 1000;
+  if (source->alarm_is_set && source->alarm_time <= now + delay) return;
   if (!source->alarm) source->alarm = platform_alarm_create(ring, source);
   if (!source->alarm) return;  // Out of threads: events wait until the VM is idle.
-  source->alarm_time = time;
-  source->alarm_is_set = true;
-  platform_alarm_set(source->alarm, delay);
+  set_alarm(source, now, delay);
+}
+
+// A sleeper must not have the alarm's thread woken. Moved to just past the deadline, the alarm need
+// not be set again on waking, which makes one system call where cancelling it would make two.
+static void put_off_alarm(EventSource *source) {
+  if (!atomic_exchange(&source->alarm_is_set, false)) return;
+  int64_t delay = time_to_deadline(source);
+  if (delay < CLOCK_CHECK_INTERVAL) {
+    set_alarm(source, platform_high_resolution_nanoseconds() / 1000, delay + WAKE_UP_ALLOWANCE);
+  } else {
+    platform_alarm_cancel(source->alarm);
+  }
 }
 
 EventSource *event_source_create(void (*notify)(void *), void *argument) {
@@ -206,17 +224,16 @@ static bool run_handlers(EventSource *source, int64_t timeout) {
 
 void event_source_poll(EventSource *source) {
   source->notified = false;
-  if (source->watched_count) run_handlers(source, 0);
+  if (source->watched_count && !source->has_just_polled) run_handlers(source, 0);
+  source->has_just_polled = false;
   schedule_alarm(source);
 }
 
 void event_source_wait(EventSource *source, int64_t microseconds) {
   source->waiting = true;
-  // A loaded server sleeps often and briefly, and an alarm left running costs it less than two
-  // system calls for each sleep. An idle one must not have the alarm's thread woken.
-  if (source->sleeps_long && atomic_exchange(&source->alarm_is_set, false)) {
-    platform_alarm_cancel(source->alarm);
-  }
+  // A loaded server sleeps often and briefly, and an alarm left running costs it less than a
+  // system call for each sleep.
+  if (source->sleeps_long) put_off_alarm(source);
   int64_t start = platform_monotonic_microseconds();
   int64_t slept = 0;
   for (bool done = false; !done;) {
@@ -224,7 +241,8 @@ void event_source_wait(EventSource *source, int64_t microseconds) {
     int64_t timeout = source->woken ? 0 : least(left, time_to_deadline(source));
     done = run_handlers(source, timeout);
     slept = platform_monotonic_microseconds() - start;
-    done |= atomic_exchange(&source->woken, false) || time_to_deadline(source) == 0 ||
+    source->has_just_polled = time_to_deadline(source) == 0;
+    done |= atomic_exchange(&source->woken, false) || source->has_just_polled ||
             (microseconds >= 0 && slept >= microseconds);
   }
   source->sleeps_long = slept > LONGEST_POLL_INTERVAL;

@@ -231,11 +231,11 @@ Oop events_serve_switching(Vm *vm, Oop value) {
   }
   if (take(vm, EVENT_LOW_SPACE)) value = signal_low_space(vm, value);
   if (take(vm, EVENT_POLL)) {
+    // The deadline goes first, or the poll would find it passed and ask for another.
+    const bool is_due = timer_is_due(vm->events);
+    if (is_due) events_set_timer(vm, 0);
     event_source_poll(vm->event_source);
-    if (timer_is_due(vm->events)) {
-      events_set_timer(vm, 0);
-      value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_TIMER_SEMAPHORE), value);
-    }
+    if (is_due) value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_TIMER_SEMAPHORE), value);
   }
   if (take(vm, EVENT_FINALIZATION)) {
     value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_FINALIZATION_SEMAPHORE), value);

@@ -3,7 +3,9 @@
 #include "vm/runtime/scheduling/event_source.h"
 #include "vm/runtime/sends/routine_space.h"
 
-enum { WARM_CALLS = 2, CODE_ZONE_FRACTION = 4 };
+enum { WARM_CALLS = 2, CODE_ZONE_FRACTION = 4, WATCHED_SLEEPS = 32 };
+// With shorter sleeps than this the server is at work, and the counters serve it well.
+enum { RESTFUL_SLEEP_MICROSECONDS = 4000 };
 
 static bool is_warm(const Vm *vm, const Routine *routine) {
   return routine != NULL && routine->baseline == NULL &&
@@ -28,8 +30,50 @@ static bool compile_next_warm_routine(Vm *vm) {
   return false;
 }
 
+static void start_watching(Vm *vm) {
+  WarmUp *warm_up = &vm->warm_up;
+  warm_up->stage = vm->optimizer != NULL && may_compile(vm) ? WARM_UP_WATCHING : WARM_UP_DONE;
+  warm_up->watching_since = vm->statistics.idle_microseconds;
+  for (uint32_t i = 0; warm_up->stage == WARM_UP_WATCHING && i < vm->routine_space->end; i++) {
+    const Routine *routine = vm->routines[i];
+    word_vector_push(&warm_up->budgets, routine != NULL ? (uint64_t)routine->budget : 0);
+  }
+}
+
+static bool optimize_next_regular_routine(Vm *vm) {
+  WarmUp *warm_up = &vm->warm_up;
+  while (may_compile(vm) && warm_up->next_routine < vm->routine_space->end) {
+    const uint32_t index = warm_up->next_routine++;
+    Routine *routine = vm->routines[index];
+    const int64_t before = index < warm_up->budgets.count ? (int64_t)warm_up->budgets.words[index]
+                                                          : vm->thresholds.baseline;
+    if (routine == NULL || before - routine->budget < WATCHED_SLEEPS / 2) continue;
+    warm_up->is_compiling = true;
+    if (routine->baseline == NULL) vm->baseline->compile(vm, routine);
+    if (routine->baseline != NULL) vm->optimizer->hot_entry(vm, routine);
+    warm_up->is_compiling = false;
+    return true;
+  }
+  return false;
+}
+
 bool warm_up_step(Vm *vm) {
-  if (vm->warm_up.is_done || !event_source_is_watching(vm->event_source)) return false;
-  vm->warm_up.is_done = !heap_warm_up(&vm->heap) && !compile_next_warm_routine(vm);
-  return !vm->warm_up.is_done;
+  WarmUp *warm_up = &vm->warm_up;
+  if (warm_up->stage == WARM_UP_DONE || !event_source_is_watching(vm->event_source)) return false;
+  if (warm_up->stage == WARM_UP_PREPARING) {
+    if (heap_warm_up(&vm->heap) || compile_next_warm_routine(vm)) return true;
+    start_watching(vm);
+    return false;
+  }
+  if (warm_up->stage == WARM_UP_WATCHING) {
+    if (++warm_up->sleeps < WATCHED_SLEEPS) return false;
+    const uint64_t slept = vm->statistics.idle_microseconds - warm_up->watching_since;
+    const bool has_rested = slept >= (uint64_t)WATCHED_SLEEPS * RESTFUL_SLEEP_MICROSECONDS;
+    warm_up->next_routine = has_rested ? 0 : UINT32_MAX;
+    warm_up->stage = WARM_UP_OPTIMIZING;
+  }
+  if (optimize_next_regular_routine(vm)) return true;
+  warm_up->stage = WARM_UP_DONE;
+  word_vector_free(&warm_up->budgets);
+  return false;
 }

@@ -51,7 +51,7 @@ typedef struct BaselineInterface {
 } BaselineInterface;
 
 typedef struct OptimizerInterface {
-  // The routine's budget ran out at its entry in baseline code. The optimiser may install code
+  // A routine with baseline code is hot, as a rule at its entry. The optimiser may install code
   // (routine_set_body_entry), which later calls use, and must renew routine->budget.
   void (*hot_entry)(Vm *vm, Routine *routine);
   // It ran out at a backward jump. `frame` is a complete baseline frame about to run `header`.

@@ -52,10 +52,20 @@ typedef struct Thresholds {
 } Thresholds;
 
 // See warm_up.h.
+typedef enum WarmUpStage {
+  WARM_UP_PREPARING,
+  WARM_UP_WATCHING,
+  WARM_UP_OPTIMIZING,
+  WARM_UP_DONE,
+} WarmUpStage;
+
 typedef struct WarmUp {
+  WarmUpStage stage;
   bool is_compiling;
-  bool is_done;
   uint32_t next_routine;
+  uint32_t sleeps;
+  uint64_t watching_since;  // A count of idle microseconds.
+  WordVector budgets;       // Each routine's, when the watching began.
 } WarmUp;
 
 typedef struct VmStatistics {
