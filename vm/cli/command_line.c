@@ -162,6 +162,7 @@ typedef enum OptionId {
   OPTION_LOG_LEVEL,
   OPTION_MAX_FRAMES,
   OPTION_MAX_OLD_SPACE,
+  OPTION_MAX_STACK_DEPTH,
   OPTION_CODE_SIZE,
   OPTION_EDEN_SIZE,
   OPTION_WORKING_FOLDER,
@@ -205,6 +206,7 @@ static const Option known_options[] = {
     {"logLevel", OPTION_LOG_LEVEL, "a number from 0 to 5"},
     {"maxFramesToLog", OPTION_MAX_FRAMES, "a number"},
     {"maxOldSpaceSize", OPTION_MAX_OLD_SPACE, A_SIZE},
+    {"maxStackDepth", OPTION_MAX_STACK_DEPTH, "a number of activations, such as 20000000"},
     {"codeSize", OPTION_CODE_SIZE, A_SIZE},
     {"edenSize", OPTION_EDEN_SIZE, A_SIZE},
     {"workingDirectory", OPTION_WORKING_FOLDER, "a folder"},
@@ -263,6 +265,8 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       valid = read_size(value, &number);
       options->heap.max_old_space_bytes = number;
       break;
+    case OPTION_MAX_STACK_DEPTH:
+      return command_line_number(value, 1, UINT64_C(1) << 48, &options->max_stack_depth);
     case OPTION_CODE_SIZE:
       return read_size(value, &options->code_zone_bytes);
     case OPTION_EDEN_SIZE:
@@ -435,6 +439,7 @@ void command_line_print_usage(FILE *out) {
       "Options:\n"
       "  --tier=TIER              the highest tier: interpreter, baseline or optimizing\n"
       "  --maxOldSpaceSize=SIZE   limit the heap; sizes take k, M or G\n"
+      "  --maxStackDepth=N        the activations after which a process gets OutOfMemory\n"
       "  --edenSize=SIZE          fix the size of the nursery\n"
       "  --codeSize=SIZE          limit the machine code\n"
       "  --workingDirectory=DIR   start in that folder\n"

@@ -1,6 +1,7 @@
 // Primitives on contexts: their stacks, and the searches behind exceptions.
 #include "vm/primitives/support.h"
 #include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/spill.h"
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/frames/unwind.h"
 
@@ -10,11 +11,12 @@ static bool is_context_or_nil(const Vm *vm, Oop oop) {
 
 PRIMITIVE(set_stack_pointer) {
   if (!context_is_well_formed(args[0])) return primitive_fail(ERROR_BAD_RECEIVER);
-  if (!oop_is_small_integer(args[1]) ||
-      !context_store(vm, args[0], CONTEXT_STACK_POINTER, args[1])) {
-    return primitive_fail(ERROR_BAD_ARGUMENT);
-  }
-  return args[0];
+  if (!oop_is_small_integer(args[1])) return primitive_fail(ERROR_BAD_ARGUMENT);
+  if (context_store(vm, args[0], CONTEXT_STACK_POINTER, args[1])) return args[0];
+  const Oop longer = spill_lengthen(vm, args[0], (uint64_t)small_integer_value(args[1]));
+  if (longer == 0) return primitive_fail(ERROR_BAD_ARGUMENT);
+  context_store(vm, longer, CONTEXT_STACK_POINTER, args[1]);
+  return longer;
 }
 
 static PrimitiveError stack_slot_index(Vm *vm, Oop context, Oop index, uint32_t *slot) {
@@ -100,7 +102,7 @@ PRIMITIVE(copy_v3_closure) {
 }
 
 NUMBERED_PRIMITIVES(
-    {76, set_stack_pointer, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {76, set_stack_pointer, 1, 1},
     {195, find_unwind_context, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
     {196, terminate_to, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
     {197, find_handler_context, 0, 0, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},

@@ -1,6 +1,7 @@
 // Primitive 97: saving the image.
 #include "vm/primitives/support.h"
 #include "vm/runtime/frames/context.h"
+#include "vm/runtime/frames/spill.h"
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/scheduler.h"
 
@@ -33,6 +34,7 @@ PRIMITIVE(save_image) {
       argument_count == 0 || args[1] == small_integer_from(SINGLE_FILE_FORMAT);
   make_parked_runnable(vm);
   stack_flush_all(vm);
+  spill_lengthen_all(vm);
 
   Frame *base = vm->frame;
   if (!context_is_well_formed(base->self)) return primitive_fail(ERROR_INAPPROPRIATE);

@@ -5,6 +5,8 @@ system_test(
     data = ["fill.sh"],
 )
 
+system_test(name = "recursion_test")
+
 # An emulator or a sanitiser needs address space and memory of its own.
 system_test(
     name = "system_limits_test",

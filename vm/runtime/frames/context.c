@@ -35,6 +35,15 @@ void context_push(Vm *vm, Oop context, Oop value) {
   heap_store(&vm->heap, context, CONTEXT_FIXED_SLOTS + size, value);
 }
 
+void context_move(Vm *vm, Oop context, Oop larger) {
+  const uint32_t size = context_plain_stack_size(context);
+  memcpy(object_slots(larger), object_slots(context), (CONTEXT_FIXED_SLOTS + size) * sizeof(Oop));
+  if (oop_is_small_integer(object_slot(context, CONTEXT_STACK_POINTER))) {
+    object_init_slot(larger, CONTEXT_STACK_POINTER, small_integer_from(size));
+  }
+  heap_replace(&vm->heap, context, larger);
+}
+
 // The usual case, without a walker: its frame if that is in the current segment and the context is
 // its outermost activation's; else NULL.
 static inline Frame *own_frame(Vm *vm, Oop context) {

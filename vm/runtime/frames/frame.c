@@ -25,11 +25,12 @@ Oop send_from_vm(Vm *vm, SpecialObject selector, Oop receiver, uint32_t argument
                          argument_count);
 }
 
-Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,
-                      Oop self, const Oop *arguments) {
+static inline Oop new_context(Vm *vm, const Frame *frame, const Routine *routine,
+                              Oop closure_or_nil, Oop self, const Oop *arguments,
+                              uint32_t stack_slots) {
   const Oop context =
       heap_allocate_small(&vm->heap, CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
-                          CONTEXT_FIXED_SLOTS + routine->context_slots);
+                          CONTEXT_FIXED_SLOTS + stack_slots);
   Oop *slots = object_slots(context);
   slots[CONTEXT_SENDER] = frame_marker(frame);
   slots[CONTEXT_PC] = vm_nil(vm);
@@ -40,6 +41,18 @@ Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop cl
   for (uint32_t i = 0; i < routine->argument_count; i++)
     slots[CONTEXT_FIXED_SLOTS + i] = arguments[i];
   return context;
+}
+
+Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,
+                      Oop self, const Oop *arguments) {
+  return new_context(vm, frame, routine, closure_or_nil, self, arguments, routine->context_slots);
+}
+
+void frame_marry_short_context(Vm *vm, Frame *frame) {
+  const Routine *routine = frame->routine;
+  const Oop *operands = frame_slot(frame, routine, -1);
+  frame->context = new_context(vm, frame, routine, routine->is_block ? operands[0] : vm_nil(vm),
+                               frame->self, operands + 1, routine->max_depth);
 }
 
 Oop frame_context(Vm *vm, Frame *frame) {

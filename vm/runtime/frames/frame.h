@@ -74,7 +74,7 @@ static inline Oop *frame_slot(Frame *frame, const Routine *routine, int32_t slot
 }
 
 // The Context of a frame's only or outermost activation, made on first use. Such a "married"
-// context is a whole object of 6 + routine->context_slots slots:
+// context is a whole object of 6 + routine->context_slots slots, unless it is short:
 //
 //   sender   the frame's address, tagged as a SmallInteger (address + 1)
 //   pc       nil
@@ -85,6 +85,9 @@ static inline Oop *frame_slot(Frame *frame, const Routine *routine, int32_t slot
 // that address is a live frame with an activation whose context it is. Machine code may make one
 // itself, for an inlined activation too, and then names the physical frame.
 Oop frame_context(Vm *vm, Frame *frame);
+
+// Gives an unoptimised frame that has no context a short one (spill.h).
+void frame_marry_short_context(Vm *vm, Frame *frame);
 
 // Allocates a married context without recording it in the frame. `arguments` may be anywhere.
 Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,

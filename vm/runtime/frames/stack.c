@@ -112,6 +112,7 @@ void stack_flush(Vm *vm, Segment *segment) {
     Frame *caller = frame->caller;
     const Oop sender = frame_is_sentinel(caller) ? caller->self : frame_context(vm, caller);
     write_context(vm, frame, frame_position(vm, frame), sender);
+    vm->statistics.frames_flushed++;
   }
   if (segment == vm->stacks->current) {
     vm->frame = segment->sentinel;
@@ -244,10 +245,7 @@ static Oop with_room_for(Vm *vm, Oop context, const Routine *routine) {
     return context;
   const Oop larger = heap_allocate_small(&vm->heap, CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
                                          CONTEXT_FIXED_SLOTS + routine->context_slots);
-  const uint32_t size = context_plain_stack_size(context);
-  memcpy(object_slots(larger), object_slots(context), (CONTEXT_FIXED_SLOTS + size) * sizeof(Oop));
-  object_init_slot(larger, CONTEXT_STACK_POINTER, small_integer_from(size));
-  heap_replace(&vm->heap, context, larger);
+  context_move(vm, context, larger);
   return larger;
 }
 

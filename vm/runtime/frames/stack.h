@@ -120,5 +120,7 @@ void context_widow(const Vm *vm, Oop context);
 // These two take an unmarried context. A value that does not fit is dropped.
 uint32_t context_plain_stack_size(Oop context);
 void context_push(Vm *vm, Oop context, Oop value);
+// Replaces an unmarried context by a fresh and larger one, which gets its contents.
+void context_move(Vm *vm, Oop context, Oop larger);
 
 #endif  // VM_RUNTIME_FRAMES_STACK_H_

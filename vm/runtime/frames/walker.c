@@ -88,7 +88,7 @@ void walker_advance(Walker *walker) {
   }
 }
 
-static Marker marker_at(const Walker *walker) {
+Marker walker_marker(const Walker *walker) {
   if (walker->frame != NULL) return (Marker)walker->at.routine->marker;
   const Oop method = object_slot_followed(walker->at.context, CONTEXT_METHOD);
   return object_slot(walker->at.context, CONTEXT_CLOSURE) == vm_nil(walker->vm) &&
@@ -100,7 +100,7 @@ static Marker marker_at(const Walker *walker) {
 bool walker_find_marker(Walker *walker, Marker marker, Oop limit) {
   const Oop limit_frame = limit == vm_nil(walker->vm) ? 0 : object_slot(limit, CONTEXT_SENDER);
   while (!walker_at_end(walker) && walker->at.context != limit) {
-    if (marker_at(walker) == marker) return true;
+    if (walker_marker(walker) == marker) return true;
     Frame *frame = walker->frame;
     if (frame == NULL || (walker->at.level > 0 && (frame_marker(frame) == limit_frame ||
                                                    frame_may_be_marked(frame, marker)))) {

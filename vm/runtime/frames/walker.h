@@ -26,6 +26,8 @@ static inline bool walker_at_end(const Walker *walker) {
   return walker->frame == NULL && walker->at.context == 0;
 }
 
+Marker walker_marker(const Walker *walker);
+
 // Stops at `limit` (a context or nil), at a method with this marker, or at the end; it may
 // already be at one. Answers whether it found the marker.
 bool walker_find_marker(Walker *walker, Marker marker, Oop limit);

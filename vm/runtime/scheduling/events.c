@@ -7,7 +7,9 @@
 
 #include "platform/alarm.h"
 #include "platform/clock.h"
+#include "vm/runtime/frames/spill.h"
 #include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/depth_limit.h"
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/event_source.h"
 #include "vm/runtime/scheduling/scheduler.h"
@@ -210,12 +212,22 @@ static Oop signal_external_semaphores(Vm *vm, Oop value) {
   return value;
 }
 
-static Oop signal_low_space(Vm *vm, Oop value) {
+static void blame_for_low_space(Vm *vm) {
   if (vm_special(vm, SPECIAL_PROCESS_SIGNALING_LOW_SPACE) == vm_nil(vm)) {
     heap_store(&vm->heap, vm->heap.special_objects, SPECIAL_PROCESS_SIGNALING_LOW_SPACE,
                scheduler_active_process(vm));
   }
-  return signal_if_semaphore(vm, vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE), value);
+}
+
+// Pharo's watcher has a middling priority, and a culprit above that would never let it run.
+static Oop signal_low_space(Vm *vm, Oop value) {
+  blame_for_low_space(vm);
+  const Oop semaphore = vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE);
+  const Oop watcher = scheduler_first_waiter(semaphore);
+  if (watcher != 0) {
+    scheduler_raise_above(vm, watcher, vm_special(vm, SPECIAL_PROCESS_SIGNALING_LOW_SPACE));
+  }
+  return signal_if_semaphore(vm, semaphore, value);
 }
 
 static uint32_t take(Vm *vm, uint32_t events) {
@@ -265,7 +277,7 @@ static Tier running_tier(const Vm *vm) {
 
 Oop events_check(Vm *vm) {
   vm->statistics.event_checks++;
-  const bool can_switch = may_switch(vm);
+  bool can_switch = may_switch(vm);
   const uint32_t events = take(vm, EVENTS_WITHOUT_SWITCH);
   if ((events & EVENT_PROFILE) != 0) vm->statistics.tier_samples[running_tier(vm)]++;
   if ((events & EVENT_PRINT_STACKS) != 0) diagnostics_print_all_stacks(vm, stderr);
@@ -273,8 +285,14 @@ Oop events_check(Vm *vm) {
   if ((events & EVENT_TERMINATE) != 0) vm_exit(vm, EXIT_TERMINATED);
   if ((events & EVENT_DROP_CODE) != 0) vm->optimizer->drop_retired(vm);
   if ((uintptr_t)vm->frame >= vm->stacks->limit) {
-    vm->statistics.stack_overflows++;
-    stack_flush(vm, vm->stacks->current);
+    spill_stack(vm);
+    // A recursion through nothing but ensure: and its blocks has no other place to be stopped.
+    can_switch |= (atomic_load(&vm->pending_events) & EVENT_LOW_SPACE) != 0;
+  }
+  if (depth_limit_is_due(vm) && depth_limit_measure(vm)) {
+    blame_for_low_space(vm);
+    events_request(vm, EVENT_LOW_SPACE);
+    can_switch = true;
   }
   if (vm->heap.collection_requested) {
     heap_collect(&vm->heap);

@@ -146,6 +146,17 @@ bool scheduler_remove(Vm *vm, Oop list, Oop process) {
   return true;
 }
 
+Oop scheduler_first_waiter(Oop semaphore) {
+  return scheduler_is_semaphore(semaphore) ? link_at(semaphore, LIST_FIRST_LINK) : 0;
+}
+
+void scheduler_raise_above(Vm *vm, Oop process, Oop other) {
+  if (scheduler_is_process(vm, other) && priority_of(process) <= priority_of(other) &&
+      (size_t)priority_of(other) < object_slot_count(checked_scheduler(vm).queues)) {
+    object_init_slot(process, PROCESS_PRIORITY, small_integer_from(priority_of(other) + 1));
+  }
+}
+
 static void make_runnable(Vm *vm, Oop queues, Oop process, bool at_front) {
   (at_front ? prepend : scheduler_append)(vm, run_queue_of(vm, queues, process), process);
 }

@@ -26,6 +26,10 @@ void scheduler_append(Vm *vm, Oop list, Oop process);
 // 0 if the list is empty.
 Oop scheduler_remove_first(Vm *vm, Oop list);
 bool scheduler_remove(Vm *vm, Oop list, Oop process);
+// Of any value: the process that its signal would resume, or 0.
+Oop scheduler_first_waiter(Oop semaphore);
+// Gives a waiting process a higher priority than another, if it has none and there is one.
+void scheduler_raise_above(Vm *vm, Oop process, Oop other);
 
 bool scheduler_has_runnable(Vm *vm);
 // At the end of a piece of work: whether others of the active process's priority await their turn.

@@ -153,10 +153,8 @@ static bool fits_contexts(const Routine *routine) {
 
 static uint8_t context_slots_for(Oop method, uint32_t max_depth) {
   if (max_depth > CONTEXT_LARGE_STACK_SLOTS) return (uint8_t)max_depth;
-  return max_depth > CONTEXT_SMALL_STACK_SLOTS ||
-                 method_header_has_large_frame(method_header(method))
-             ? CONTEXT_LARGE_STACK_SLOTS
-             : CONTEXT_SMALL_STACK_SLOTS;
+  return max_depth > CONTEXT_SMALL_STACK_SLOTS ? CONTEXT_LARGE_STACK_SLOTS
+                                               : method_context_slots(method);
 }
 
 static Routine *create(Vm *vm, Oop method, Variant variant) {

@@ -199,4 +199,10 @@ void routine_set_body_entry(Routine *routine, const void *code, uint8_t tier);
 // Writes "Class>>selector" or "[] in Class>>selector". It allocates nothing and trusts nothing.
 void routine_print_name(Vm *vm, const Routine *routine, char *buffer, size_t size);
 
+// The stack slots of a Context that the image makes for this method.
+static inline uint8_t method_context_slots(Oop method) {
+  return method_header_has_large_frame(method_header(method)) ? CONTEXT_LARGE_STACK_SLOTS
+                                                              : CONTEXT_SMALL_STACK_SLOTS;
+}
+
 #endif  // VM_RUNTIME_SENDS_ROUTINE_H_

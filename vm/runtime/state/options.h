@@ -34,6 +34,7 @@ typedef struct VmOptions {
   uint32_t skipped_passes;  // A bit for each of the optimiser's
   HeapOptions heap;
   uint64_t code_zone_bytes;
+  uint64_t max_stack_depth;  // In activations.
   bool print_statistics;
   bool write_perf_map;
   bool on_worker_thread;

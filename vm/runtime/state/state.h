@@ -68,6 +68,12 @@ typedef struct WarmUp {
   WordVector budgets;       // Each routine's, when the watching began.
 } WarmUp;
 
+// See depth_limit.h.
+typedef struct DepthLimit {
+  uint64_t next_measure;  // In frames flushed.
+  bool has_told;          // A stack that was too deep may still take up memory.
+} DepthLimit;
+
 typedef struct VmStatistics {
   uint64_t start_microseconds;  // UTC, since 1901
   uint64_t idle_microseconds;
@@ -75,6 +81,7 @@ typedef struct VmStatistics {
   uint64_t event_checks;
   uint64_t stack_overflows;
   uint64_t segment_flushes;
+  uint64_t frames_flushed;
   uint64_t routines_decoded;
   uint64_t routines_alive;
   uint64_t baseline_compilations;
@@ -167,6 +174,7 @@ struct Vm {
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
   WarmUp warm_up;
+  DepthLimit depth_limit;
   void (*print_stack)(Vm *vm, FILE *out);  // These two are for vm_fatal and vm_exit.
   void (*print_statistics)(Vm *vm, FILE *out);
   void (*before_exit)(Vm *vm);
