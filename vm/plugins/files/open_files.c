@@ -92,6 +92,12 @@ static bool write_out(File *file) {
   return file->direction != DIRECTION_WRITING || file->output != NULL || fflush(file->stream) == 0;
 }
 
+// Also drops what was read ahead. A database asks for a file's size, or flushes it, and then
+// expects to read what has been written through another handle or by another program.
+static bool empty_buffer(File *file) {
+  return file->input != NULL || file->output != NULL || fflush(file->stream) == 0;
+}
+
 // The answer of a primitive that gave `file` to an output function.
 static Oop receiver_once_written(Vm *vm, Oop *args, Delivery delivery) {
   return delivery_outcome(vm, args, delivery, args[0]);
@@ -188,7 +194,7 @@ FILE_PRIMITIVE(signal_when_ready) {
 
 WRITING_PRIMITIVE(flush, args[0]) {
   if (file->output != NULL) return receiver_once_written(vm, args, output_flush(file->output));
-  return receiver_if(vm, write_out(file), args);
+  return receiver_if(vm, empty_buffer(file), args);
 }
 
 FILE_PRIMITIVE(sync_to_disk) {
@@ -223,7 +229,7 @@ FILE_PRIMITIVE(set_position) {
 FILE_PRIMITIVE(get_size) {
   if (is_standard_output(file)) return primitive_fail(ERROR_INAPPROPRIATE);
   // The image takes a failure to mean that the file is closed, so a full disk must not cause one.
-  write_out(file);
+  empty_buffer(file);
   struct stat status;
   if (fstat(fileno(file->stream), &status) != 0) return primitive_fail_with_os_error(vm, errno);
   return support_from_int64(vm, status.st_size);

@@ -38,6 +38,20 @@ FilePluginTest >> testAReaderSeesWhatIsAppendedAfterItsEnd [
 ]
 
 { #category : 'tests' }
+FilePluginTest >> testAReaderSeesWhatWasOverwrittenOnceItFlushesOrAsksForTheSize [
+	#( 'Size' 'Flush' ) do: [ :request |
+		| writer reader |
+		writer := self file: 'Open' with: { 'shared' , request. true }.
+		reader := self file: 'Open' with: { 'shared' , request. true }.
+		#( 'first.' 'second' 'third.' ) do: [ :text |
+			self file: 'SetPosition' with: { writer. 0 }.
+			self write: text to: writer; file: 'Flush' with: { writer }.
+			self file: request with: { reader }; file: 'SetPosition' with: { reader. 0 }.
+			self assert: (self read: 3 from: reader) equals: (text first: 3).
+			self file: 'SetPosition' with: { reader. 1 } ] ]
+]
+
+{ #category : 'tests' }
 FilePluginTest >> testCountsAreInElements [
 	| file words |
 	file := self call: 'FileOpen' with: #( 'words' true ).
