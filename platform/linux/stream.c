@@ -29,11 +29,11 @@ bool platform_is_open_stream(const void *address) {
 void platform_stream_note_end(FILE *stream) { stream->_flags |= _IO_EOF_SEEN; }
 
 size_t platform_stream_room(FILE *stream, bool *by_lines) {
-  enum { SMALLEST_BUFFER = 512 };
+  enum { TERMINAL_BUFFER = 1024 };
   size_t size = __fbufsize(stream);
   // The first write makes the buffer, and decides how it is used.
-  *by_lines = __flbf(stream) != 0 || size == 0;
-  if (size == 0) return stream == stderr ? 0 : SMALLEST_BUFFER - 1;
+  *by_lines = __flbf(stream) != 0 || (size == 0 && isatty(fileno(stream)));
+  if (size == 0) return stream == stderr ? 0 : (*by_lines ? TERMINAL_BUFFER : PIPE_BUF) - 1;
   return size > __fpending(stream) ? size - __fpending(stream) - 1 : 0;
 }
 

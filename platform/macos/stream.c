@@ -31,9 +31,10 @@ size_t platform_stream_pending(FILE *stream, const void **bytes) {
 }
 
 size_t platform_stream_room(FILE *stream, bool *by_lines) {
-  enum { SMALLEST_BUFFER = 512 };
+  enum { SMALLEST_BUFFER = 1024 };
   // The first write makes the buffer, and decides how it is used.
-  *by_lines = (stream->_flags & __SLBF) != 0 || stream->_bf._base == NULL;
+  *by_lines =
+      (stream->_flags & __SLBF) != 0 || (stream->_bf._base == NULL && isatty(fileno(stream)));
   if ((stream->_flags & __SNBF) != 0) return 0;
   if (stream->_bf._base == NULL) return SMALLEST_BUFFER - 1;
   const void *bytes;

@@ -175,6 +175,16 @@ ProcessPluginTest >> testAPipeThatIsClosedWhileFullLosesNothing [
 ]
 
 { #category : 'tests' }
+ProcessPluginTest >> testAShortFirstWriteIsBufferedLikeAnyOther [
+	| pipe |
+	pipe := self call: 'CreatePipe'.
+	self close: pipe first.
+	self assert: (self write: (String new: 800 withAll: Character lf) to: pipe last) equals: 800.
+	self assertFails: (self file: 'Flush' with: { pipe last }).
+	self close: pipe last
+]
+
+{ #category : 'tests' }
 ProcessPluginTest >> testAWaitingWriterLearnsThatTheReaderHasLeft [
 	| pipe |
 	pipe := self call: 'CreatePipe'.
