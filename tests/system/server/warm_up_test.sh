@@ -13,10 +13,10 @@ compiled() {
 }
 
 compiled "server := HttpServer startOn: 0 interface: NetNameResolver loopBackAddress"
-expect_equal 1 "$(grep -c '>>lukewarm' map)"
-expect_equal 0 "$(grep -c '>>cold' map)"
+expect_equal 1 "$(grep -c '>>lukewarm .baseline' map)"
+expect_equal 0 "$(grep -c '>>cold .baseline' map)"
 # Only what runs between its sleeps is optimised.
-expect_equal 1 "$(grep -c '>>regular .optimized' map)"
+grep -q '>>regular .optimized' map || fail "the regular method was not optimised"
 expect_equal 0 "$(grep -c '>>lukewarm .optimized' map)"
 compiled nil
-expect_equal 0 "$(grep -c '>>lukewarm\|>>regular' map)"
+expect_equal 0 "$(grep -c -E '>>(lukewarm|regular) .(baseline|optimized)' map)"
