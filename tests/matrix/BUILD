@@ -27,8 +27,18 @@ VARIANTS = {
         2500,
         30,
         "optimizing",
-        "",
+        "--stress=in-line",
         ["jit"],
+    ),
+    "compile-thread": (
+        400,
+        30,
+        "threaded",
+        "",
+        [
+            "jit",
+            "threads",
+        ],
     ),
     "compile-at-once": (
         20,
@@ -44,11 +54,11 @@ VARIANTS = {
         "--stress=optimize,deoptimize",
         ["jit"],
     ),
-    "drafts": (
+    "interleave": (
         20,
-        10,
-        "drafting",
-        "--stress=optimize,drafts",
+        6,
+        "interleaving",
+        "--stress=optimize,interleave",
         ["jit"],
     ),
     "effects": (3, 1, "effects", "--tier=interpreter --stress=effects", []),

@@ -4,7 +4,7 @@ source tests/system/lib.sh
 
 image=$ROOT/tests/matrix/$1.image
 export FRESNEL_HOT_RUNS=$2
-if [ -n "$RUN${ASAN_OPTIONS:-}" ] && [ -z "${FRESNEL_FULL:-}" ]; then FRESNEL_HOT_RUNS=$3; fi
+if [ -n "$RUN${ASAN_OPTIONS:-}${TSAN_OPTIONS:-}" ] && [ -z "${FRESNEL_FULL:-}" ]; then FRESNEL_HOT_RUNS=$3; fi
 evidence=$4
 shift 4
 if [[ ${1:-} == [A-Z]*=* ]]; then export "${1?}" && shift; fi
@@ -24,7 +24,8 @@ case $evidence in
 interpreter) expect_equal 0 "$(count_of "machine code entries")" ;;
 baseline) expect_many "baseline compilations" && expect_many "machine code entries" ;;
 optimizing) expect_many "optimized compilations" ;;
-drafting) expect_many "optimized compilations" && expect_many "optimizer drafts" ;;
+threaded) [ "$(count_of "optimized compilations")" -ge 1 ] || fail "the compiler's thread made nothing" ;;
+interleaving) expect_many "optimized compilations" && expect_many "abandoned compilations" ;;
 deoptimizing) expect_many "optimized compilations" && expect_many "frames deoptimized" ;;
 effects) expect_many "effect checks" ;;
 esac

@@ -68,7 +68,7 @@ def build_counter(scratch: Path) -> Path:
 def count(command: list[str], name: str) -> dict[str, object]:
     """Start-up and warm-up cancel out in the difference between two runs."""
     def figures(runs: int) -> tuple[int, int]:
-        said = output_of(*command, "--stats", "eval",
+        said = output_of(*command, "--stats", "--stress=in-line", "eval",
                          f"{runs} timesRepeat: [ (Benchmark named: '{name}') new runSmall ]")
         code = re.search(r"(\d+) bytes of machine code", said)
         return int(said.split("instructions executed:")[1]), int(code[1]) if code else 0

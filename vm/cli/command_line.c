@@ -96,16 +96,18 @@ static bool for_each_element(VmOptions *options, const char *list,
 
 static bool add_stress(VmOptions *options, Text mode) {
   static const Flag flags[] = {
-      {"compile", STRESS_COMPILE},
-      {"optimize", STRESS_OPTIMIZE},
-      {"deoptimize", STRESS_DEOPTIMIZE},
-      {"drafts", STRESS_DRAFTS},
-      {"tiny-code", STRESS_TINY_CODE_ZONE},
-      {"tiny-stacks", STRESS_TINY_STACKS},
-      {"events", STRESS_EVENTS},
-      {"effects", STRESS_EFFECTS},
-      {NULL, 0},
+      {"compile", STRESS_COMPILE},         {"optimize", STRESS_OPTIMIZE},
+      {"deoptimize", STRESS_DEOPTIMIZE},   {"in-line", STRESS_IN_LINE},
+      {"interleave", STRESS_INTERLEAVE},   {"tiny-code", STRESS_TINY_CODE_ZONE},
+      {"tiny-stacks", STRESS_TINY_STACKS}, {"events", STRESS_EVENTS},
+      {"effects", STRESS_EFFECTS},         {NULL, 0},
   };
+  static const char seeded[] = "interleave:";
+  if (strncmp(mode.start, seeded, strlen(seeded)) == 0) {
+    options->stress |= STRESS_INTERLEAVE;
+    return read_digits(mode.start + strlen(seeded), &options->stress_seed) ==
+           mode.start + mode.length;
+  }
   uint64_t interval = DEFAULT_STRESS_INTERVAL;
   if (strncmp(mode.start, "gc:", 3) == 0) {
     const char *end = read_digits(mode.start + 3, &interval);
@@ -212,7 +214,8 @@ static const Option known_options[] = {
     {"workingDirectory", OPTION_WORKING_FOLDER, "a folder"},
     {"tier", OPTION_TIER, "interpreter, baseline or optimizing"},
     {"stress", OPTION_STRESS,
-     "a list of gc, gc:N, verify, compile, optimize, deoptimize, drafts, tiny-code, tiny-stacks, "
+     "a list of gc, gc:N, verify, compile, optimize, deoptimize, in-line, interleave, "
+     "interleave:SEED, tiny-code, tiny-stacks, "
      "events, effects and all"},
     {"stats", OPTION_STATS, NULL},
     {"trace", OPTION_TRACE, "a list of optimizer, deoptimization and passes"},
@@ -462,7 +465,8 @@ void command_line_print_usage(FILE *out) {
       "  --disassemble=METHOD     show the machine code of 'Class>>selector'\n"
       "  --perf-map               let perf name Smalltalk methods\n"
       "  --stress=MODE,...        test the VM: gc[:N], verify, compile, optimize, deoptimize,\n"
-      "                           drafts, tiny-code, tiny-stacks, events, effects, all\n"
+      "                           in-line, interleave[:SEED], tiny-code, tiny-stacks, events,\n"
+      "                           effects, all\n"
       "  --version, --help\n"
       "\n"
       "The Pharo VM's other options, such as --headless, are accepted.\n",

@@ -15,27 +15,28 @@ bool cogit_is_listed(Cogit *cogit, const Routine *routine) {
          (routine->is_block && strcmp(name + strlen(BLOCK_PREFIX), wanted) == 0);
 }
 
-Lir *cogit_begin(Cogit *cogit, const Routine *routine) {
-  lir_reset(cogit->lir);
-  lir_set_listing(cogit->lir, cogit_is_listed(cogit, routine));
-  return cogit->lir;
+Lir *cogit_begin(Cogit *cogit, Lir *lir, const Routine *routine) {
+  lir_reset(lir);
+  lir_set_listing(lir, cogit_is_listed(cogit, routine));
+  return lir;
 }
 
-static void announce(Cogit *cogit, const Routine *routine, Tier tier, const uint8_t *code) {
+static void announce(Cogit *cogit, const Lir *lir, const Routine *routine, Tier tier,
+                     const uint8_t *code) {
   char name[NAME_SIZE];
   routine_print_name(cogit->vm, routine, name, sizeof name - sizeof " [optimized]");
   snprintf(name + strlen(name), sizeof " [optimized]", " [%s]",
            tier == TIER_BASELINE ? "baseline" : "optimized");
   const size_t size = code_zone_code_size(cogit->zone, code);
   if (tier == TIER_BASELINE) perf_map_name(cogit, code, size, name);
-  if (!cogit->lir->listing) return;
+  if (!lir->listing) return;
   printf("==== %s: %zu bytes of %s code\n", name, size, lir_machine.name);
-  lir_print_listing(cogit->lir, stdout);
+  lir_print_listing(lir, stdout);
   fflush(stdout);
 }
 
-uint8_t *cogit_finish(Cogit *cogit, Routine *routine, Tier tier, void *owner) {
-  uint8_t *code = code_zone_install(cogit->zone, cogit->lir, owner);
+uint8_t *cogit_finish(Cogit *cogit, Lir *lir, Routine *routine, Tier tier, void *owner) {
+  uint8_t *code = code_zone_install(cogit->zone, lir, owner);
   if (code == NULL) {
     cogit->zone_is_full = true;
     return NULL;
@@ -44,7 +45,7 @@ uint8_t *cogit_finish(Cogit *cogit, Routine *routine, Tier tier, void *owner) {
   cogit->vm->statistics.machine_code_bytes += size;
   cogit->vm->statistics.optimized_compilations += tier == TIER_OPTIMIZING;
   eviction_note_compiled(cogit, routine, tier, size);
-  if (cogit->perf_map != NULL || cogit->lir->listing) announce(cogit, routine, tier, code);
+  if (cogit->perf_map != NULL || lir->listing) announce(cogit, lir, routine, tier, code);
   return code;
 }
 

@@ -22,7 +22,7 @@ enum { CODE_OWNER_BASELINE = 1 };
 typedef struct Cogit {
   Vm *vm;
   CodeZone *zone;
-  Lir *lir;  // Use cogit_begin.
+  Lir *lir;  // The VM's thread's.
   Stubs stubs;
   struct Optimizer *optimizer;  // The optimiser's own.
   struct EntryStubs *entries;
@@ -30,16 +30,15 @@ typedef struct Cogit {
   Oop (*enter)(Vm *vm, Oop outcome);
   bool zone_is_full;  // See eviction.h for these two.
   int64_t sweep_debt;
-  int64_t pause_end[TIER_COUNT];  // See pacing.h; 0 if there is no pause.
   FILE *perf_map;
 } Cogit;
 
-// The empty instruction buffer, for code of `routine`; it lists if --disassemble names that.
-Lir *cogit_begin(Cogit *cogit, const Routine *routine);
+// Empties the buffer for code of `routine`, and answers it. It lists if --disassemble names that.
+Lir *cogit_begin(Cogit *cogit, Lir *lir, const Routine *routine);
 
 // Installs what was emitted since cogit_begin, and tells --perf-map and --disassemble. NULL if the
 // zone is full: give up, and the next request to compile will make room.
-uint8_t *cogit_finish(Cogit *cogit, Routine *routine, Tier tier, void *owner);
+uint8_t *cogit_finish(Cogit *cogit, Lir *lir, Routine *routine, Tier tier, void *owner);
 // From the zone's data area; NULL likewise.
 void *cogit_allocate_data(Cogit *cogit, size_t size);
 

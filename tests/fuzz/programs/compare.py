@@ -21,7 +21,7 @@ from tree import SUPERCLASSES, Program
 RUNTIME = Path(__file__).parent / "Generated-Runtime"
 REFERENCE = "--tier=interpreter"
 MODES = ["--tier=baseline --stress=compile", "--stress=optimize",
-         "--stress=optimize,deoptimize,drafts"]
+         "--stress=optimize,deoptimize,interleave"]
 ANSWER = re.compile(r"^answer P(\d+) (\d+) errors (\d+)$", re.MULTILINE)
 # What the VM's trace says of a program's methods.
 EVENTS = {

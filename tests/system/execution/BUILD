@@ -3,18 +3,21 @@ load("//tools:rules.bzl", "system_test", "system_tests")
 system_tests(
     data = ["resume.st"],
     exclude = [
-        "drafts_test.sh",
         "eviction_test.sh",
         "feedback_test.sh",
+        "interleaving_test.sh",
         "many_methods_test.sh",
         "settling_test.sh",
     ],
 )
 
 system_test(
-    name = "drafts_test",
-    data = ["drafts.st"],
-    tags = ["jit"],
+    name = "interleaving_test",
+    data = ["interleaving.st"],
+    tags = [
+        "jit",
+        "threads",
+    ],
 )
 
 system_test(

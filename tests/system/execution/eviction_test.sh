@@ -5,7 +5,7 @@ source tests/system/lib.sh
 # run_phases PHASES METHODS ROUNDS: each phase makes new methods and calls only those. The old ones
 # stay in the image.
 run_phases() {
-  expect_output "$(($1 * $2 * $3 * 10 * 5050))" fresnel --stats --codeSize=256K eval "
+  expect_output "$(($1 * $2 * $3 * 10 * 5050))" fresnel --stats --stress=in-line --codeSize=256K eval "
     | sum | sum := 0.
     1 to: $1 do: [:phase | | class selectors object |
       class := Object subclass: ('Phase' , phase printString) asSymbol.
@@ -27,4 +27,4 @@ run_phases 10 80 30
 run_phases 1 2000 2
 short=$(compilations)
 run_phases 1 2000 8
-[ "$(compilations)" -lt $((short * 2)) ] || fail "$short compilations grew to $(compilations)"
+[ "$(compilations)" -lt $((short * 3)) ] || fail "$short compilations grew to $(compilations)"

@@ -5,7 +5,7 @@ source tests/system/lib.sh
 # Prints the compilations and deoptimisations of a run, added up.
 setbacks() {
   sed "s/TURNS/$1/" "$ROOT/tests/system/execution/unsettled.st" >script.st
-  run fresnel --stats st script.st
+  run fresnel --stats --stress=in-line st script.st
   expect_equal 0 "$status"
   awk -F': ' '/^(optimized compilations|deoptimizations):/ { sum += $2 } END { print sum + 0 }' <<<"$stderr"
 }

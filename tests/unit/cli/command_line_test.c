@@ -72,7 +72,7 @@ TEST(stress_modes_combine) {
   assert_int_equal(line.options.trace, TRACE_OPTIMIZER);
   assert_true(parse("--stress=all eval"));
   assert_true(line.options.stress & STRESS_DEOPTIMIZE);
-  assert_true(line.options.stress & STRESS_DRAFTS);
+  assert_true(line.options.stress & STRESS_INTERLEAVE);
   assert_int_not_equal(line.options.heap.stress_interval, 0);
 }
 

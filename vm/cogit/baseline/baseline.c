@@ -6,7 +6,6 @@
 #include "platform/clock.h"
 #include "vm/cogit/baseline/translator.h"
 #include "vm/cogit/eviction.h"
-#include "vm/cogit/pacing.h"
 #include "vm/cogit/perf_map.h"
 #include "vm/cogit/stubs/stubs.h"
 
@@ -68,8 +67,9 @@ static BaselineCode *assemble(Translator *translator) {
   BaselineCode *baseline =
       malloc(sizeof(BaselineCode) + translator->point_count * sizeof(CodePoint));
   if (baseline == NULL) return NULL;
-  baseline->header.code = cogit_finish(translator->vm->cogit, translator->routine, TIER_BASELINE,
-                                       (char *)translator->routine + CODE_OWNER_BASELINE);
+  baseline->header.code =
+      cogit_finish(translator->vm->cogit, translator->lir, translator->routine, TIER_BASELINE,
+                   (char *)translator->routine + CODE_OWNER_BASELINE);
   if (baseline->header.code == NULL) {
     free(baseline);
     return NULL;
@@ -88,7 +88,7 @@ static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
   const size_t count = routine->instruction_count + 1;
   Translator translator = {
       .vm = vm,
-      .lir = cogit_begin(vm->cogit, routine),
+      .lir = cogit_begin(vm->cogit, vm->cogit->lir, routine),
       .stubs = &vm->cogit->stubs,
       .routine = routine,
       .gathers_feedback = vm->optimizer != NULL,
@@ -105,9 +105,7 @@ static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
 enum { MAX_INSTRUCTIONS = 20000 };
 
 static void compile(Vm *vm, Routine *routine) {
-  if (eviction_refuses(vm->cogit, routine, TIER_BASELINE) ||
-      pacing_postpones(vm->cogit, routine, TIER_BASELINE))
-    return;
+  if (eviction_refuses(vm->cogit, routine, TIER_BASELINE)) return;
   routine->budget = INT32_MAX;
   if (!routine_can_be_compiled(routine) || routine->instruction_count > MAX_INSTRUCTIONS ||
       routine->kind == ROUTINE_DISCARDED) {
@@ -124,31 +122,16 @@ static void compile(Vm *vm, Routine *routine) {
   if (routine->tier == TIER_INTERPRETER) cogit_use_unoptimized_body(vm->cogit, routine);
   vm->statistics.baseline_compilations++;
   vm->statistics.machine_code_routines++;
-  const uint64_t nanoseconds = (uint64_t)(platform_high_resolution_nanoseconds() - start);
-  vm->statistics.baseline_nanoseconds += nanoseconds;
-  pacing_note_compilation(vm->cogit, TIER_BASELINE, nanoseconds);
-}
-
-// The image's own profiler samples at event checks, and an inlined method has none.
-static bool waits_for_profiler(Vm *vm) {
-  if (vm->sample_semaphore == 0) return false;
-  vm->frame->routine->budget = vm->thresholds.optimizer;
-  return true;
+  vm->statistics.baseline_nanoseconds += (uint64_t)(platform_high_resolution_nanoseconds() - start);
 }
 
 Oop baseline_hot_entry(Vm *vm) {
-  if (waits_for_profiler(vm)) return vm_nil(vm);
-  vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   vm->optimizer->hot_entry(vm, vm->frame->routine);
-  vm_set_activity(vm, ACTIVITY_RUNNING);
   return vm_nil(vm);
 }
 
 Oop baseline_hot_loop(Vm *vm, Instruction *header) {
-  if (waits_for_profiler(vm)) return vm_nil(vm);
-  vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   const void *code = vm->optimizer->hot_loop(vm, vm->frame, header);
-  vm_set_activity(vm, ACTIVITY_RUNNING);
   if (code != NULL) vm->frame->resume = code;
   return vm_nil(vm);
 }

@@ -9,7 +9,7 @@ fresnel_library(
     deps = [
         "//vm/cogit",
         "//vm/cogit/baseline",
-        "//vm/cogit/optimizer",
         "//vm/cogit/stubs",
+        "//vm/cogit/tiering",
     ],
 )

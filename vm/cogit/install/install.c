@@ -4,9 +4,9 @@
 
 #include "platform/virtual_memory.h"
 #include "vm/cogit/baseline/baseline.h"
-#include "vm/cogit/optimizer/optimizer.h"
 #include "vm/cogit/perf_map.h"
 #include "vm/cogit/stubs/stubs.h"
+#include "vm/cogit/tiering/policy.h"
 
 enum {
   CONFINED_ZONE_BYTES = 64 << 20,
@@ -56,6 +56,6 @@ void cogit_install(Vm *vm) {
   cogit->baseline = baseline_interface(cogit);
   vm->cogit = cogit;
   vm->baseline = &cogit->baseline;
-  if (vm->options.highest_tier == TIER_OPTIMIZING) optimizer_install(vm);
+  if (vm->options.highest_tier == TIER_OPTIMIZING) tiering_install(vm);
   vm->statistics.code_zone_bytes = code_zone_usage(cogit->zone).code_capacity;
 }

@@ -129,6 +129,7 @@ static bool grow_branches(const Lir *lir) {
 
 size_t lir_assemble(Lir *lir) {
   LirAssembly *assembly = lir->assembly;
+  if (lir->is_assembled) return assembly->size;
   const char *fault = lir->checking ? lir_check(lir) : NULL;
   if (fault != NULL) {
     fprintf(stderr, "fresnel: the compiler emitted a bad instruction: %s\n", fault);
@@ -144,7 +145,8 @@ size_t lir_assemble(Lir *lir) {
     place_holes(&assembly->emitter);
   } while (grow_branches(lir));
   assembly->size = lir_position_offset(assembly, current_position(&assembly->emitter));
-  return lir_reserve(lir, &assembly->linked, assembly->size) ? assembly->size : 0;
+  lir->is_assembled = lir_reserve(lir, &assembly->linked, assembly->size);
+  return lir->is_assembled ? assembly->size : 0;
 }
 
 uint32_t lir_label_offset(const Lir *lir, LirLabel label) {

@@ -54,6 +54,7 @@ void lir_destroy(Lir *lir) {
 }
 
 void lir_reset(Lir *lir) {
+  lir->is_assembled = false;
   for (size_t i = 0; i < LIR_SECTION_COUNT; i++) lir->sections[i].next = lir->sections[i].start;
   lir->section = lir->sections;
   lir->label_count = 0;

@@ -17,7 +17,7 @@ typedef struct Lir {
   LirSection *section;  // being written: sections[0] is the hot one
   LirSection sections[LIR_SECTION_COUNT];
   uint32_t label_count;
-  bool listing, checking, out_of_memory;
+  bool listing, checking, out_of_memory, is_assembled;
   LirInstruction discarded;  // written to once memory has run out
   struct LirAssembly *assembly;
   char fault[200];

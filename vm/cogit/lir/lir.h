@@ -40,7 +40,8 @@ void lir_add_comment(Lir *lir, const char *format, ...) __attribute__((format(pr
 const char *lir_check(Lir *lir);
 
 // Lowers the instructions and chooses branch sizes. Answers the size of the code, or 0 if memory
-// ran out at any time since the reset: emitting never fails by itself.
+// ran out at any time since the reset: emitting never fails by itself. Nothing may be emitted
+// afterwards, and a second call only answers the size.
 size_t lir_assemble(Lir *lir);
 // After assembly. A label bound straight after a call is that call's return address.
 uint32_t lir_label_offset(const Lir *lir, LirLabel label);

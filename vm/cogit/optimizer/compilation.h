@@ -1,18 +1,46 @@
-// One run of the optimiser's passes, in two halves of about equal length: making the graph, and
-// making machine code of it. Smalltalk may run in between (see pacing.h), and the graph then waits
-// as the optimiser's one *draft*.
+// The optimising compiler, which docs/jit.md explains. Each folder depends only on those before it:
 //
-// Only the first half reads objects or feedback. A draft is registered as a Code with no machine
-// code, so whatever would drop the finished code drops the draft, and collections update its pool.
+//   ir/       the graph, its table of nodes, its printer and its verifier
+//   deopt/    finished code: its maps, assumptions and probes, and leaving it
+//   broker/   views of the running program, and what the compiler assumes of them
+//   build/    from instructions to the graph
+//   passes/   improving the graph
+//   codegen/  from the graph to machine code
+//
+// There is one compilation at a time. compilation_run may be on any thread, and all else is on the
+// VM's. While it runs, the VM's thread may only cancel it and look after its Capture.
 #ifndef VM_COGIT_OPTIMIZER_COMPILATION_H_
 #define VM_COGIT_OPTIMIZER_COMPILATION_H_
 
-#include "vm/cogit/optimizer/deopt/code.h"
+#include "vm/cogit/optimizer/broker/broker.h"
 
-// Leaves code, a draft, or neither if it gives up. There must be no draft yet. `frame` is as for
-// broker_for. Both functions renew the budget of the routine that they work on.
-void compilation_start(Vm *vm, Routine *routine, Frame *frame, const Instruction *loop_entry);
+typedef struct Compilation {
+  // These serve every compilation.
+  Vm *vm;
+  Lir *lir;
+  Arena arena, capture_arena;
 
-void compilation_finish_draft(Vm *vm);
+  Routine *routine;  // NULL between compilations.
+  Capture capture;
+  Graph graph;
+  Broker broker;
+  Code *code;
+  const char *refusal;
+  uint64_t nanoseconds;
+} Compilation;
+
+// False if there is no room; nothing has begun then. `ask` and `context` are as a Broker's.
+bool compilation_begin(Compilation *c, Routine *routine, const Instruction *loop_entry,
+                       void (*ask)(void *context, Question question), void *context);
+void compilation_run(Compilation *c);
+// Only while compilation_run waits in `ask`.
+void compilation_answer(Compilation *c, Question question);
+// Makes compilation_run return soon, with nothing.
+void compilation_cancel(Compilation *c);
+
+// Each of these ends a compilation that is not running. The first answers its code, which is in use
+// from then on; or NULL if the compiler gave up, or what it assumed no longer holds.
+Code *compilation_install(Compilation *c);
+void compilation_abandon(Compilation *c, const char *cause);
 
 #endif  // VM_COGIT_OPTIMIZER_COMPILATION_H_

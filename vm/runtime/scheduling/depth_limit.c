@@ -55,10 +55,9 @@ static bool lacks_room_for_handlers(Vm *vm, uint64_t handlers) {
 // The next walk may find another process active, so none is put off by more than a quarter of the
 // limit. The lower bound keeps the walks' cost in proportion to the flushes'.
 static void plan_next_measure(Vm *vm, Measure measure, uint64_t limit) {
-  const uint64_t interval = measure.was_told
-                                ? limit / 8
-                                : least(least(limit - least(measure.depth, limit), limit / 4),
-                                        heap_available_bytes(&vm->heap) / ROOM_PER_FRAME);
+  const uint64_t for_limit =
+      measure.was_told ? limit / 8 : least(limit - least(measure.depth, limit), limit / 4);
+  const uint64_t interval = least(for_limit, heap_available_bytes(&vm->heap) / ROOM_PER_FRAME);
   vm->depth_limit.next_measure =
       vm->statistics.frames_flushed + most(interval, most(measure.depth / 32, LEAST_INTERVAL));
 }

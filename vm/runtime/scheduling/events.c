@@ -23,7 +23,7 @@ enum {
   EXIT_TERMINATED = 143,
   // Those that can be served where no process may be switched.
   EVENTS_WITHOUT_SWITCH = EVENT_COLLECT | EVENT_PRINT_STACKS | EVENT_TERMINATE | EVENT_PROFILE |
-                          EVENT_OBSERVE | EVENT_DROP_CODE,
+                          EVENT_OBSERVE | EVENT_OPTIMIZER,
 };
 
 typedef struct IndexList {
@@ -71,8 +71,7 @@ void events_destroy(Vm *vm) {
 void events_request(Vm *vm, Event event) {
   atomic_fetch_or(&vm->pending_events, (uint32_t)event);
   atomic_store(&vm->stack_limit, 0);
-  if (event != EVENT_COLLECT && event != EVENT_PROFILE && event != EVENT_DROP_CODE)
-    event_source_wake(vm->event_source);
+  if (event != EVENT_COLLECT && event != EVENT_PROFILE) event_source_wake(vm->event_source);
 }
 
 void events_signal_external(Vm *vm, uint32_t index) {
@@ -105,6 +104,7 @@ static void request_forwarded_signals(Vm *vm) {
 }
 
 pid_t events_fork(Vm *vm) {
+  if (vm->optimizer != NULL) vm->optimizer->before_fork(vm);
   Events *events = vm->events;
   sigset_t all, saved;
   sigfillset(&all);
@@ -283,7 +283,7 @@ Oop events_check(Vm *vm) {
   if ((events & EVENT_PRINT_STACKS) != 0) diagnostics_print_all_stacks(vm, stderr);
   if ((events & EVENT_OBSERVE) != 0) vm->observer->serve(vm);
   if ((events & EVENT_TERMINATE) != 0) vm_exit(vm, EXIT_TERMINATED);
-  if ((events & EVENT_DROP_CODE) != 0) vm->optimizer->drop_retired(vm);
+  if ((events & EVENT_OPTIMIZER) != 0) vm->optimizer->serve(vm);
   if ((uintptr_t)vm->frame >= vm->stacks->limit) {
     spill_stack(vm);
     // A recursion through nothing but ensure: and its blocks has no other place to be stopped.

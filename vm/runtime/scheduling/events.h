@@ -23,7 +23,7 @@ typedef enum Event {
   EVENT_SAMPLE = 1 << 10,       // Signals vm->sample_semaphore.
   EVENT_OBSERVE = 1 << 11,      // Lets vm->observer work.
   EVENT_FORWARDED_SIGNALS = 1 << 15,
-  EVENT_DROP_CODE = 1 << 20,  // The optimiser has replaced code that frames may still run.
+  EVENT_OPTIMIZER = 1 << 20,  // It has a question, new code, or a routine to start on.
 } Event;
 
 // From any thread, and from signal handlers. It wakes an idle VM.

@@ -22,9 +22,7 @@ static bool compile_next_warm_routine(Vm *vm) {
   while (may_compile(vm) && vm->warm_up.next_routine < vm->routine_space->end) {
     Routine *routine = vm->routines[vm->warm_up.next_routine++];
     if (!is_warm(vm, routine)) continue;
-    vm->warm_up.is_compiling = true;
     vm->baseline->compile(vm, routine);
-    vm->warm_up.is_compiling = false;
     return true;
   }
   return false;
@@ -48,10 +46,8 @@ static bool optimize_next_regular_routine(Vm *vm) {
     const int64_t before = index < warm_up->budgets.count ? (int64_t)warm_up->budgets.words[index]
                                                           : vm->thresholds.baseline;
     if (routine == NULL || before - routine->budget < WATCHED_SLEEPS / 2) continue;
-    warm_up->is_compiling = true;
     if (routine->baseline == NULL) vm->baseline->compile(vm, routine);
     if (routine->baseline != NULL) vm->optimizer->hot_entry(vm, routine);
-    warm_up->is_compiling = false;
     return true;
   }
   return false;

@@ -58,6 +58,11 @@ typedef struct OptimizerInterface {
   // Answers code that takes the frame over from there, or NULL; must renew routine->budget.
   const void *(*hot_loop)(Vm *vm, Frame *frame, Instruction *header);
 
+  // At EVENT_OPTIMIZER. It may deoptimise frames.
+  void (*serve)(Vm *vm);
+  // Ends the compiler's thread, which starts again when it is needed.
+  void (*before_fork)(Vm *vm);
+
   // The activations of a waiting optimised frame, outermost first. Answers how many.
   uint32_t (*describe)(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);
   // The routines that run at any address of optimised code, outermost first; answers how many.
@@ -96,8 +101,6 @@ typedef struct OptimizerInterface {
   void (*release)(Vm *vm, Routine *routine);
   // Drop all optimised code.
   void (*release_all)(Vm *vm);
-  // Drop the code that is no longer entered. It asks for this with EVENT_DROP_CODE.
-  void (*drop_retired)(Vm *vm);
 
   // The code at which calls enter the routine, which counts as used from now on; or NULL.
   const void *(*use_entry)(Routine *routine);

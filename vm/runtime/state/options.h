@@ -16,9 +16,10 @@ typedef enum Stress {
   STRESS_DEOPTIMIZE = 1 << 2,  // Optimised code leaves at points where it need not.
   STRESS_TINY_CODE_ZONE = 1 << 3,
   STRESS_TINY_STACKS = 1 << 4,
-  STRESS_EVENTS = 1 << 5,   // An event check wherever one is allowed.
-  STRESS_DRAFTS = 1 << 6,   // Smalltalk runs between the halves of every optimisation.
-  STRESS_EFFECTS = 1 << 7,  // Each C primitive is held to the effects that its row states.
+  STRESS_EVENTS = 1 << 5,      // An event check wherever one is allowed.
+  STRESS_INTERLEAVE = 1 << 6,  // The compiler's thread and the VM's take turns, by a seed.
+  STRESS_EFFECTS = 1 << 7,     // Each C primitive is held to the effects that its row states.
+  STRESS_IN_LINE = 1 << 8,     // Only what any of the others does too: the VM's thread compiles.
 } Stress;
 
 typedef enum Trace {
@@ -29,7 +30,8 @@ typedef enum Trace {
 
 typedef struct VmOptions {
   Tier highest_tier;
-  uint32_t stress;          // Stress bits
+  uint32_t stress;  // Stress bits
+  uint64_t stress_seed;
   uint32_t trace;           // Trace bits
   uint32_t skipped_passes;  // A bit for each of the optimiser's
   HeapOptions heap;

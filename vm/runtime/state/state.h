@@ -61,7 +61,6 @@ typedef enum WarmUpStage {
 
 typedef struct WarmUp {
   WarmUpStage stage;
-  bool is_compiling;
   uint32_t next_routine;
   uint32_t sleeps;
   uint64_t watching_since;  // A count of idle microseconds.

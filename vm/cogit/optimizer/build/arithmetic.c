@@ -33,8 +33,7 @@ typedef struct Expectation {
 } Expectation;
 
 static Expectation expect(const Builder *b, const Send *send, Operator operation) {
-  const SiteFeedback seen = feedback_of_site(b->broker, send->message.site);
-  const SiteFeedback *site = &seen;
+  const SiteFeedback *site = builder_operand(b)->site;
   const Type left_type = builder_type(b, send_operand(b, send, 0));
   const Type right_type = builder_type(b, send_operand(b, send, 1));
   uint8_t left = expected_kinds(left_type, site->receiver_tags);

@@ -23,8 +23,9 @@ enum {
 };
 
 static bool is_closure(const Builder *b, const Node *node) {
-  return node_is_virtual(node) ? node->origin != NULL
-                               : node_is_constant(node) && broker_is_closure(b->broker, node);
+  return node_is_virtual(node)
+             ? node->origin != NULL
+             : node_is_constant(node) && broker_object(b->broker, node).block != NULL;
 }
 
 // The methods that pass a SmallInteger and a float along leave little or no code, whatever their

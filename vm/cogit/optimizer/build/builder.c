@@ -5,7 +5,6 @@
 static Node *parameter(Builder *b, int32_t word) {
   Node *node = value_new(b, NODE_PARAMETER, REP_TAGGED, NULL, NULL);
   node->frame_word = word;
-  node->sample = broker_sample_of_frame(b->broker, word);
   return value_append(b, node);
 }
 
@@ -73,9 +72,16 @@ static void build_from_loop(Builder *b) {
 
 void graph_build(Broker *broker, FILE *trace) {
   Graph *graph = broker->graph;
-  Builder builder = {
-      .graph = graph, .broker = broker, .arena = graph->arena, .is_tracing = trace != NULL};
+  Builder builder = {.graph = graph,
+                     .broker = broker,
+                     .views = broker->views,
+                     .root = broker_routine(broker, graph->routine),
+                     .arena = graph->arena,
+                     .is_tracing = trace != NULL};
   Builder *b = &builder;
+  graph->nil = b->views->nil;
+  graph->false_object = b->views->false_object;
+  graph->true_object = b->views->true_object;
   b->nil = value_constant(b, graph->nil);
   b->frame_address = graph_new_node(graph, NODE_FRAME_ADDRESS, REP_TAGGED, 0);
   b->root_context = graph_new_node(graph, NODE_ROOT_CONTEXT, REP_TAGGED, 0);

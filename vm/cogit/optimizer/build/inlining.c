@@ -5,15 +5,14 @@
 #include "vm/cogit/optimizer/build/calls.h"
 #include "vm/cogit/optimizer/build/instructions.h"
 
-enum { NAME_BYTES = 120 };
+enum { TRACE_LINE_BYTES = 256 };
 
 static const float least_other_share = 0.01F;
 
 static void trace(Builder *b, const Routine *routine, const char *refusal) {
   if (!b->is_tracing) return;
-  char name[NAME_BYTES];
-  broker_print_name(b->broker, routine, name, sizeof name);
-  const size_t size = (size_t)2 * NAME_BYTES;
+  const char *name = broker_name(b->broker, routine);
+  const size_t size = TRACE_LINE_BYTES;
   char *line = arena_allocate(b->arena, size);
   snprintf(line, size, "%*s%s %s%s%s\n", 2 * (int)b->scope->depth + 2, "",
            refusal == NULL ? "inlined" : "called", name, refusal == NULL ? "" : ": ",
@@ -23,7 +22,7 @@ static void trace(Builder *b, const Routine *routine, const char *refusal) {
 }
 
 static bool was_found_hot(const Builder *b) {
-  return feedback_in_context(b->broker, builder_key(b)).is_hot;
+  return feedback_in_context(b->broker, builder_key(b))->is_hot;
 }
 
 // `refusal` is a reason against it that the caller knows, or NULL.
@@ -118,7 +117,7 @@ static void try_guess(Builder *b, const Send *send, Routine *routine, const Clos
   Fallback others = {NULL, other_share};
   b->fallback = other_share > 0 ? &others : NULL;
   guard_that(b, LIR_EQ, closure_field(b, send, FULL_CLOSURE_COMPILED_BLOCK),
-             value_constant(b, routine->method), REASON_GUESS);
+             value_constant(b, broker_routine(b->broker, routine)->method), REASON_GUESS);
   // Only a closure that has been edited fails the rest.
   if (!builder_failure(b).guessed_wrong) b->fallback = NULL;
   others.probability = 0;
@@ -141,25 +140,23 @@ static void try_guesses(Builder *b, const Send *send) {
     return;
   const bool guessed_wrong = builder_failure(b).guessed_wrong;
   const ClosureOrigin *origin = closure->operation == NODE_ALLOCATE ? closure->origin : NULL;
-  if (origin != NULL && !guessed_wrong) {
-    try_guess(b, send, origin->routine, origin, 0);
+  Routine *known = origin != NULL              ? origin->routine
+                   : node_is_constant(closure) ? broker_object(b->broker, closure).block
+                                               : NULL;
+  if (known != NULL && !guessed_wrong) {
+    try_guess(b, send, known, origin, 0);
     return;
   }
-  const ContextFeedback context = feedback_in_context(b->broker, builder_key(b));
+  const ContextFeedback *context = feedback_in_context(b->broker, builder_key(b));
   float rest = 1;
-  for (uint32_t i = 0; i < context.block_count && b->state != NULL; i++) {
-    const SeenBlock *seen = &context.blocks[i];
+  for (uint32_t i = 0; i < context->block_count && b->state != NULL; i++) {
+    const SeenBlock *seen = &context->blocks[i];
     const float others =
         rest - seen->share > least_other_share ? rest - seen->share : least_other_share;
     const bool is_the_only = i == 0 && seen->share > 1 - 2 * least_other_share && !guessed_wrong;
     try_guess(b, send, seen->routine, NULL, is_the_only ? 0 : others / (others + seen->share));
     rest = others;
   }
-  Routine *sampled = broker_block_of_sample(b->broker, closure->sample);
-  if (context.block_count != 0 || sampled == NULL || guessed_wrong) return;
-  // Outside a loop little is lost by keeping a path for other blocks.
-  try_guess(b, send, sampled, NULL,
-            !node_is_constant(closure) && b->state->frequency <= 1 ? 0.3F : 0);
 }
 
 bool inline_block(Builder *b, const Send *send) {

@@ -29,10 +29,13 @@ static void go_to(Builder *b, uint32_t target) {
 
 // ---- Variables
 
-static void push_global(Builder *b, Node *binding) {
-  Node *value = broker_global_value(b->broker, binding);
-  builder_push(
-      b, value != NULL ? value : access_load(b, place_of_slot(binding, ASSOCIATION_VALUE, false)));
+static Node *literal(Builder *b) { return value_constant(b, builder_operand(b)->literal); }
+
+static void push_global(Builder *b) {
+  Node *value = broker_global_value(b->broker, builder_operand(b));
+  builder_push(b, value != NULL
+                      ? value
+                      : access_load(b, place_of_slot(literal(b), ASSOCIATION_VALUE, false)));
 }
 
 static Node *call_runtime(Builder *b, RuntimeFunction function, Node *object, uint32_t slot,
@@ -101,14 +104,15 @@ static void push_array(Builder *b, uint32_t size, bool pops) {
 
 static void push_closure(Builder *b, const Instruction *instruction) {
   const uint32_t copied = instruction->count;
-  Routine *routine = broker_block_of_instruction(b->broker, instruction);
+  Routine *routine = builder_operand(b)->block;
   if (routine == NULL || copied >= HEADER_SLOT_COUNT_OVERFLOW - FULL_CLOSURE_FIRST_COPIED)
     arena_refuse(b->arena, "a malformed block");
+  broker_use_routine(b->broker, routine);
   const bool pops_receiver = (instruction->index & CLOSURE_RECEIVER_ON_STACK) != 0;
   const bool has_context = (instruction->index & CLOSURE_WITHOUT_CONTEXT) == 0;
   Node *fields[HEADER_SLOT_COUNT_OVERFLOW];
   fields[CLOSURE_OUTER_CONTEXT] = has_context ? context_of(b, b->scope) : b->nil;
-  fields[FULL_CLOSURE_COMPILED_BLOCK] = value_constant(b, instruction->literal);
+  fields[FULL_CLOSURE_COMPILED_BLOCK] = literal(b);
   fields[CLOSURE_ARGUMENT_COUNT] = value_integer(b, routine->argument_count);
   fields[FULL_CLOSURE_RECEIVER] =
       pops_receiver ? builder_peek(b, copied) : *builder_scope_value(b, SCOPE_SELF);
@@ -160,10 +164,10 @@ static void jump_if(Builder *b, const Instruction *instruction, bool wanted) {
   Node *jumps_on = value_truth(b, wanted);
   Node *stays_on = value_truth(b, !wanted);
   const uint32_t next = b->scope->index + 1;
-  const BranchFeedback seen = feedback_of_branch(b->broker, instruction);
+  const BranchFeedback seen = builder_operand(b)->branch;
   const bool is_exit = leaves_loop(b->scope, instruction->index);
   const bool trusts_counts =
-      !b->broker->is_cautious && !builder_distrusts(b) && !node_is_constant(condition);
+      !b->views->is_cautious && !builder_distrusts(b) && !node_is_constant(condition);
   // A loop that was entered while running has not ended yet, but will; if what follows it has
   // never run, its first send leaves this code.
   const bool never_jumps = seen.taken == 0 && !is_exit;
@@ -256,7 +260,7 @@ static void store(Builder *b, const Instruction *instruction) {
       store_into(b, base + SCOPE_SELF, NULL, instruction->index, false);
       break;
     case OP_STORE_GLOBAL:
-      store_into(b, 0, value_constant(b, instruction->literal), ASSOCIATION_VALUE, false);
+      store_into(b, 0, literal(b), ASSOCIATION_VALUE, false);
       break;
     default:
       checked_vector(b, instruction);
@@ -274,7 +278,7 @@ static void interpret(Builder *b, const Instruction *instruction) {
       builder_push(b, *builder_scope_value(b, SCOPE_SELF));
       break;
     case OP_PUSH_CONSTANT:
-      builder_push(b, value_constant(b, instruction->literal));
+      builder_push(b, literal(b));
       break;
     case OP_PUSH_TEMP:
       builder_push(b, *temporary(b, instruction->index));
@@ -293,7 +297,7 @@ static void interpret(Builder *b, const Instruction *instruction) {
       builder_push(b, call_runtime(b, runtime_active_process, b->nil, 0, true));
       break;
     case OP_PUSH_GLOBAL:
-      push_global(b, value_constant(b, instruction->literal));
+      push_global(b);
       break;
     case OP_PUSH_REMOTE:
       builder_push(b, access_load(b, place_of_slot(checked_vector(b, instruction),
@@ -353,7 +357,7 @@ static void interpret(Builder *b, const Instruction *instruction) {
 
 static void interpret_path(Builder *b, const Instruction *instruction) {
   if (b->state->object_count > MAX_VIRTUAL_OBJECTS * 3 / 4) virtual_collect(b);
-  if (b->broker->stresses_deoptimization && instruction->operation != OP_POP &&
+  if (b->views->stresses_deoptimization && instruction->operation != OP_POP &&
       instruction->operation > OP_PUSH_TEMP) {
     guard_node(b, value_new(b, NODE_CHECK_STRESS, REP_NONE, NULL, NULL), REASON_STRESS);
   }
@@ -428,6 +432,7 @@ Scope *instructions_enter(Builder *b, Routine *routine, uint32_t base) {
   Scope *caller = b->scope;
   Scope *scope = ARENA_NEW(b->arena, Scope, 1);
   scope->routine = routine;
+  scope->view = broker_whole_routine(b->broker, routine);
   scope->base = base;
   scope->index = routine->first_instruction;
   scope->key = (uintptr_t)routine;
@@ -456,7 +461,7 @@ void instructions_activate(Builder *b) {
   const Scope *scope = b->scope;
   while (b->state->top < scope->base + SCOPE_FIRST_SLOT + scope->routine->temp_count)
     builder_push(b, b->nil);
-  if (scope->caller != NULL && broker_notes(b->broker, scope->routine)->makes_closures) {
+  if (scope->caller != NULL && scope->view->notes.makes_closures) {
     *builder_scope_value(b, SCOPE_CONTEXT) = virtual_new_context(b);
   }
 }

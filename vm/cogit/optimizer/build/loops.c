@@ -225,7 +225,7 @@ static void open_header(Header *h, SlotSet written) {
   h->block = graph_new_block(b->graph, MAX_HEADER_PREDECESSORS);
   h->block->is_loop_header = true;
   if (!h->is_inner &&
-      feedback_failure(b->broker, b->scope->routine, &b->scope->routine->instructions[h->first])
+      feedback_failure(b->root, b->scope->view, &b->scope->routine->instructions[h->first])
               .hoisted < DISTRUST)
     h->block->entry_snapshot = state_snapshot(b, h->first, false);
   h->holds = true;

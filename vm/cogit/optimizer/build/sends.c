@@ -29,19 +29,19 @@ typedef struct Cases {
 
 // Whether the class is not one of those that a type's kinds tell.
 static bool is_ordinary_class(const Builder *b, uint32_t class_index) {
-  const Broker *broker = b->broker;
-  return class_index > TAG_MASK && class_index != broker->nil_class &&
-         class_index != broker->false_class && class_index != broker->true_class;
+  const Views *views = b->views;
+  return class_index > TAG_MASK && class_index != views->nil_class &&
+         class_index != views->false_class && class_index != views->true_class;
 }
 
 static bool may_have_class(const Builder *b, Type type, uint32_t class_index) {
   if (is_ordinary_class(b, class_index))
     return type_may_be(type, KIND_OBJECT) &&
            (type.class_index == 0 || type.class_index == class_index);
-  return type_may_be(type, class_index <= TAG_MASK                ? (uint8_t)class_index
-                           : class_index == b->broker->nil_class  ? KIND_NIL
-                           : class_index == b->broker->true_class ? KIND_TRUE
-                                                                  : KIND_FALSE);
+  return type_may_be(type, class_index <= TAG_MASK               ? (uint8_t)class_index
+                           : class_index == b->views->nil_class  ? KIND_NIL
+                           : class_index == b->views->true_class ? KIND_TRUE
+                                                                 : KIND_FALSE);
 }
 
 static void add_case(Builder *b, const Send *send, Cases *cases, SeenClass seen) {
@@ -60,24 +60,21 @@ static void add_case(Builder *b, const Send *send, Cases *cases, SeenClass seen)
 }
 
 static Cases megamorphic_cases(Builder *b, const Send *send) {
-  const Broker *broker = b->broker;
+  const Views *views = b->views;
   const Type type = send_operand_type(b, send, 0);
   Cases cases = {0};
   // The type may still leave few classes.
   if (!builder_distrusts(b) && (type_is(type, KIND_BOOLEAN | KIND_NIL) ||
                                 (type.class_index != 0 && type_is(type, KIND_OBJECT | KIND_NIL)))) {
-    const uint32_t classes[] = {type.class_index, broker->true_class, broker->false_class,
-                                broker->nil_class};
+    const uint32_t classes[] = {type.class_index, views->true_class, views->false_class,
+                                views->nil_class};
     for (size_t i = 0; i < sizeof classes / sizeof *classes; i++)
       add_case(b, send, &cases, (SeenClass){classes[i], 0.5F});
     return cases;
   }
-  const ContextFeedback context = feedback_in_context(broker, builder_key(b));
-  for (uint32_t i = 0; i < context.class_count; i++) add_case(b, send, &cases, context.classes[i]);
-  // The frame that ran hot shows a likely class, which is worth a path inside a loop.
-  if (cases.count == 0 && b->state->frequency > 1)
-    add_case(b, send, &cases,
-             (SeenClass){broker_class_of_sample(broker, send_operand(b, send, 0)->sample), 0.9F});
+  const ContextFeedback *context = feedback_in_context(b->broker, builder_key(b));
+  for (uint32_t i = 0; i < context->class_count; i++)
+    add_case(b, send, &cases, context->classes[i]);
   cases.other_share = 1;
   for (uint32_t i = 0; i < cases.count; i++) cases.other_share -= cases.items[i].share;
   if (cases.other_share < unseen_share) cases.other_share = unseen_share;
@@ -95,8 +92,9 @@ static Cases seen_cases(Builder *b, const Send *send, const SiteFeedback *site) 
   }
   const bool is_open = builder_distrusts(b) || possible >= OPEN_ENDED_CLASSES;
   Cases cases = {.other_share = is_open ? unseen_share * possible_share + FLT_MIN : 0};
-  const ContextFeedback context = feedback_in_context(b->broker, builder_key(b));
-  for (uint32_t i = 0; i < context.class_count; i++) add_case(b, send, &cases, context.classes[i]);
+  const ContextFeedback *context = feedback_in_context(b->broker, builder_key(b));
+  for (uint32_t i = 0; i < context->class_count; i++)
+    add_case(b, send, &cases, context->classes[i]);
   for (uint32_t i = 0; i < site->class_count; i++) {
     if (!is_open || site->classes[i].share >= slight_share * possible_share)
       add_case(b, send, &cases, site->classes[i]);
@@ -224,10 +222,10 @@ static void send_to_super(Builder *b, const Send *send, bool is_directed) {
       receiver != *builder_scope_value(b, SCOPE_SELF)) {
     access_guard_fits(b, receiver, target);
   }
-  const SiteFeedback site = feedback_of_site(b->broker, send->message.site);
+  const SiteFeedback *site = builder_operand(b)->site;
   if (target->kind == ROUTINE_PRIMITIVE && value_known_class(b, receiver) == 0 &&
-      site.class_count == 1 && !site.is_megamorphic && !builder_distrusts(b) && !is_directed) {
-    guard_class(b, send_operand(b, send, 0), site.classes[0].class_index, REASON_CLASS);
+      site->class_count == 1 && !site->is_megamorphic && !builder_distrusts(b) && !is_directed) {
+    guard_class(b, send_operand(b, send, 0), site->classes[0].class_index, REASON_CLASS);
   }
   send_to_target(b, send, target);
 }
@@ -235,7 +233,7 @@ static void send_to_super(Builder *b, const Send *send, bool is_directed) {
 void send_build(Builder *b) {
   const Instruction *instruction = builder_instruction(b);
   const bool is_directed = instruction->operation == OP_SEND_DIRECTED_SUPER;
-  Send send = {.message = {instruction->site->selector, instruction->count, instruction->site},
+  Send send = {.message = {builder_operand(b)->literal, instruction->count, instruction->site},
                .first = b->state->top - instruction->count - 1 - is_directed};
   if (is_directed || instruction->operation == OP_SEND_SUPER) {
     send_to_super(b, &send, is_directed);
@@ -243,20 +241,20 @@ void send_build(Builder *b) {
   }
   const Operator operation = short_cut_operator(instruction);
   if (operation != OPERATOR_NONE && arithmetic_send(b, &send, operation)) return;
-  const SiteFeedback site = feedback_of_site(b->broker, instruction->site);
-  const bool expects_nothing = !b->broker->is_cautious && !builder_distrusts(b);
-  if (!site.has_run && expects_nothing) {
+  const SiteFeedback *site = builder_operand(b)->site;
+  const bool expects_nothing = !b->views->is_cautious && !builder_distrusts(b);
+  if (!site->has_run && expects_nothing) {
     guard_never(b, REASON_UNREACHED);
     return;
   }
   if (send_by_type(b, &send)) return;
-  if (send_operand(b, &send, 0) == b->state->values[SCOPE_SELF] && site.is_megamorphic &&
+  if (send_operand(b, &send, 0) == b->state->values[SCOPE_SELF] && site->is_megamorphic &&
       b->state->frequency > 1)
     b->graph->wants_receiver_class = true;
-  const Cases cases = seen_cases(b, &send, &site);
+  const Cases cases = seen_cases(b, &send, site);
   if (cases.count == 0 && cases.other_share == 0 && expects_nothing) {
     guard_never(b, REASON_CLASS);
   } else {
-    dispatch(b, &send, &cases, &site);
+    dispatch(b, &send, &cases, site);
   }
 }

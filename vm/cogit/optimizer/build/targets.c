@@ -72,7 +72,7 @@ OPTIMIZER_FORM(perform, .takes_more_arguments = true) {
   if (send->skipped != 0 || !node_is_constant(selector) || selector->type.kinds != KIND_OBJECT)
     return NULL;
   const Send inner = {
-      {(Oop)selector->bits, send->message.argument_count - 1, NULL}, send->first, 1, false};
+      {(Ref)selector->bits, send->message.argument_count - 1, NULL}, send->first, 1, false};
   b->fallback = NULL;
   send_by_type(b, &inner);
   return NULL;

@@ -9,6 +9,6 @@ fresnel_library(
     name = "codegen",
     deps = [
         "//vm/cogit/objects",
-        "//vm/cogit/optimizer/deopt",
+        "//vm/cogit/optimizer/broker",
     ],
 )

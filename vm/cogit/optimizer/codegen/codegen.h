@@ -8,10 +8,22 @@
 #ifndef VM_COGIT_OPTIMIZER_CODEGEN_CODEGEN_H_
 #define VM_COGIT_OPTIMIZER_CODEGEN_CODEGEN_H_
 
-#include "vm/cogit/optimizer/deopt/code.h"
-#include "vm/cogit/optimizer/ir/graph.h"
+#include "vm/cogit/optimizer/broker/broker.h"
 
-// Installs machine code in `code`, with its pool and maps. False if the zone is full.
-bool graph_emit(Vm *vm, Graph *graph, Code *code);
+// Where the code goes, and what it calls.
+typedef struct Target {
+  Lir *lir;  // Empty.
+  Code *code;
+  const Stubs *stubs;
+  const Optimizer *optimizer;  // For its stubs and data.
+} Target;
+
+// The code's data holds its countdowns, and from here on its pool.
+static inline uint32_t codegen_pool_offset(const Graph *graph) {
+  return (graph->probes.count + 1) / 2 * (uint32_t)sizeof(Oop);
+}
+
+// Leaves the broker's graph assembled in the target's buffer, and gives its code the maps.
+void graph_emit(const Broker *broker, Target target);
 
 #endif  // VM_COGIT_OPTIMIZER_CODEGEN_CODEGEN_H_

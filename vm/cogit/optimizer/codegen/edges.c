@@ -24,14 +24,14 @@ static uint64_t class_of(const Emitter *e, const Node *value) {
 
 // ---- Choosing where values are at the start of a block
 
-typedef struct Choice {
+typedef struct Placement {
   Emitter *e;
   Allocation *allocation;
   uint64_t free;
-} Choice;
+} Placement;
 
 // Takes the register that `like` is in, or if `may_move` any other, as long as `spare` remain.
-static bool place(Choice *c, Node *value, const Node *like, bool may_move, int spare) {
+static bool place(Placement *c, Node *value, const Node *like, bool may_move, int spare) {
   uint64_t free = c->free & class_of(c->e, value);
   if (__builtin_popcountll(free) <= spare) return false;
   LirReg reg = like->reg;
@@ -57,7 +57,7 @@ static bool is_used_in(const Node *value, const Loop *loop) {
   return registers_distance(value, start, NULL) <= loop->last_position - start;
 }
 
-static void choose_for_merge(Choice *c, Block *target, uint32_t index) {
+static void choose_for_merge(Placement *c, Block *target, uint32_t index) {
   Emitter *e = c->e;
   for (int reg = 0; reg < LIR_REGISTER_LIMIT; reg++) {
     Node *holder = e->now->holders[reg];
@@ -79,7 +79,7 @@ static void choose_for_merge(Choice *c, Block *target, uint32_t index) {
 }
 
 // Those that no instruction can hold get the registers that are left over.
-static void place_constants(Choice *c, const Loop *loop) {
+static void place_constants(Placement *c, const Loop *loop) {
   for (uint32_t position = loop->header->first_position; position <= loop->last_position;
        position++) {
     const Node *node = c->e->graph->nodes[position];
@@ -97,7 +97,7 @@ static void place_constants(Choice *c, const Loop *loop) {
 
 // Registers go to what the loop uses. What it only passes through, or may have to give up, goes to
 // the frame once, before the loop.
-static void choose_for_loop(Choice *c, Block *header) {
+static void choose_for_loop(Placement *c, Block *header) {
   Emitter *e = c->e;
   const Loop *loop = header->loop;
   const uint32_t words = e->graph->set_words;
@@ -132,13 +132,13 @@ static void choose_for_loop(Choice *c, Block *header) {
 }
 
 static Allocation *choose(Emitter *e, Block *target, uint32_t index) {
-  Choice choice = {e, registers_new_allocation(e), e->generals | e->floats};
+  Placement placement = {e, registers_new_allocation(e), e->generals | e->floats};
   if (target->is_loop_header) {
-    choose_for_loop(&choice, target);
+    choose_for_loop(&placement, target);
   } else {
-    choose_for_merge(&choice, target, index);
+    choose_for_merge(&placement, target, index);
   }
-  return choice.allocation;
+  return placement.allocation;
 }
 
 // ---- Moving them there

@@ -1,6 +1,7 @@
 // The walk over the blocks, and the nodes of arithmetic and control.
 #include "vm/cogit/optimizer/codegen/codegen.h"
 #include "vm/cogit/optimizer/codegen/emit_calls.h"
+#include "vm/cogit/optimizer/codegen/layout.h"
 #include "vm/cogit/optimizer/codegen/liveness.h"
 
 static bool is_shift(LirOpcode opcode) { return opcode >= LIR_SHL && opcode <= LIR_ROR; }
@@ -259,14 +260,13 @@ static void describe_position(Emitter *e, const Node *node) {
   const uint32_t index = node->instruction;
   if (e->described == &routine->instructions[index]) return;
   e->described = &routine->instructions[index];
-  char name[120];
-  routine_print_name(e->vm, routine, name, sizeof name);
-  lir_comment(e->lir, "%s, pc %u: %s", name, routine->pcs[index],
+  lir_comment(e->lir, "%s, pc %u: %s", broker_name(e->broker, routine), routine->pcs[index],
               operation_name(routine->instructions[index].operation));
 }
 
 static void emit_block(Emitter *e, Block *block) {
   if (block->is_loop_header && !block->is_cold) lir_comment(e->lir, "loop");
+  arena_heed_cancellation(e->arena);
   lir_bind(e->lir, edges_label(e, block));
   registers_enter_block(e, block);
   for (Node *node = block->first; node != NULL; node = node->next) {
@@ -282,22 +282,23 @@ static void emit_block(Emitter *e, Block *block) {
     lir_jump(e->lir, edges_branch_label(e, block->successors[0]));
 }
 
-bool graph_emit(Vm *vm, Graph *graph, Code *code) {
+void graph_emit(const Broker *broker, Target target) {
+  Graph *graph = broker->graph;
+  graph_lay_out(graph);
   graph_compute_liveness(graph);
-  Cogit *cogit = vm->cogit;
   Emitter *e = ARENA_NEW(graph->arena, Emitter, 1);
-  e->vm = vm;
+  e->broker = broker;
   e->graph = graph;
   e->arena = graph->arena;
-  e->code = code;
-  e->stubs = &cogit->stubs;
-  e->optimizer = cogit->optimizer;
-  e->lir = cogit_begin(cogit, graph->routine);
+  e->code = target.code;
+  e->stubs = target.stubs;
+  e->optimizer = target.optimizer;
+  e->lir = target.lir;
   registers_start(e);
   safepoints_enter_scope(e, graph->blocks.items[0]->first->scope);
   calls_emit_prologue(e);
   for (Block **order = graph->order; *order != NULL; order++) {
     if ((*order)->allocation != NULL) emit_block(e, *order);
   }
-  return safepoints_finish(e);
+  safepoints_finish(e);
 }

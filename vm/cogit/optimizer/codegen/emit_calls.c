@@ -188,7 +188,7 @@ void calls_emit_return(Emitter *e) {
 void calls_emit_probe(Emitter *e) {
   Lir *lir = e->lir;
   const LirLabel due = lir_new_label(lir);
-  lir_count_down(lir, LIR_S32, lir_absolute(&e->code->countdowns[e->node->probe]), 1, due);
+  lir_count_down(lir, LIR_S32, lir_pool(e->node->probe * (uint32_t)sizeof(int32_t)), 1, due);
   const LirLabel done = lir_here(lir);
   lir_begin_cold(lir);
   lir_bind(lir, due);

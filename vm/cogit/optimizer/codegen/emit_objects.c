@@ -1,10 +1,7 @@
 #include "vm/cogit/optimizer/codegen/emit_objects.h"
 
 static void load_class_index(Emitter *e, LirReg result, LirReg object) {
-  Vm *vm = e->vm;
-  const bool is_short = heap_class_index_end(&vm->heap) <= HEAP_FEW_CLASSES;
-  vm->compares_short_class_indices |= is_short;
-  emit_object_class_index(e->lir, result, object, is_short);
+  emit_object_class_index(e->lir, result, object, e->broker->views->has_few_classes);
 }
 
 // The value's word of the frame, through `storage`; NULL if that is not in use.
@@ -175,7 +172,7 @@ static void follow_inputs(Emitter *e) {
 void objects_emit_follow(Emitter *e) {
   Lir *lir = e->lir;
   for (uint32_t i = 0; i < e->node->input_count; i++) registers_use(e, e->node->inputs[i]);
-  if (e->vm->heap.has_forwarders || e->node->input_count == 1) {
+  if (e->broker->views->has_forwarders || e->node->input_count == 1) {
     follow_inputs(e);
     return;
   }

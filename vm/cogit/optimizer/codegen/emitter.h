@@ -3,9 +3,8 @@
 #define VM_COGIT_OPTIMIZER_CODEGEN_EMITTER_H_
 
 #include "vm/cogit/objects/objects.h"
+#include "vm/cogit/optimizer/codegen/codegen.h"
 #include "vm/cogit/optimizer/codegen/sets.h"
-#include "vm/cogit/optimizer/deopt/code.h"
-#include "vm/cogit/optimizer/ir/graph.h"
 
 typedef struct Allocation {
   Node *holders[LIR_REGISTER_LIMIT];
@@ -18,13 +17,13 @@ typedef struct SlotOwner {
 } SlotOwner;
 
 typedef struct Emitter {
-  Vm *vm;
+  const Broker *broker;
   Graph *graph;
   Arena *arena;
   Lir *lir;
   Code *code;
   const Stubs *stubs;
-  Optimizer *optimizer;
+  const Optimizer *optimizer;
   Block *block;
   Node *node;
   uint32_t position;

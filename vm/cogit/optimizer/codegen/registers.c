@@ -175,7 +175,8 @@ static bool is_in_pool(const Node *value) {
 }
 
 static LirOperand pool_operand(Emitter *e, Node *constant) {
-  return lir_pool(graph_pool_index(e->graph, constant) * (uint32_t)sizeof(Oop));
+  return lir_pool(codegen_pool_offset(e->graph) +
+                  graph_pool_index(e->graph, constant) * (uint32_t)sizeof(Oop));
 }
 
 static bool is_nil(const Node *value) {

@@ -177,11 +177,11 @@ static void place_stretches(Emitter *e) {
 }
 
 // In order of falling alignment.
-static bool copy_maps(const Emitter *e, Code *code) {
+static void copy_maps(const Emitter *e, Code *code) {
   char *next =
       malloc(VECTOR_BYTES(e->scopes) + VECTOR_BYTES(e->graph->probes) +
              VECTOR_BYTES(e->safepoints) + VECTOR_BYTES(e->stretches) + VECTOR_BYTES(e->locations));
-  if (next == NULL) return false;
+  if (next == NULL) arena_refuse(e->arena, "out of memory");
   code->scopes = VECTOR_COPY(&next, e->scopes);
   code->probes = VECTOR_COPY(&next, e->graph->probes);
   code->safepoints = VECTOR_COPY(&next, e->safepoints);
@@ -189,21 +189,10 @@ static bool copy_maps(const Emitter *e, Code *code) {
   code->locations = VECTOR_COPY(&next, e->locations);
   code->safepoint_count = e->safepoints.count;
   code->stretch_count = e->stretches.count;
-  return true;
 }
 
-bool safepoints_finish(Emitter *e) {
-  const Graph *graph = e->graph;
-  Cogit *cogit = e->vm->cogit;
-  Code *code = e->code;
-  code->pool = cogit_allocate_data(cogit, VECTOR_BYTES(graph->pool) + sizeof(Oop));
-  if (code->pool == NULL) return false;
-  code->pool_count = graph->pool.count;
-  char *pool = (char *)code->pool;
-  VECTOR_COPY(&pool, graph->pool);
-  lir_set_pool(e->lir, code->pool);
-  code->start = cogit_finish(cogit, graph->routine, TIER_OPTIMIZING, code);
-  if (code->start == NULL) return false;
+void safepoints_finish(Emitter *e) {
+  if (lir_assemble(e->lir) == 0) arena_refuse(e->arena, "out of memory");
   for (uint32_t i = 0; i < e->safepoints.count; i++) {
     Safepoint *safepoint = &e->safepoints.items[i];
     safepoint->return_offset = lir_label_offset(e->lir, safepoint->return_offset);
@@ -211,5 +200,5 @@ bool safepoints_finish(Emitter *e) {
   if (e->safepoints.count > 1)
     qsort(e->safepoints.items, e->safepoints.count, sizeof(Safepoint), compare_safepoints);
   place_stretches(e);
-  return copy_maps(e, code);
+  copy_maps(e, e->code);
 }

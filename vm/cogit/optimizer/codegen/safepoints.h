@@ -12,7 +12,7 @@ uint32_t safepoints_first_free_word(Emitter *e);
 void safepoints_record_call(Emitter *e);
 // Says that the code from here on, in line and out of it, belongs to that activation.
 void safepoints_enter_scope(Emitter *e, Scope *scope);
-// Installs the code, and gives it its pool and tables. False if there is no room.
-bool safepoints_finish(Emitter *e);
+// Assembles the code, and gives it its maps.
+void safepoints_finish(Emitter *e);
 
 #endif  // VM_COGIT_OPTIMIZER_CODEGEN_SAFEPOINTS_H_

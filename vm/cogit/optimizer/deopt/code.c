@@ -20,7 +20,8 @@ bool binding_is_variable(const Vm *vm, Oop binding) {
          (optimizer_of(vm)->variable_bindings[bit / 64] >> (bit % 64) & 1) != 0;
 }
 
-static void note_variable_binding(Vm *vm, Oop binding) {
+void binding_note_variable(Vm *vm, Oop binding) {
+  if (oop_has_class_shape(binding)) return;
   const uint32_t bit = heap_identity_hash(&vm->heap, binding) % VARIABLE_BINDING_BITS;
   optimizer_of(vm)->variable_bindings[bit / 64] |= UINT64_C(1) << (bit % 64);
 }
@@ -115,31 +116,11 @@ void code_register(Vm *vm, Code *code) {
   if (code->loop_entry == NULL) routine_set_body_entry(routine, code->start, TIER_OPTIMIZING);
 }
 
-void code_register_draft(Vm *vm, Code *draft) {
-  watch_assumptions(vm, draft);
-  optimizer_of(vm)->draft = draft;
-}
-
-Code *code_withdraw_draft(Vm *vm) {
-  Optimizer *optimizer = optimizer_of(vm);
-  Code *draft = optimizer->draft;
-  forget_assumptions(optimizer, draft);
-  optimizer->draft = NULL;
-  return draft;
-}
-
 void code_free(Vm *vm, Code *code) {
-  Optimizer *optimizer = optimizer_of(vm);
-  if (code == optimizer->draft) {
-    optimizer->draft = NULL;
-    arena_reset(&optimizer->arena);
-    free(code);
-    return;
-  }
   CodeZone *zone = vm->cogit->zone;
   const bool is_named = perf_map_keeps_addresses(vm->cogit);
   if (code->start != NULL && !is_named) code_zone_free(zone, code->start);
-  if (code->pool != NULL) code_zone_free_data(zone, code->pool);
+  code_zone_free_data(zone, code->countdowns);
   free(code->routines);
   free(code->scopes);
   if (!is_named) code_zone_free_data(zone, code);
@@ -159,12 +140,11 @@ static void doom(Vm *vm, Code *code) {
   optimizer_of(vm)->doomed = code;
 }
 
-void code_trace_drop(Vm *vm, const Code *code, const char *cause) {
+static void trace_drop(Vm *vm, const Code *code, const char *cause) {
   if ((vm->options.trace & (TRACE_OPTIMIZER | TRACE_DEOPTIMIZATION)) == 0) return;
   char name[160];
   routine_print_name(vm, code->header.routine, name, sizeof name);
-  fprintf(stderr, "dropped the %s of %s: %s\n", code == optimizer_of(vm)->draft ? "draft" : "code",
-          name, cause);
+  fprintf(stderr, "dropped the code of %s: %s\n", name, cause);
 }
 
 void code_retire(Vm *vm, Code *code, const char *cause) {
@@ -173,16 +153,14 @@ void code_retire(Vm *vm, Code *code, const char *cause) {
   doom(vm, code);
   Routine *routine = code->header.routine;
   OptimizerNotes *notes = routine->optimizer;
-  if (code != optimizer_of(vm)->draft) {
-    Code **link = &notes->codes;
-    while (*link != code) link = &(*link)->next_of_routine;
-    *link = code->next_of_routine;
-  }
+  Code **link = &notes->codes;
+  while (*link != code) link = &(*link)->next_of_routine;
+  *link = code->next_of_routine;
   if (routine->body_entry == code->start) cogit_use_unoptimized_body(vm->cogit, routine);
   if (cause != NULL) {
     notes->invalidations += notes->invalidations < UINT8_MAX;
     optimizer_of(vm)->statistics.invalidations++;
-    code_trace_drop(vm, code, cause);
+    trace_drop(vm, code, cause);
   }
   notes_renew_budget(vm, routine);
 }
@@ -274,7 +252,7 @@ bool code_object_written(Vm *vm, Oop object, int64_t index) {
     }
   }
   if (any) {
-    if (!oop_has_class_shape(object)) note_variable_binding(vm, object);
+    binding_note_variable(vm, object);
     drop_doomed(vm, "a global or a class changed");
   }
   for (uint64_t slot = 0; slot < SLOT_KEYS; slot++) {
@@ -304,8 +282,9 @@ void code_release_all(Vm *vm) {
 }
 
 static bool was_used(Vm *vm, Code *code, void *argument) {
+  (void)vm;
   (void)argument;
-  const bool is_kept = code->header.is_used || code == optimizer_of(vm)->draft;
+  const bool is_kept = code->header.is_used;
   if (!is_kept) eviction_note_evicted(code->header.routine, TIER_OPTIMIZING);
   code->header.is_used = false;
   return is_kept;

@@ -80,10 +80,13 @@ typedef struct Code {
   uint8_t *start;
   bool is_doomed;
   bool is_retired;
+  bool is_outdated;      // Its probes have asked for other code, which it gives way to.
   uint32_t young_place;  // In Optimizer.young, from 1; 0 if no constant is young.
   Dependent *links;      // For each constant, then each watched slot, then each routine.
 
-  Oop *pool;  // In the zone's data area.
+  // One allocation in the zone's data area: each probe's countdown, then the constants.
+  int32_t *countdowns;
+  Oop *pool;
   uint32_t pool_count;
 
   // See profile.h.
@@ -104,8 +107,6 @@ typedef struct Code {
   Stretch *stretches;     // By offset, from 0.
   Location *locations;
   uint32_t safepoint_count, stretch_count;
-
-  int32_t countdowns[];  // One for each probe.
 } Code;
 
 // What machine code reaches by address.
@@ -115,8 +116,9 @@ typedef struct OptimizerData {
 } OptimizerData;
 
 typedef struct OptimizerStatistics {
-  uint64_t compilations, loop_entries, with_inlining, inlined, refusals, drafts, code_bytes;
-  uint64_t nanoseconds, longest_nanoseconds;
+  uint64_t compilations, loop_entries, with_inlining, inlined, refusals, cancellations, code_bytes;
+  uint64_t nanoseconds;  // Compiling, on whichever thread.
+  uint64_t stall_nanoseconds, longest_stall_nanoseconds, questions;  // The VM's thread's part.
   uint64_t deoptimizations[REASON_COUNT];
   uint64_t contexts_demanded, invalidations, reoptimizations;
 } OptimizerStatistics;
@@ -124,16 +126,16 @@ typedef struct OptimizerStatistics {
 enum { VARIABLE_BINDING_BITS = 1 << 16, SAFEPOINT_HINTS = 512 };
 
 typedef struct Optimizer {
-  Arena arena;
+  struct Tiering *tiering;
+  // Asks for new code where this is. It may be called anywhere, and touches no frame.
+  void (*wants_replacement)(Vm *vm, Code *code);
   Code *codes;
   Code *doomed;      // Those to drop at the next chance.
   WordVector young;  // Those with a young constant.
   DependentIndex dependents;
-  Code *draft;  // NULL, or the one of `codes` that is not finished; see compilation.h.
   OptimizerData *data;
   const uint8_t *leave_stub;  // Called by a failed check.
   const uint8_t *probe_stub;  // Called by a probe that has counted down.
-  bool has_started;
   uint64_t seed;
   OptimizerStatistics statistics;
   uint64_t variable_bindings[VARIABLE_BINDING_BITS / 64];  // By identity hash.
@@ -153,12 +155,10 @@ static inline uint32_t optimizer_random(Optimizer *optimizer, uint32_t limit) {
 
 Routine *dependency_look_up(Vm *vm, const LookupDependency *dependency, Oop selector);
 bool binding_is_variable(const Vm *vm, Oop binding);
+// Takes any object whose watched slot has changed.
+void binding_note_variable(Vm *vm, Oop binding);
 // Puts finished code to use.
 void code_register(Vm *vm, Code *code);
-// Takes a block from malloc, whose tables lie in the arena. Dropping the draft frees both.
-void code_register_draft(Vm *vm, Code *draft);
-// Answers the draft, which is the caller's again. Nothing updates or drops it from now on.
-Code *code_withdraw_draft(Vm *vm);
 void code_free(Vm *vm, Code *code);
 // Deoptimises its frames and frees it.
 void code_invalidate(Vm *vm, Code *code, const char *cause);
@@ -166,10 +166,9 @@ void code_invalidate(Vm *vm, Code *code, const char *cause);
 // Keeps it from being entered. It goes when other code is next dropped. `cause` is NULL if the code
 // did nothing wrong.
 void code_retire(Vm *vm, Code *code, const char *cause);
-void code_trace_drop(Vm *vm, const Code *code, const char *cause);
+void code_drop_retired(Vm *vm);
 
 // These are the OptimizerInterface's.
-void code_drop_retired(Vm *vm);
 void code_lookups_changed(Vm *vm, const uint64_t *subjects, size_t count);
 bool code_object_written(Vm *vm, Oop object, int64_t index);
 void code_object_replaced(Vm *vm, Oop object);

@@ -50,8 +50,8 @@ static Failure *find_failure(const OptimizerNotes *notes, const Instruction *ins
   return NULL;
 }
 
-Failure notes_failure_at(const Routine *routine, const Instruction *instruction) {
-  const Failure *failure = find_failure(routine->optimizer, instruction);
+Failure notes_failure_at(const OptimizerNotes *notes, const Instruction *instruction) {
+  const Failure *failure = find_failure(notes, instruction);
   return failure != NULL ? *failure : (Failure){.instruction = instruction};
 }
 

@@ -17,6 +17,7 @@ typedef struct OptimizerNotes {
   struct Code *codes;
   Failure *failures;
   uint32_t failure_count;
+  uint32_t queue_place;          // From 1, while it waits to be compiled.
   struct SendProfile *profiles;  // By key; see profile.h.
   uint32_t profile_count;
   uint32_t outside_calls;   // A block's: from probed sends, which had not inlined it.
@@ -24,8 +25,9 @@ typedef struct OptimizerNotes {
   uint32_t compiled_size;   // The instructions in its last compilation, inlined ones included.
   uint8_t invalidations;
   uint8_t refusals;
-  uint8_t early_requests;     // To be optimised, while the image was starting.
-  uint8_t demands;            // For the stack of its own activation.
+  uint8_t demands;       // For the stack of its own activation.
+  uint8_t loop_entries;  // Frames that have gone over to optimised code; it wraps.
+
   bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
   // From its instructions.
   bool is_supported;
@@ -40,8 +42,8 @@ enum { DEMAND_LIMIT = 24 };
 // Made on first use; NULL if memory is short.
 OptimizerNotes *notes_of(Routine *routine);
 void notes_free(Routine *routine);
-// What went wrong at `instruction` in earlier code of `routine`.
-Failure notes_failure_at(const Routine *routine, const Instruction *instruction);
+// What went wrong at `instruction` in earlier code of the routine.
+Failure notes_failure_at(const OptimizerNotes *notes, const Instruction *instruction);
 void notes_record_failure(Routine *routine, const Instruction *instruction, Reason reason);
 // Counts a demand at `send`, or for the routine itself if that is NULL; answers how many there are.
 uint32_t notes_record_demand(Routine *routine, const Instruction *send);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "vm/cogit/objects/objects.h"
-#include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/sends/routine_space.h"
 
 enum {
@@ -45,10 +44,6 @@ static SendProfile *find(const OptimizerNotes *notes, uint64_t key) {
                                                                            : NULL;
 }
 
-const SendProfile *profile_find(const OptimizerNotes *notes, uint64_t key) {
-  return find(notes, key);
-}
-
 static SendProfile *find_or_add(OptimizerNotes *notes, uint64_t key) {
   SendProfile *profile = find(notes, key);
   if (profile != NULL) return profile;
@@ -71,13 +66,8 @@ Routine *profile_block(const Vm *vm, Receiver receiver) {
              : NULL;
 }
 
-bool profile_wants_probe(const OptimizerNotes *notes, uint64_t key, ProbeKind kind) {
-  // These also tell which blocks are worth compiling with their homes.
-  if (kind == PROBE_BLOCKS) return true;
-  const SendProfile *profile = find(notes, key);
-  return notes->reoptimizations < MAX_REOPTIMIZATIONS &&
-         (profile == NULL ||
-          (kind == PROBE_HEAT ? !profile->is_hot : profile->choice_count < PROFILE_CHOICES));
+bool profile_allows_reoptimization(const OptimizerNotes *notes) {
+  return notes->reoptimizations < MAX_REOPTIMIZATIONS;
 }
 
 // ---- Judging
@@ -142,8 +132,7 @@ static void judge(Vm *vm, Code *code) {
   uint32_t gain = 0;
   for (uint32_t i = 0; i < notes->profile_count; i++)
     gain += is_judged(code, &notes->profiles[i]) ? gain_of(&notes->profiles[i]) : 0;
-  const bool is_worth_it =
-      3 * gain >= code->patience && notes->reoptimizations < MAX_REOPTIMIZATIONS;
+  const bool is_worth_it = 3 * gain >= code->patience && profile_allows_reoptimization(notes);
   for (uint32_t i = 0; i < notes->profile_count; i++) {
     SendProfile *profile = &notes->profiles[i];
     if (is_worth_it && is_judged(code, profile) && gain_of(profile) != 0) choose(profile);
@@ -157,10 +146,9 @@ static void judge(Vm *vm, Code *code) {
   }
   notes->reoptimizations++;
   optimizer_of(vm)->statistics.reoptimizations++;
-  code_trace_drop(vm, code, "its probes found more to inline");
-  while (notes->codes != NULL) code_retire(vm, notes->codes, NULL);
-  // A loop may never leave the old code by itself.
-  events_request(vm, EVENT_DROP_CODE);
+  for (Code *each = notes->codes; each != NULL; each = each->next_of_routine)
+    each->is_outdated = true;
+  optimizer_of(vm)->wants_replacement(vm, code);
 }
 
 // ---- Sampling
@@ -212,8 +200,9 @@ static void take_sample(Vm *vm, const Frame *frame, Oop receiver, uint64_t probe
   Code *code = code_of_frame(frame);
   restart_countdown(vm, code, (uint32_t)probe);
   const ProbeSite *site = &code->probes[probe];
-  SendProfile *profile =
-      code->is_retired ? NULL : find_or_add(code->header.routine->optimizer, site->key);
+  SendProfile *profile = code->is_retired || code->is_outdated
+                             ? NULL
+                             : find_or_add(code->header.routine->optimizer, site->key);
   if (profile == NULL) return;
   receiver = object_follow(receiver);
   if (site->kind == PROBE_HEAT) {

@@ -6,8 +6,8 @@
 //
 // When a piece of code has had enough samples to pay for compiling it again, they are judged. If
 // most went to a few classes or blocks, or to methods that are worth more room, those are *chosen*
-// and the code is dropped. Otherwise it samples half as often. A class that takes over later comes
-// through the general path, which has a probe too.
+// and the routine is compiled again. Otherwise it samples half as often. A class that takes over
+// later comes through the general path, which has a probe too.
 #ifndef VM_COGIT_OPTIMIZER_DEOPT_PROFILE_H_
 #define VM_COGIT_OPTIMIZER_DEOPT_PROFILE_H_
 
@@ -42,11 +42,9 @@ typedef struct SendProfile {
   Tally tallies[PROFILE_TALLIES];
 } SendProfile;
 
-// NULL if there has been no sample.
-const SendProfile *profile_find(const OptimizerNotes *notes, uint64_t key);
 // NULL unless it names a block that can be checked for in line.
 Routine *profile_block(const Vm *vm, Receiver receiver);
-bool profile_wants_probe(const OptimizerNotes *notes, uint64_t key, ProbeKind kind);
+bool profile_allows_reoptimization(const OptimizerNotes *notes);
 
 // Sets the probes of new code going. `nodes` measures what it cost to compile.
 void profile_start(Vm *vm, Code *code, uint32_t nodes);

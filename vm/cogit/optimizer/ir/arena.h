@@ -3,6 +3,8 @@
 #define VM_COGIT_OPTIMIZER_IR_ARENA_H_
 
 #include <setjmp.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -12,10 +14,16 @@ typedef struct Arena {
   struct ArenaChunk *chunks;
   sigjmp_buf on_refusal;
   const char *refusal;
+  atomic_bool is_cancelled;  // By another thread.
 } Arena;
 
 // Ends the compilation, at `on_refusal`.
 _Noreturn void arena_refuse(Arena *arena, const char *reason);
+
+static inline void arena_heed_cancellation(Arena *arena) {
+  if (atomic_load_explicit(&arena->is_cancelled, memory_order_relaxed))
+    arena_refuse(arena, "cancelled");
+}
 
 void arena_grow(Arena *arena, size_t bytes);
 // Forgets every allocation; keeps one chunk for the next compilation.

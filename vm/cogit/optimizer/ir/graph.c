@@ -18,6 +18,7 @@ Node *graph_new_node(Graph *graph, NodeOperation operation, Representation repre
 }
 
 Block *graph_new_block(Graph *graph, uint32_t predecessor_capacity) {
+  arena_heed_cancellation(graph->arena);
   Block *block = ARENA_NEW(graph->arena, Block, 1);
   block->id = graph->blocks.count;
   block->predecessors = ARENA_NEW(graph->arena, Block *, predecessor_capacity);
@@ -55,15 +56,12 @@ Node *graph_constant(Graph *graph, Representation representation, uint64_t bits)
   node->bits = (int64_t)bits;
   node->next = *bucket;
   *bucket = node;
-  if (representation == REP_TAGGED) {
-    node->type = type_of_constant(graph, bits);
-    node->sample = bits;
-  }
+  if (representation == REP_TAGGED) node->type = type_of_constant(graph, bits);
   return node;
 }
 
-Node *graph_object(Graph *graph, Oop object, uint32_t class_index) {
-  Node *node = graph_constant(graph, REP_TAGGED, object);
+Node *graph_object(Graph *graph, uint64_t name, uint32_t class_index) {
+  Node *node = graph_constant(graph, REP_TAGGED, name);
   node->type = type_of_instance(class_index, 0);
   graph_pool_index(graph, node);
   return node;
@@ -71,7 +69,7 @@ Node *graph_object(Graph *graph, Oop object, uint32_t class_index) {
 
 uint32_t graph_pool_index(Graph *graph, Node *constant) {
   if (constant->pool_index == 0) {
-    VECTOR_ADD(graph->arena, graph->pool, (Oop)constant->bits);
+    VECTOR_ADD(graph->arena, graph->pool, (uint64_t)constant->bits);
     constant->pool_index = graph->pool.count;
   }
   return constant->pool_index - 1;

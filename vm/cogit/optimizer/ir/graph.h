@@ -26,6 +26,7 @@ typedef struct Scope {
   uint32_t number;        // In the finished code's table, from 1; 0 until it is needed there.
 
   // The builder's own.
+  const struct RoutineView *view;
   uint32_t index;             // The current instruction.
   uint64_t key;               // Names the chain of sends that led here, in any compilation.
   struct State **pending;     // By instruction: the paths that reach it going forward.
@@ -87,7 +88,6 @@ struct Node {
     Node *size;                    // ALLOCATE_FILLED
     Block *loop_header;            // PHI
   };
-  Oop sample;  // What it was in the frame that asked for this compilation, or 0.
 
   // The code generator's own. Positions count nodes in the order of emission.
   LirReg reg;
@@ -154,7 +154,7 @@ typedef struct Graph {
   uint16_t visit;
   VECTOR(Block *) blocks;
   Node *constants[CONSTANT_BUCKETS];
-  VECTOR(Oop) pool;  // The objects that the code will hold on to.
+  VECTOR(uint64_t) pool;  // The objects that the code will hold on to.
   VECTOR(ProbeSite) probes;
 
   // The code generator's own.
@@ -226,8 +226,9 @@ void block_link(Block *from, Block *to);
 
 // Equal constants are one node. A tagged one is an immediate, nil or a Boolean.
 Node *graph_constant(Graph *graph, Representation representation, uint64_t bits);
-// Any other object. It joins the pool, which keeps its class from changing unnoticed.
-Node *graph_object(Graph *graph, Oop object, uint32_t class_index);
+// Any other object, by a name that looks like a pointer. It joins the pool, which keeps its class
+// from changing unnoticed.
+Node *graph_object(Graph *graph, uint64_t name, uint32_t class_index);
 // The index of a tagged constant in the pool.
 uint32_t graph_pool_index(Graph *graph, Node *constant);
 

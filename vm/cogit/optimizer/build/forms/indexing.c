@@ -28,7 +28,7 @@ static void store_bits(Builder *b, Node *object, Node *position, Node *bits, Lir
 static Node *size_of(Builder *b, Node *object, Shape shape) {
   if (node_is_virtual(object)) return value_integer(b, object->field_count - shape.fixed);
   if (node_is_constant(object))
-    return value_integer(b, (int64_t)broker_element_count(b->broker, object) - shape.fixed);
+    return value_integer(b, (int64_t)broker_object(b->broker, object).element_count - shape.fixed);
   if (object->operation == NODE_ALLOCATE)
     return value_integer(b, object->input_count - shape.fixed);
   if (object->operation == NODE_ALLOCATE_FILLED) return object->size;

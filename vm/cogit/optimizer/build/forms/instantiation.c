@@ -56,7 +56,7 @@ static Node *new_filled(Builder *b, Shape shape, Node *size) {
 static Node *instantiate(Builder *b, const Send *send) {
   Node *class_object = likely_class(b, send_operand(b, send, 0));
   const uint32_t class_index =
-      class_object != NULL ? broker_index_of_class(b->broker, class_object) : 0;
+      class_object != NULL ? broker_object(b->broker, class_object).index_as_class : 0;
   if (class_index == 0) return NULL;
   const Shape shape = broker_shape(b->broker, class_index);
   const bool is_sized = send->message.argument_count == 1;

@@ -26,7 +26,7 @@ static Type type_of_answer(Builder *b, const Primitive *primitive, const Node *r
   if (primitive_states(primitive, ANSWERS_COPY) && builder_type(b, receiver).kinds == KIND_OBJECT) {
     class_index = value_known_class(b, receiver);
   } else if (primitive_states(primitive, ANSWERS_INSTANCE) && node_is_constant(receiver)) {
-    class_index = broker_index_of_class(b->broker, receiver);
+    class_index = broker_object(b->broker, receiver).index_as_class;
   }
   return class_index != 0 ? type_of_instance(class_index, TRAIT_ALL) : type_of_kinds(KIND_ANY);
 }

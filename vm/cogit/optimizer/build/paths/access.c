@@ -33,8 +33,6 @@ Node *access_load(Builder *b, Place place) {
   value = value_new(b, place.is_indexed ? NODE_LOAD_ELEMENT : NODE_LOAD_FIELD, REP_TAGGED,
                     place.object, place.index);
   value->access = (Access){place.offset, LIR_I64, 0, 0};
-  if (place.index == NULL)
-    value->sample = broker_sample_of_slot(b->broker, place.object->sample, slot_index(place));
   state_add_slot(b->state, place, value);
   return value_append(b, value);
 }
@@ -56,7 +54,7 @@ void access_store(Builder *b, Place place, Node *value) {
   if (place.index != NULL) store->inputs[2] = place.index;
   store->access = (Access){place.offset, LIR_I64, 0, 0};
   const Type type = builder_type(b, value);
-  const bool is_old = node_is_constant(value) && broker_is_old(b->broker, value);
+  const bool is_old = node_is_constant(value) && broker_object(b->broker, value).is_old;
   if (type_may_be(type, KIND_OBJECT) && !is_old &&
       (builder_type(b, place.object).traits & TRAIT_FRESH) == 0) {
     store->access.barrier_kinds = type.kinds;
@@ -80,7 +78,7 @@ void access_guard_writable(Builder *b, Node *object) {
 
 void access_guard_fits(Builder *b, Node *object, const Routine *routine) {
   if (routine->field_count == 0) return;
-  if (broker_instances_fit(b->broker, value_known_class(b, object), routine)) return;
+  if (value_shape(b, object).fixed >= routine->field_count) return;
   if (routine->field_count > HEADER_SLOT_COUNT_OVERFLOW)
     arena_refuse(b->arena, "too many instance variables");
   object =

@@ -72,7 +72,7 @@ Node *value_to_test(Builder *b, Node *node) {
   const bool is_from_outside =
       (node_info(node)->reads & (FIELDS | ELEMENTS)) != 0 || node->operation == NODE_PARAMETER ||
       node->operation == NODE_PRIMITIVE_ERROR || node->operation == NODE_PHI;
-  return b->broker->has_forwarded_to_constant && is_from_outside &&
+  return b->views->has_forwarded_to_constant && is_from_outside &&
                  node->representation == REP_TAGGED
              ? value_followed(b, node)
              : node;
@@ -94,9 +94,9 @@ Node *value_identical(Builder *b, LirCondition condition, Node *left, Node *righ
 
 // nil, false or true if the class index is theirs, else NULL.
 static Node *single_object_of_class(Builder *b, uint32_t class_index) {
-  if (class_index == b->broker->nil_class) return b->nil;
-  if (class_index == b->broker->false_class) return value_truth(b, false);
-  return class_index == b->broker->true_class ? value_truth(b, true) : NULL;
+  if (class_index == b->views->nil_class) return b->nil;
+  if (class_index == b->views->false_class) return value_truth(b, false);
+  return class_index == b->views->true_class ? value_truth(b, true) : NULL;
 }
 
 uint32_t value_known_class(const Builder *b, const Node *node) {
@@ -107,11 +107,11 @@ uint32_t value_known_class(const Builder *b, const Node *node) {
     case KIND_SMALL_FLOAT:
       return type.kinds;
     case KIND_NIL:
-      return b->broker->nil_class;
+      return b->views->nil_class;
     case KIND_FALSE:
-      return b->broker->false_class;
+      return b->views->false_class;
     case KIND_TRUE:
-      return b->broker->true_class;
+      return b->views->true_class;
     case KIND_OBJECT:
       return type.class_index;
     default:

@@ -78,6 +78,8 @@ typedef uint64_t SlotSet;
 typedef struct Builder {
   Graph *graph;
   Broker *broker;
+  const Views *views;
+  const RoutineView *root;
   Arena *arena;
   Scope *scope;
   State *state;  // NULL where no path leads.
@@ -135,6 +137,9 @@ static inline Type builder_type(const Builder *b, const Node *node) {
 static inline Instruction *builder_instruction(const Builder *b) {
   return &b->scope->routine->instructions[b->scope->index];
 }
+static inline const OperandView *builder_operand(const Builder *b) {
+  return &b->scope->view->operands[b->scope->index];
+}
 static inline Node **builder_scope_value(const Builder *b, uint32_t index) {
   return &b->state->values[b->scope->base + index];
 }
@@ -158,7 +163,7 @@ static inline void builder_abandon(Builder *b) {
   b->state = NULL;
 }
 static inline Failure builder_failure(const Builder *b) {
-  return feedback_failure(b->broker, b->scope->routine, builder_instruction(b));
+  return feedback_failure(b->root, b->scope->view, builder_instruction(b));
 }
 // Whether checks have failed here before, so that they should lead to general code.
 static inline bool builder_distrusts(const Builder *b) {

@@ -4,9 +4,7 @@
 
 #include "vm/cogit/optimizer/build/paths/state.h"
 
-static inline Node *value_constant(Builder *b, Oop value) {
-  return broker_constant(b->broker, value);
-}
+static inline Node *value_constant(Builder *b, Ref ref) { return broker_constant(b->broker, ref); }
 static inline Node *value_integer(Builder *b, int64_t value) {
   return graph_constant(b->graph, REP_TAGGED, small_integer_from(value));
 }

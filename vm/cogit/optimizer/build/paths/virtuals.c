@@ -85,7 +85,7 @@ static uint32_t context_fields(Builder *b, const Scope *scope, Node **fields) {
   fields[CONTEXT_SENDER] = b->frame_address;
   fields[CONTEXT_PC] = b->nil;
   fields[CONTEXT_STACK_POINTER] = value_integer(b, routine->argument_count);
-  fields[CONTEXT_METHOD] = value_constant(b, routine->method);
+  fields[CONTEXT_METHOD] = value_constant(b, scope->view->method);
   fields[CONTEXT_CLOSURE] = routine->is_block ? values[SCOPE_RECEIVER] : b->nil;
   fields[CONTEXT_RECEIVER] = values[SCOPE_SELF];
   memcpy(fields + CONTEXT_FIXED_SLOTS, values + SCOPE_FIRST_SLOT,

@@ -1,0 +1,19 @@
+#!/bin/bash
+# A compilation is abandoned when what it assumed changes, and survives scavenges and forks.
+source tests/system/lib.sh
+
+script=$ROOT/tests/system/execution/interleaving.st
+expect_output 0 fresnel --stress=interleave:1,verify --trace=optimizer st "$script"
+for cause in "a method changed" "a global or a class changed" "a constant changed its identity" \
+  "a full collection" "a method was rewritten"; do
+  grep -q "^  abandoned: $cause" <<<"$stderr" || fail "no compilation met this: $cause"
+done
+
+# A seed gives the same turns again, and another seed others.
+turns() { fresnel --stress=interleave:"$1" --trace=optimizer st "$script" 2>&1 | sed 's/ in [0-9]* us//'; }
+first=$(turns 2)
+expect_equal "$first" "$(turns 2)"
+[ "$first" != "$(turns 3)" ] || fail "the seed changes nothing"
+
+# The same changes, whenever the two threads really meet them.
+expect_output 0 fresnel st "$script"

@@ -1,3 +1,0 @@
-load("//tools:rules.bzl", "unit_tests")
-
-unit_tests(deps = ["//vm/cogit"])

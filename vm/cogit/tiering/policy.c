@@ -1,0 +1,333 @@
+#include "vm/cogit/tiering/policy.h"
+
+#include <stdlib.h>
+
+#include "platform/clock.h"
+#include "vm/cogit/eviction.h"
+#include "vm/cogit/optimizer/deopt/deoptimize.h"
+#include "vm/cogit/tiering/queue.h"
+#include "vm/cogit/tiering/statistics.h"
+#include "vm/cogit/tiering/worker.h"
+#include "vm/runtime/scheduling/events.h"
+
+enum {
+  // A routine with code for one of its loops comes back to ask for it this soon.
+  LOOP_REENTRY_BUDGET = 20,
+  REENTRIES_PER_BUDGET = 64,  // So many of those count as one whole budget.
+  MAX_REFUSALS = 4,
+  // Heat counts budgets. Probes ask for new code after about this many.
+  REPLACEMENT_HEAT = 16,
+  LONGEST_STRESS_DELAY_BITS = 11,
+};
+
+typedef enum Pace {
+  PACE_THREADED,
+  // Nothing may depend on the clock, or output must be whole: the VM's thread compiles at once.
+  PACE_IN_LINE,
+  // Only one thread runs at a time, and each turn of the VM's lasts a seeded number of checks.
+  PACE_INTERLEAVED,
+} Pace;
+
+typedef struct Tiering {
+  Pace pace;
+  Queue queue;
+  Compilation compilation;
+  Worker worker;
+  uint32_t delay;  // Interleaved: the checks that are left of this turn.
+} Tiering;
+
+static Tiering *tiering_of(const Vm *vm) { return optimizer_of(vm)->tiering; }
+
+// If not, it is left alone for as long as a budget can say. A marker that was not inlined is one
+// that exceptions look into.
+static bool is_candidate(Routine *routine) {
+  const OptimizerNotes *notes = notes_of(routine);
+  if (notes != NULL && notes->is_supported && notes->demands < DEMAND_LIMIT &&
+      routine->marker == MARKER_NONE && notes->refusals < MAX_REFUSALS &&
+      routine->kind != ROUTINE_DISCARDED) {
+    return true;
+  }
+  routine->budget = INT32_MAX;
+  return false;
+}
+
+static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
+  Code *code = routine->optimizer->codes;
+  while (code != NULL && code->loop_entry != loop_entry) code = code->next_of_routine;
+  return code;
+}
+
+static bool lacks_good_code(const Routine *routine, const Instruction *loop_entry) {
+  const Code *code = find_code(routine, loop_entry);
+  return code == NULL || code->is_outdated;
+}
+
+// ---- Taking turns with the compiler
+
+// Frames that run the old code leave it, or a loop might never get the new.
+static void retire_outdated(Vm *vm, const Routine *routine) {
+  bool any = false;
+  for (Code *code = routine->optimizer->codes, *next; code != NULL; code = next) {
+    next = code->next_of_routine;
+    any = any || code->is_outdated;
+    if (code->is_outdated) code_retire(vm, code, NULL);
+  }
+  if (any) code_drop_retired(vm);
+}
+
+static void finish(Vm *vm) {
+  Routine *routine = tiering_of(vm)->compilation.routine;
+  const Code *code = compilation_install(&tiering_of(vm)->compilation);
+  const bool is_for_loop = code != NULL && code->loop_entry != NULL;
+  retire_outdated(vm, routine);
+  notes_renew_budget(vm, routine);
+  if (is_for_loop) routine->budget = 0;
+}
+
+static void answer_at_once(void *compilation, Question question) {
+  compilation_answer(compilation, question);
+}
+
+static void resume(Vm *vm) {
+  Tiering *t = tiering_of(vm);
+  atomic_store_explicit(&t->worker.expects_more, t->queue.count > 0 && t->pace == PACE_THREADED,
+                        memory_order_relaxed);
+  worker_resume(&t->worker);
+  if (t->pace != PACE_INTERLEAVED) return;
+  worker_await(&t->worker);
+  Optimizer *optimizer = optimizer_of(vm);
+  t->delay =
+      optimizer_random(optimizer, 1U << optimizer_random(optimizer, LONGEST_STRESS_DELAY_BITS));
+  events_request(vm, EVENT_OPTIMIZER);
+}
+
+static void begin(Vm *vm, Request request) {
+  Tiering *t = tiering_of(vm);
+  Compilation *c = &t->compilation;
+  if (!is_candidate(request.routine) || !lacks_good_code(request.routine, request.loop_entry) ||
+      eviction_refuses(vm->cogit, request.routine, TIER_OPTIMIZING))
+    return;
+  if (t->pace != PACE_IN_LINE && worker_start(&t->worker)) {
+    if (compilation_begin(c, request.routine, request.loop_entry, worker_ask, &t->worker))
+      resume(vm);
+  } else if (compilation_begin(c, request.routine, request.loop_entry, answer_at_once, c)) {
+    compilation_run(c);
+    finish(vm);
+  }
+}
+
+static void take_turn(Vm *vm) {
+  Tiering *t = tiering_of(vm);
+  if (t->compilation.routine != NULL && atomic_load(&t->worker.turn) == TURN_QUESTION) {
+    compilation_answer(&t->compilation, t->worker.question);
+    resume(vm);
+    return;
+  }
+  if (t->compilation.routine != NULL) finish(vm);
+  while (t->compilation.routine == NULL && t->queue.count > 0)
+    begin(vm, queue_take_hottest(&t->queue));
+}
+
+// Every running frame has its position saved, and may be deoptimised.
+static void serve(Vm *vm) {
+  Tiering *t = tiering_of(vm);
+  if (t->compilation.routine != NULL ? atomic_load(&t->worker.turn) == TURN_COMPILER
+                                     : t->queue.count == 0)
+    return;
+  if (t->delay > 0) {
+    t->delay--;
+    events_request(vm, EVENT_OPTIMIZER);
+    return;
+  }
+  const int64_t start = platform_high_resolution_nanoseconds();
+  const Activity interrupted = vm_set_activity(vm, ACTIVITY_OPTIMIZING);
+  take_turn(vm);
+  vm_set_activity(vm, interrupted);
+  const uint64_t stall = (uint64_t)(platform_high_resolution_nanoseconds() - start);
+  OptimizerStatistics *statistics = &optimizer_of(vm)->statistics;
+  statistics->stall_nanoseconds += stall;
+  if (stall > statistics->longest_stall_nanoseconds) statistics->longest_stall_nanoseconds = stall;
+}
+
+// Waits for the compiler to notice. The routine is queued again.
+static void cancel(Vm *vm, const char *cause) {
+  Tiering *t = tiering_of(vm);
+  Compilation *c = &t->compilation;
+  if (c->routine == NULL) return;
+  compilation_cancel(c);
+  while (worker_await(&t->worker) == TURN_QUESTION) worker_resume(&t->worker);
+  queue_add(&t->queue, (Request){c->routine, c->code->loop_entry, 1});
+  compilation_abandon(c, cause);
+  events_request(vm, EVENT_OPTIMIZER);
+}
+
+// ---- Asking for code
+
+static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
+  Tiering *t = tiering_of(vm);
+  if (routine != t->compilation.routine) queue_add(&t->queue, (Request){routine, loop_entry, 1});
+  serve(vm);
+}
+
+// The image's own profiler samples at event checks, and an inlined method has none.
+static bool may_ask(Vm *vm, Routine *routine) {
+  if (!is_candidate(routine)) return false;
+  notes_renew_budget(vm, routine);
+  return vm->sample_semaphore == 0;
+}
+
+static void hot_entry(Vm *vm, Routine *routine) {
+  if (may_ask(vm, routine) && lacks_good_code(routine, NULL)) ask_for(vm, routine, NULL);
+}
+
+static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
+  Routine *routine = frame->routine;
+  if (!may_ask(vm, routine)) return NULL;
+  if (lacks_good_code(routine, header)) {
+    ask_for(vm, routine, header);
+  } else if (routine->optimizer->loop_entries % REENTRIES_PER_BUDGET == 1 &&
+             lacks_good_code(routine, NULL)) {
+    ask_for(vm, routine, NULL);  // It has been called again.
+  }
+  Code *code = find_code(routine, header);
+  if (code == NULL) return NULL;
+  code->header.is_used = true;
+  routine->optimizer->loop_entries++;
+  if (routine->budget > LOOP_REENTRY_BUDGET) routine->budget = LOOP_REENTRY_BUDGET;
+  return code->start;
+}
+
+static void wants_replacement(Vm *vm, Code *code) {
+  if ((vm->options.trace & TRACE_OPTIMIZER) != 0) {
+    char name[160];
+    routine_print_name(vm, code->header.routine, name, sizeof name);
+    fprintf(stderr, "the code of %s is outdated: its probes found more to inline\n", name);
+  }
+  queue_add(&tiering_of(vm)->queue,
+            (Request){code->header.routine, code->loop_entry, REPLACEMENT_HEAT});
+  events_request(vm, EVENT_OPTIMIZER);
+}
+
+static const void *use_entry(Routine *routine) {
+  Code *code = routine->optimizer != NULL ? find_code(routine, NULL) : NULL;
+  if (code == NULL) return NULL;
+  code->header.is_used = true;
+  return code->start;
+}
+
+// The code stays until it is safe to drop it, but is no longer entered.
+static void context_demanded(Vm *vm, Frame *frame, const Instruction *send) {
+  optimizer_of(vm)->statistics.contexts_demanded++;
+  if (notes_record_demand(frame_routine(frame), send) == DEMAND_LIMIT)
+    code_retire(vm, code_of_frame(frame), "its contexts are often needed");
+}
+
+// ---- What finished code is told, and a compilation must hear too
+
+static Capture *capture_in_use(const Vm *vm) {
+  Compilation *c = &tiering_of(vm)->compilation;
+  return c->routine != NULL ? &c->capture : NULL;
+}
+
+static void object_replaced(Vm *vm, Oop object) {
+  if (capture_in_use(vm) != NULL && capture_has_object(capture_in_use(vm), object))
+    cancel(vm, "a constant changed its identity or class");
+  code_object_replaced(vm, object);
+}
+
+static void release(Vm *vm, Routine *routine) {
+  if (capture_in_use(vm) != NULL && capture_has_routine(capture_in_use(vm), routine))
+    cancel(vm, "a method was rewritten");
+  queue_remove(&tiering_of(vm)->queue, routine);
+  code_release_routine(vm, routine);
+}
+
+static void release_all(Vm *vm) {
+  cancel(vm, "all code was dropped");
+  code_release_all(vm);
+}
+
+static void visit_code(Vm *vm, HeapVisitor *visitor) {
+  if (capture_in_use(vm) != NULL) capture_visit(capture_in_use(vm), visitor);
+  code_visit_all(vm, visitor);
+}
+
+static void visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects) {
+  if (capture_in_use(vm) != NULL) capture_visit(capture_in_use(vm), visitor);
+  code_visit_users(vm, visitor, objects);
+}
+
+// A compilation keeps nothing alive, so it cannot outlast a marking.
+static void sweep(Vm *vm, HeapVisitor *visitor) {
+  cancel(vm, "a full collection");
+  code_sweep(vm, visitor);
+}
+
+static void before_fork(Vm *vm) {
+  cancel(vm, "the VM forks");
+  worker_stop(&tiering_of(vm)->worker);
+}
+
+static const OptimizerInterface interface = {
+    .hot_entry = hot_entry,
+    .hot_loop = hot_loop,
+    .serve = serve,
+    .before_fork = before_fork,
+    .describe = deoptimize_describe,
+    .activations_at = deoptimize_activations_at,
+    .innermost_activation = deoptimize_innermost_activation,
+    .outer_activation = deoptimize_outer_activation,
+    .outermost_self = deoptimize_outermost_self,
+    .visit_frame = deoptimize_visit_frame,
+    .deoptimize = deoptimize_frame,
+    .context_demanded = context_demanded,
+    .lookups_changed = code_lookups_changed,
+    .object_written = code_object_written,
+    .object_replaced = object_replaced,
+    .release = release,
+    .release_all = release_all,
+    .use_entry = use_entry,
+    .evict_unused = code_evict_unused,
+    .visit_code = visit_code,
+    .visit_users = visit_users,
+    .sweep = sweep,
+    .print_statistics = statistics_print_optimizer,
+};
+
+static Pace pace_for(const VmOptions *options) {
+  if ((options->stress & STRESS_INTERLEAVE) != 0) return PACE_INTERLEAVED;
+  return options->stress != 0 || options->trace != 0 || options->disassemble != NULL
+             ? PACE_IN_LINE
+             : PACE_THREADED;
+}
+
+static bool prepare(Vm *vm, Optimizer *optimizer, Tiering *tiering) {
+  CodeZone *zone = vm->cogit->zone;
+  optimizer->tiering = tiering;
+  optimizer->wants_replacement = wants_replacement;
+  optimizer->seed = vm->options.stress_seed;
+  optimizer->data = code_zone_allocate_data(zone, sizeof(OptimizerData));
+  if (optimizer->data == NULL) return false;
+  optimizer->leave_stub = deoptimize_make_stub(vm, optimizer->data);
+  optimizer->probe_stub = profile_make_stub(vm);
+  if (optimizer->leave_stub == NULL || optimizer->probe_stub == NULL) return false;
+  tiering->pace = pace_for(&vm->options);
+  tiering->worker.compilation = &tiering->compilation;
+  tiering->compilation.vm = vm;
+  tiering->compilation.lir = code_zone_new_lir(zone);
+  if (tiering->compilation.lir == NULL) return false;
+  lir_set_checking(tiering->compilation.lir, vm->cogit->lir->checking);
+  return true;
+}
+
+void tiering_install(Vm *vm) {
+  Optimizer *optimizer = calloc(1, sizeof *optimizer);
+  Tiering *tiering = calloc(1, sizeof *tiering);
+  if (optimizer == NULL || tiering == NULL || !prepare(vm, optimizer, tiering)) {
+    free(optimizer);
+    free(tiering);
+    return;
+  }
+  vm->cogit->optimizer = optimizer;
+  vm->optimizer = &interface;
+}

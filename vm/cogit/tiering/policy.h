@@ -1,0 +1,15 @@
+// When a routine is optimised. Each call and loop turn in baseline code takes one from its budget.
+// When that runs out the routine joins a queue (queue.h), or moves up in it, and goes on running.
+// The compiler's thread (worker.h) takes the hottest; the VM's thread only answers its questions
+// and installs its code, at event checks. Stress modes change the numbers, and how the two take
+// turns.
+#ifndef VM_COGIT_TIERING_POLICY_H_
+#define VM_COGIT_TIERING_POLICY_H_
+
+#include "vm/runtime/vm.h"
+
+// Fills vm->optimizer and vm->cogit->optimizer, once the stubs exist. If memory is short it leaves
+// both NULL.
+void tiering_install(Vm *vm);
+
+#endif  // VM_COGIT_TIERING_POLICY_H_
