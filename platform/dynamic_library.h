@@ -12,8 +12,6 @@ void *platform_library_symbol(void *library, const char *name);
 // The exported function that starts at this address, or NULL. The name lasts as its library does.
 const char *platform_library_function_name(const void *address);
 
-void platform_library_close(void *library);
-
 // Why this thread's last open or look-up failed.
 const char *platform_library_error(void);
 

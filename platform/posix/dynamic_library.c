@@ -41,8 +41,6 @@ void *platform_library_symbol(void *library, const char *name) {
   return noting_error(dlsym(library, name));
 }
 
-void platform_library_close(void *library) { dlclose(library); }
-
 const char *platform_library_error(void) { return last_error; }
 
 const char *platform_library_function_name(const void *address) {

@@ -8,7 +8,6 @@
 
 enum {
   MAX_SPREAD_ARGUMENTS = 64,
-  MAX_HIERARCHY_DEPTH = 1 << 16,
   MAX_NESTED_TRIES = 512,
 };
 
@@ -85,7 +84,7 @@ PRIMITIVE(perform_in_superclass) {
   const Oop *operands = args + argument_count - 3;
   Oop ancestor = heap_class_of(&vm->heap, operands[0]);
   for (int depth = 0;
-       ancestor != operands[3] && heap_is_class(&vm->heap, ancestor) && depth < MAX_HIERARCHY_DEPTH;
+       ancestor != operands[3] && heap_is_class(&vm->heap, ancestor) && depth < LOOKUP_MAX_CLASSES;
        depth++) {
     ancestor = object_slot_followed(ancestor, CLASS_SUPERCLASS);
   }

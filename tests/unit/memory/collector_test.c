@@ -132,23 +132,6 @@ TEST(ephemerons_found_only_through_fired_ones_fire_in_the_same_collection) {
   assert_int_equal(count_mourners(), CHAIN);
 }
 
-static void visit_dependents(Heap *owner __attribute__((unused)), HeapVisitor *visitor,
-                             Oop object __attribute__((unused))) {
-  heap_visit(visitor, &world.weak_root);
-}
-
-TEST(dependents_live_as_long_as_the_object_known_to_code) {
-  heap->client.visit_dependents = visit_dependents;
-  world.roots[0] = heap_new_array(heap, 1);
-  object_set_flag(world.roots[0], HEADER_KNOWN_TO_CODE);
-  world.weak_root = heap_try_allocate(heap, CLASS_INDEX_ARRAY, FORMAT_INDEXABLE, 0, HEAP_OLD);
-  heap_collect_full(heap);
-  assert_int_not_equal(world.weak_root, 0);
-  world.roots[0] = heap->nil_object;
-  heap_collect_full(heap);
-  assert_int_equal(world.weak_root, 0);
-}
-
 TEST(marking_finishes_when_its_stack_cannot_grow) {
   for (size_t i = 0; i < 5000; i++) {
     Oop link = heap_new_array(heap, 3);
@@ -313,7 +296,6 @@ int main(void) {
       CASE(weak_slots_and_roots_are_cleared_by_either_collector),
       CASE(chained_ephemerons_live_together_and_each_fires_once),
       CASE(ephemerons_found_only_through_fired_ones_fire_in_the_same_collection),
-      CASE(dependents_live_as_long_as_the_object_known_to_code),
       CASE(marking_finishes_when_its_stack_cannot_grow),
       CASE(the_hole_below_a_pinned_object_is_used_again),
       CASE(eden_grows_while_objects_survive_and_shrinks_when_they_stop),

@@ -68,7 +68,6 @@ TEST(libraries_open_or_say_why_not) {
   void *library = platform_library_open(NULL);
   assert_non_null(platform_library_symbol(library, "strlen"));
   assert_null(platform_library_symbol(library, "no_such_symbol"));
-  platform_library_close(library);
 }
 
 TEST(only_open_streams_are_taken_for_streams) {

@@ -23,8 +23,4 @@ extern const LirMachine lir_machine;
 // end must not assemble anything.
 const char *lir_machine_refusal(void);
 
-static inline bool lir_is_volatile(LirReg reg) {
-  return lir_is_float(reg) || (reg >= LIR_R(0) && reg < LIR_R(lir_machine.volatile_count));
-}
-
 #endif

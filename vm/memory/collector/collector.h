@@ -18,10 +18,11 @@ void heap_collect_thoroughly(Heap *heap);
 void heap_collect_for_image(Heap *heap);
 // A scavenge, or a full collection if one is due.
 void heap_collect(Heap *heap);
-static inline void heap_collect_if_requested(Heap *heap) {
-  if (heap->collection_requested) {
-    heap_collect(heap);
-  }
+// Answers whether it did.
+static inline bool heap_collect_if_requested(Heap *heap) {
+  if (!heap->collection_requested) return false;
+  heap_collect(heap);
+  return true;
 }
 
 // The next fired ephemeron, or 0.

@@ -17,7 +17,7 @@ enum {
 // The values of class_marks, once an instance has been reached.
 enum { CLASS_ORDINARY = 1, CLASS_UNUSUAL };
 
-#define RARE_FLAGS (HEADER_PINNED | HEADER_KNOWN_TO_CODE | HEADER_COLLECTOR)
+#define RARE_FLAGS (HEADER_PINNED | HEADER_COLLECTOR)
 
 typedef struct Marker {
   HeapVisitor visitor;
@@ -169,9 +169,6 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   }
   if (object_is_pinned(object)) word_vector_push(marker->pinned, object);
   if (object_has_flag(object, HEADER_COLLECTOR)) ephemerons_key_reached(&state->ephemerons, object);
-  if (object_has_flag(object, HEADER_KNOWN_TO_CODE) && heap->client.visit_dependents != NULL) {
-    heap->client.visit_dependents(heap, &marker->visitor, object);
-  }
   if (object_format(object) == FORMAT_WEAK) {
     word_vector_push(&state->weak_objects, object);
     scan_slots(marker, tables, object, 0, heap_strong_slot_count(heap, object));

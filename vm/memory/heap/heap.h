@@ -57,9 +57,6 @@ typedef struct HeapClient {
   void (*visit_roots)(Heap *heap, HeapVisitor *visitor);
   // Follows visit_roots in every pass, once it is known what lives.
   void (*visit_weak_roots)(Heap *heap, HeapVisitor *visitor);
-  // HEAP_PASS_MARK reached an object that is KNOWN_TO_CODE: heap_visit what lives
-  // as long as it does. Such slots are weak roots or roots in the other passes.
-  void (*visit_dependents)(Heap *heap, HeapVisitor *visitor, Oop object);
   void (*before_collection)(Heap *heap, HeapCollection kind);
   void (*after_collection)(Heap *heap, HeapCollection kind);
   // Call heap_collect_if_requested at the next point where objects may move.

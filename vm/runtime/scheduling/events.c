@@ -294,8 +294,7 @@ Oop events_check(Vm *vm) {
     events_request(vm, EVENT_LOW_SPACE);
     can_switch = true;
   }
-  if (vm->heap.collection_requested) {
-    heap_collect(&vm->heap);
+  if (heap_collect_if_requested(&vm->heap)) {
     take(vm, EVENT_PROFILE);  // The collector times itself.
   }
   const Oop value = can_switch ? events_serve_switching(vm, vm_nil(vm)) : vm_nil(vm);

@@ -5,7 +5,7 @@
 #include "vm/runtime/sends/short_cuts.h"
 
 // Deeper hierarchies are taken to be cyclic.
-enum { MAX_HIERARCHY_DEPTH = 1 << 16, UNFIT_ARGUMENT_COUNT = 255, METHOD_STATE_SELECTOR = 1 };
+enum { UNFIT_ARGUMENT_COUNT = 255, METHOD_STATE_SELECTOR = 1 };
 
 // 0 if the dictionary does not have the selector.
 static Oop dictionary_at(Vm *vm, Oop dictionary, Oop selector) {
@@ -40,7 +40,7 @@ static uint32_t note_searched(Vm *vm, Oop class_object, uint32_t previous_index)
 static LookupResult search(Vm *vm, Oop start_class, Oop selector, uint32_t start_index) {
   Oop class_object = start_class;
   uint32_t class_index = start_index;
-  for (int depth = 0; depth < MAX_HIERARCHY_DEPTH && heap_is_class(&vm->heap, class_object);
+  for (int depth = 0; depth < LOOKUP_MAX_CLASSES && heap_is_class(&vm->heap, class_object);
        depth++) {
     if (class_object == vm->lookups->changing) break;
     if (start_index != 0) {

@@ -9,6 +9,9 @@
 #include "vm/runtime/sends/send_site.h"
 #include "vm/runtime/state/state.h"
 
+// A search ends after so many, since the chain may be a cycle.
+enum { LOOKUP_MAX_CLASSES = 1 << 16 };
+
 typedef struct Lookups {
   SiteIndex sites;
   SearchedClasses classes;
