@@ -4,6 +4,6 @@ system_tests(
     data = glob([
         "*.py",
         "*/*.st",
-    ]),
+    ]) + ["//image:kernel"],
     tags = ["jit"],
 )

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from tree import Kind, Node, Program
+from tree import ACCEPTED, Kind, Node, Program
 
 BATCH = 60
 
 
 def stand_ins(node: Node, kind: Kind) -> Iterator[Node]:
     """The nearest descendants that could take the place of a node of that kind."""
-    kinds = (kind, Kind.INTEGER, Kind.FLOAT) if kind is Kind.NUMBER else (kind,)
     for _, child in node.children():
-        if child.kind in kinds:
+        if child.kind in ACCEPTED[kind]:
             yield child
         else:
             yield from stand_ins(child, kind)
@@ -21,7 +20,7 @@ def stand_ins(node: Node, kind: Kind) -> Iterator[Node]:
 def simpler_nodes(node: Node) -> Iterator[Node]:
     if node.kind is not Kind.BODY:
         if len(node.text()) > len(node.kind.value):
-            yield Node(node.kind, (node.kind.value,))
+            yield Node(node.kind, [node.kind.value])
         yield from stand_ins(node, node.kind)
     for index, child in node.children():
         for simpler in simpler_nodes(child):
@@ -30,14 +29,15 @@ def simpler_nodes(node: Node) -> Iterator[Node]:
 
 def simpler_programs(program: Program) -> Iterator[Program]:
     methods = program.methods
-    for index, method in enumerate(methods[:-2]):
+    for index, method in enumerate(methods[:-1]):
         is_called = any(f" {method.keyword()} " in each.body.text() for each in methods)
         if method.owner != "A" or not is_called:
-            yield Program(methods[:index] + methods[index + 1:])
+            yield replace(program, methods=methods[:index] + methods[index + 1:])
     for index, method in enumerate(methods):
         for body in simpler_nodes(method.body):
             if not body.free_names():
-                yield Program(methods[:index] + (replace(method, body=body),) + methods[index + 1:])
+                simpler = replace(method, body=body)
+                yield replace(program, methods=(*methods[:index], simpler, *methods[index + 1:]))
 
 
 def shrink(program: Program, first_failing: Callable[[Sequence[Program]], int | None]) -> Program:

@@ -1,6 +1,5 @@
 "
-The superclass of generated programs. A program is warmed on plain inputs, then meets odd ones and
-rare events, and is warmed again. Everything that it computes goes into one digest.
+The superclass of generated programs: their state, and what their templates send.
 "
 Class {
 	#name : 'GeneratedProgram',
@@ -12,88 +11,20 @@ Class {
 		'table'
 	],
 	#classVars : [
-		'Digest',
-		'Errors',
+		'Classes',
+		'Contradictions',
+		'Detours',
 		'Fuel',
+		'Held',
 		'Kept',
+		'Log',
+		'Logged',
 		'Rare',
 		'Setting'
 	],
 	#category : 'Generated-Runtime',
 	#package : 'Generated-Runtime'
 }
-
-{ #category : 'running' }
-GeneratedProgram class >> runFirst: programs rounds: rounds phases: phases [
-
-	0 to: programs - 1 do: [ :index |
-		| name |
-		name := 'P' , index printString.
-		(Smalltalk at: (name , 'A') asSymbol) runRounds: rounds phases: phases.
-		Stdio stdout
-			nextPutAll: 'answer ' , name , ' ' , Digest printString , ' errors ' , Errors printString;
-			lf;
-			flush ]
-]
-
-{ #category : 'running' }
-GeneratedProgram class >> runRounds: rounds phases: phases [
-	"There are three sets of odd inputs. The digest so far chooses the first, for when not all are used."
-
-	| number phase |
-	Digest := Errors := Setting := 0.
-	Kept := nil.
-	self useLeaf: #leaf.
-	Rare := false.
-	number := self new usualNumber.
-	1 to: phases do: [ :turn |
-		1 to: rounds // turn do: [ :round | self runOn: round \\ 61 - 9 and: round \\ 7 + number ].
-		phase := (phase ifNil: [ Digest ]) \\ 3 + 1.
-		phase to: self oddIntegers size by: 3 do: [ :index |
-			Rare := phase odd.
-			self runOn: index and: number.
-			Rare := phase > 1.
-			self runOn: (self oddIntegers at: index) and: number.
-			self runOn: index and: (self oddNumbers at: index) ].
-		Rare := false ]
-]
-
-{ #category : 'running' }
-GeneratedProgram class >> runOn: integer and: number [
-
-	| program |
-	program := self new count: integer amount: number.
-	program link: (self new count: 2 amount: 1).
-	Fuel := 6.
-	self guard: [ program note: (program run: integer with: number) ].
-	self guard: [ program noteState; noteKept ]
-]
-
-{ #category : 'running' }
-GeneratedProgram class >> guard: aBlock [
-
-	[ aBlock on: Warning do: [ :warning | warning resume: 0 ] ] on: Error do: [ :error |
-		Errors := Errors + 1.
-		self mix: error class name size ]
-]
-
-{ #category : 'running' }
-GeneratedProgram class >> oddIntegers [
-
-	^ #( 0 -1 1073741824 576460752303423488 1152921504606846975 -1152921504606846976 4294967295 1152921504606846976 -18446744073709551616 )
-]
-
-{ #category : 'running' }
-GeneratedProgram class >> oddNumbers [
-
-	^ { 2. -0.0. 1152921504606846975. 2.5. 1.0e300. -9007199254740993. Float nan. 18446744073709551616. Float infinity }
-]
-
-{ #category : 'digest' }
-GeneratedProgram class >> mix: anInteger [
-
-	Digest := Digest * 31 + anInteger \\ 1000000007
-]
 
 { #category : 'rare events' }
 GeneratedProgram class >> useLeaf: selector [
@@ -151,34 +82,32 @@ GeneratedProgram >> otherLeaf [
 	^ count bitAnd: 15
 ]
 
-{ #category : 'digest' }
-GeneratedProgram >> note: number [
+{ #category : 'noting' }
+GeneratedProgram >> note: anObject [
 
-	number isInteger ifTrue: [ ^ GeneratedProgram mix: (number class == SmallInteger ifTrue: [ number \\ 1000003 ] ifFalse: [ number \\ 999983 ]) ].
-	number isFloat ifFalse: [ ^ GeneratedProgram mix: 11 ].
-	"The bits of a NaN depend on the order of operands."
-	number isNaN ifTrue: [ ^ GeneratedProgram mix: 13 ].
-	GeneratedProgram mix: (number basicAt: 1); mix: (number basicAt: 2) + number class name size
+	Log at: (Logged := Logged \\ 1000 + 1) put: anObject
 ]
 
-{ #category : 'digest' }
-GeneratedProgram >> noteState [
+{ #category : 'noting' }
+GeneratedProgram >> noteHashOf: first and: second [
+	"Hashes differ from run to run, and two objects may share one."
 
-	self note: count; note: amount; note: link count; note: link amount.
-	table ifNotNil: [ table do: [ :each | self note: each ] ]
+	self note: (first identityHash = second identityHash or: [ first ~~ second ])
 ]
 
-{ #category : 'digest' }
+{ #category : 'noting' }
 GeneratedProgram >> noteKept [
 
-	| kept |
-	kept := Kept.
-	Kept := nil.
-	kept ifNil: [ ^ self ].
-	kept isArray ifTrue: [ ^ kept do: [ :each | self note: each ] ].
-	(kept isKindOf: GeneratedProgram) ifTrue: [ ^ kept noteState ].
-	self note: (kept value: 1).
-	Kept := nil
+	self note: Kept.
+	Kept class == FullBlockClosure ifTrue: [ self note: (Kept value: 1) ]
+]
+
+{ #category : 'noting' }
+GeneratedProgram >> from: start sent: answer at: middle performed: other at: end unless: isExempt [
+	"Answers what the send did. Like every Pharo VM, this one never sends arithmetic to two SmallIntegers."
+
+	(isExempt or: [ middle - start = (end - middle) ]) ifFalse: [ Contradictions := Contradictions + 1 ].
+	^ answer
 ]
 
 { #category : 'helpers' }
@@ -237,9 +166,9 @@ GeneratedProgram >> noteStackIf: condition [
 	| context |
 	condition ifFalse: [ ^ self ].
 	context := thisContext sender.
-	[ context isNil or: [ context method selector == #runOn:and: ] ] whileFalse: [
+	[ context isNil or: [ context method selector == #run:on:and: ] ] whileFalse: [
 		self note: context pc - context method initialPC; note: context size.
-		(context receiver isKindOf: GeneratedProgram) ifTrue: [ 1 to: context size do: [ :index | self note: (context at: index) ] ].
+		(Classes identityIncludes: context method methodClass) ifTrue: [ 1 to: context size do: [ :index | self note: (context at: index) ] ].
 		context := context sender ]
 ]
 
@@ -256,16 +185,8 @@ GeneratedProgram >> disturb: aProgram by: choice if: condition [
 	condition ifFalse: [ ^ self ].
 	choice \\ 4 = 0 ifTrue: [ ^ aProgram become: (aProgram class new count: 9 amount: 0.25) ].
 	choice \\ 4 = 1 ifTrue: [ ^ aProgram becomeForward: link shallowCopy ].
-	choice \\ 4 = 2 ifTrue: [ ^ (aProgram siblingClass) adoptInstance: aProgram ].
+	choice \\ 4 = 2 ifTrue: [ ^ (Classes at: (aProgram class == Classes first ifTrue: [ 2 ] ifFalse: [ 1 ])) adoptInstance: aProgram ].
 	aProgram beReadOnlyObject
-]
-
-{ #category : 'rare events' }
-GeneratedProgram >> siblingClass [
-
-	| name |
-	name := self class name.
-	^ Smalltalk at: ((name copyFrom: 1 to: name size - 1) asString , (name last = $B ifTrue: [ 'C' ] ifFalse: [ 'B' ])) asSymbol
 ]
 
 { #category : 'rare events' }
@@ -281,5 +202,135 @@ GeneratedProgram >> disturbWorldBy: choice if: condition [
 GeneratedProgram >> inAnotherProcess: aBlock if: condition [
 
 	(condition and: [ Processor activePriority < 45 ]) ifTrue: [
-		[ GeneratedProgram guard: aBlock ] forkAt: Processor activePriority + 1 ]
+		[ ProgramRunner guard: aBlock ] forkAt: Processor activePriority + 1 ]
+]
+
+{ #category : 'identity' }
+GeneratedProgram >> changeInPlace: aNumber [
+
+	aNumber isReadOnlyObject ifTrue: [ ^ self ].
+	aNumber basicAt: 1 put: ((aNumber basicAt: 1) bitXor: (aNumber isFloat ifTrue: [ 16r80000000 ] ifFalse: [ 1 ]))
+]
+
+{ #category : 'identity' }
+GeneratedProgram >> changeWordsOf: aFloat [
+
+	(aFloat class == BoxedFloat64 and: [ aFloat isReadOnlyObject not and: [ aFloat isFinite ] ]) ifTrue: [ aFloat at: 1 put: 77 ]
+]
+
+{ #category : 'identity' }
+GeneratedProgram >> replace: aFloat by: another [
+
+	(aFloat class == BoxedFloat64 and: [ aFloat isReadOnlyObject not ]) ifTrue: [ aFloat becomeForward: 1.0e150 + another ]
+]
+
+{ #category : 'identity' }
+GeneratedProgram >> lock: anObject if: condition [
+
+	(condition and: [ anObject isReadOnlyObject not and: [ anObject class ~~ True and: [ anObject class ~~ False and: [ anObject notNil ] ] ] ])
+		ifTrue: [ anObject beReadOnlyObject ]
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> edit: aBlock receiver: aProgram [
+
+	aBlock instVarAt: 4 put: aProgram.
+	^ aBlock
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> edit: aBlock copiedNumbers: anInteger [
+
+	1 to: aBlock basicSize do: [ :index | (aBlock at: index) isNumber ifTrue: [ aBlock at: index put: anInteger ] ].
+	^ aBlock
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> edit: aBlock sharedNumbers: anInteger [
+
+	self vectorsOf: aBlock do: [ :vector | (vector at: 1) isNumber ifTrue: [ vector at: 1 put: anInteger ] ].
+	^ aBlock
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> lockVectorsOf: aBlock if: condition [
+
+	condition ifTrue: [ self vectorsOf: aBlock do: [ :vector | vector beReadOnlyObject ] ].
+	^ aBlock
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> vectorsOf: aBlock do: anAction [
+
+	1 to: aBlock basicSize do: [ :index | (aBlock at: index) class == Array ifTrue: [ anAction value: (aBlock at: index) ] ]
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> disturbBlock: aBlock by: choice if: condition [
+	"Nothing here lets a block call itself."
+
+	| which |
+	condition ifFalse: [ ^ aBlock ].
+	which := choice \\ 8.
+	which = 0 ifTrue: [ aBlock instVarAt: 1 put: thisContext sender ].
+	which = 1 ifTrue: [ aBlock instVarAt: 2 put: [ :each | each + 1 ] compiledBlock ].
+	which = 2 ifTrue: [ aBlock instVarAt: 3 put: 2 ].
+	which = 3 ifTrue: [ aBlock becomeForward: [ :each | each + count ] ].
+	which = 4 ifTrue: [ aBlock beReadOnlyObject ].
+	which = 5 ifTrue: [ self vectorsOf: aBlock do: [ :vector | vector becomeForward: vector copy ] ].
+	which = 6 ifTrue: [ 1 to: aBlock basicSize do: [ :index | aBlock at: index put: (aBlock at: index) shallowCopy ] ].
+	which = 7 ifTrue: [ aBlock instVarAt: 4 put: { 1. 2. self. nil } ].
+	^ aBlock
+]
+
+{ #category : 'closures' }
+GeneratedProgram >> editRunningBlock: aProgram if: condition [
+
+	condition ifFalse: [ ^ self ].
+	thisContext sender closure ifNotNil: [ :block | block instVarAt: 4 put: aProgram ].
+	self note: thisContext sender receiver
+]
+
+{ #category : 'shapes' }
+GeneratedProgram >> estrange: anObject by: choice if: condition [
+	"Gives it the identity of an object of another shape."
+
+	| stranger |
+	condition ifFalse: [ ^ self ].
+	stranger := { ByteArray new: 32 withAll: 16. Object new. 3 @ 4. Array new: 7 withAll: 2. Classes last new. WordArray new: 2. 1.0e200 * 2 } at: choice \\ 7 + 1.
+	choice // 7 \\ 2 = 0 ifTrue: [ anObject become: stranger ] ifFalse: [ anObject becomeForward: stranger ]
+]
+
+{ #category : 'shapes' }
+GeneratedProgram >> reshape: aProgram by: choice if: condition [
+	"Changes one of the two subclasses under its instances. The other is a model of another size."
+
+	| class model which |
+	condition ifFalse: [ ^ aProgram ].
+	class := aProgram class == Classes last ifTrue: [ Classes last ] ifFalse: [ Classes second ].
+	model := class == Classes last ifTrue: [ Classes second ] ifFalse: [ Classes last ].
+	class == model ifTrue: [ ^ aProgram ].
+	which := choice \\ 6.
+	which = 0 ifTrue: [ (model inheritsFrom: class) ifFalse: [ class becomeForward: model ] ].
+	which = 1 ifTrue: [ class superclass == model superclass ifTrue: [ class become: model ] ].
+	which = 2 ifTrue: [ class superclass: class superclass methodDictionary: model methodDict format: model format ].
+	which = 3 ifTrue: [ (self may: class inheritFrom: model) ifTrue: [ class superclass: model methodDictionary: MethodDictionary new format: model format ] ].
+	which = 4 ifTrue: [ class instVarAt: 3 put: model format ].
+	which = 5 ifTrue: [ class instVarAt: 3 put: (#( 16r10002 16r30002 16r30005 16r100000 ) at: choice // 6 \\ 4 + 1) ].
+	^ aProgram
+]
+
+{ #category : 'shapes' }
+GeneratedProgram >> may: class inheritFrom: model [
+	"A super send must never find the method that makes it."
+
+	(model inheritsFrom: class) ifTrue: [ ^ false ].
+	model methodDict keysAndValuesDo: [ :selector :method | method methodClass == class ifTrue: [ ^ false ] ].
+	^ true
+]
+
+{ #category : 'kernel' }
+GeneratedProgram >> redefineKernelBy: choice if: condition [
+
+	condition ifTrue: [ KernelDetours install: choice ]
 ]
