@@ -134,6 +134,7 @@ TEST(an_instance_keeps_its_class_and_the_index_is_reused_after) {
   world.roots[0] = world_new(&world, index, 0);
   heap_scavenge(heap);
   heap_collect_full(heap);
+  assert_int_equal(object_class_index(heap_class_of(heap, world.roots[0])), WORLD_METACLASS);
   assert_int_equal(class_fixed_slot_count(heap_class_of(heap, world.roots[0])), 2);
   world.roots[0] = heap->nil_object;
   heap_collect_full(heap);
