@@ -8,6 +8,7 @@ system_tests(
         "interleaving_test.sh",
         "many_methods_test.sh",
         "settling_test.sh",
+        "tiers_test.sh",
     ],
 )
 
@@ -41,5 +42,11 @@ system_test(
 system_test(
     name = "settling_test",
     data = ["unsettled.st"],
+    tags = ["jit"],
+)
+
+system_test(
+    name = "tiers_test",
+    data = ["//image:kernel"],
     tags = ["jit"],
 )

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "fresnel_library", "unit_tests")
+load("//tools:rules.bzl", "fresnel_library", "unit_test", "unit_tests")
 
 fresnel_library(
     name = "machine",
@@ -13,7 +13,20 @@ fresnel_library(
     ],
 )
 
+unit_test(
+    name = "table_test",
+    deps = [
+        ":machine",
+        "//backends:selected",
+        "//vm/cogit/install",
+        "//vm/cogit/optimizer/build/forms",
+        "//vm/cogit/stubs",
+        "//vm/plugins/ffi",
+    ],
+)
+
 unit_tests(
+    exclude = ["table_test.c"],
     deps = [
         ":machine",
         "@system//:gmp",

@@ -1,0 +1,47 @@
+#!/bin/bash
+# The sizes that docs/limits.md and docs/architecture.md state, tried at their limits.
+source tests/system/lib.sh
+
+under='none := MethodDictionary new.
+  under := [ :parent | Behavior basicNew superclass: parent methodDictionary: none format: Object format; yourself ].'
+
+# A lookup passes 65,536 classes: here as many as lie below Object, and Object.
+expect_output '#(1 #unknown)' fresnel eval "$under
+  Object compile: 'far ^ 1'.
+  deepest := Object.
+  65535 timesRepeat: [ deepest := under value: deepest ].
+  tooDeep := under value: deepest.
+  tooDeep methodDict: MethodDictionary new.
+  tooDeep methodDict at: #doesNotUnderstand: put: Object >> (Object compile: 'unknown: message ^ #unknown').
+  { deepest basicNew far. tooDeep basicNew far }"
+
+# The last literal of a full method is pushed: extend by 127, push literal 254, return.
+expect_output '#(32767 #last)' fresnel eval "
+  method := CompiledMethod basicNew: 10 header: SmallInteger minVal + 32767.
+  method literalAt: 32767 put: #last.
+  #( 224 127 228 254 92 ) withIndexDo: [ :byte :index | method at: method initialPC + index - 1 put: byte ].
+  { method numLiterals. nil withArgs: #( ) executeMethod: method }"
+
+# flushes PROCESSES: that many take 20 turns each.
+flushes() {
+  expect_output $(($1 * 20)) fresnel --stats eval "
+    turns := 0. done := Semaphore new.
+    $1 timesRepeat: [ [ 20 timesRepeat: [ turns := turns + 1. Processor yield ]. done signal ] fork ].
+    $1 timesRepeat: [ done wait ].
+    turns"
+  sed -n 's/.*stack flushes: \([0-9]*\).*/\1/p' <<<"$stderr"
+}
+expect_equal 0 "$(flushes 120)"
+[ "$(flushes 1000)" -ge 1000 ] || fail "1,000 processes all kept their frames"
+
+# The sanitisers and qemu need the address space, and the time, for themselves.
+[ -z "$RUN${ASAN_OPTIONS:-}" ] || exit 0
+
+limit='(Smalltalk vm parameterAt: 67)'
+expect_output true fresnel --maxOldSpaceSize=8192G eval "$limit <= (1 << 42)"
+
+# Classes are made until no index is left; each has an instance.
+expect_output true fresnel eval "$under
+  instances := OrderedCollection new.
+  [ [ instances add: (under value: Object) basicNew ] repeat ] on: Error do: [ :error | ].
+  instances size between: 4190000 and: 1 << 22"
