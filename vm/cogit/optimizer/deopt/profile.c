@@ -18,8 +18,8 @@ enum {
   SLIGHT_RECEIVER = 10,
   // Evaluating a block so often from elsewhere pays for compiling the routine that makes it.
   OUTSIDE_CALLS = 50000,
-  STRESS_INTERVAL = 2,
-  STRESS_PATIENCE = 2,
+  STRESS_INTERVAL = 8,
+  STRESS_PATIENCE = 12,
 };
 
 static const float general_share = 0.01F;

@@ -14,7 +14,7 @@ OPTIMIZER_PASSES(X)
 
 typedef struct PassOptions {
   uint32_t skipped;  // Bit (1 << Pass)
-  bool verifies;     // After each, and aborts with the fault.
+  bool verifies;     // At the end, and aborts with the fault. A debug build does after each.
   FILE *trace;       // Gets the graph after each, unless it is NULL.
 } PassOptions;
 
