@@ -50,3 +50,13 @@ for pass in $passes; do
   expect_output 21891 fresnel --trace=passes --stress=optimize --skip-passes="$pass" eval '20 benchFib'
   [[ $stderr != *"---- after $pass"* ]] || fail "$pass ran"
 done
+
+# A loop that would divide by a constant zero, but never turns. Once its checks have failed before
+# it, they stay inside, and the division must stay with them.
+expect_output 0 fresnel --trace=deoptimization eval "
+  Object compile: 'divide: x by: d times: n | last | last := 0. 1 to: n do: [ :i | last := x // d ]. ^ last'.
+  Object compile: 'never: x times: n ^ self divide: x + 1 by: 0 times: n'.
+  20 timesRepeat: [ nil divide: 12 by: 4 times: 3 ].
+  #( #never:times: ) inject: 0 into: [ :sum :selector |
+    1 to: 100000 do: [ :i | nil perform: selector with: i with: 0 ]. sum ]"
+expect_contains "Object>>never:times:: a check moved out of a loop" "$stderr"

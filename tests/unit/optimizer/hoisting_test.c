@@ -117,6 +117,20 @@ TEST(nothing_leaves_a_branch_or_passes_a_test_of_its_operand) {
                     "  goto -> b1\n");
 }
 
+TEST(nothing_passes_a_check_of_constants) {
+  assert_pass_keeps(pass_hoisting,
+                    "b0:\n"
+                    "  v0:t = parameter(-1)\n"
+                    "  v1:r = binary(sar) v0 #3\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1:\n"
+                    "  v2:t = phi 1 v9\n"
+                    "  check(gt) 0 0 [v2]\n"
+                    "  v3:r = binary(div) v1 #0\n"
+                    "  v9:t = send(0x10) v2 [v2]\n"
+                    "  goto -> b1\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(checks_and_what_follows_from_them_leave_the_loop),
@@ -125,6 +139,7 @@ int main(void) {
       cmocka_unit_test(a_check_against_what_changes_pins_what_is_derived_from_its_operand),
       cmocka_unit_test(a_check_of_a_class_index_pins_the_object),
       cmocka_unit_test(nothing_leaves_a_branch_or_passes_a_test_of_its_operand),
+      cmocka_unit_test(nothing_passes_a_check_of_constants),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

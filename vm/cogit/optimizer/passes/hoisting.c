@@ -12,6 +12,8 @@
 //
 // A node may rely on any check or branch before it. So one that stays in the loop *pins* the values
 // that it proves something of, and whatever takes such a value, however indirectly, stays too.
+// A check of constants alone pins no value, but all that follows it may be meaningless, such as a
+// division by a constant zero. So where one stays, the rest of the loop does.
 #include "vm/cogit/optimizer/passes/passes.h"
 
 // How far a proof reaches back through DERIVED nodes, and how far a pin is looked for.
@@ -44,6 +46,14 @@ static bool may_take_pinned(const Hoister *h, const Node *node, int depth) {
   return false;
 }
 
+static bool checks_only_constants(const Node *node) {
+  if (!node_has(node, MAY_FAIL) || node_info(node)->reads != 0) return false;
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    if (node_is_variable(node->inputs[i])) return false;
+  }
+  return true;
+}
+
 static bool may_move(const Hoister *h, const Node *node) {
   if (!node_has(node, REPEATABLE) || node_has(node, HAS_IDENTITY) || node_info(node)->reads != 0 ||
       (node_has(node, MAY_FAIL) && h->loop->header->entry_snapshot == NULL))
@@ -68,7 +78,8 @@ static void move_out(Hoister *h, Node *node) {
   h->end = &node->next;
 }
 
-static void hoist_from(Hoister *h, Block *block) {
+// Answers false if nothing later in the loop may move.
+static bool hoist_from(Hoister *h, Block *block) {
   const bool is_in_every_turn = block_dominates(block, h->loop->header->predecessors[1]);
   for (Node **link = &block->first; *link != NULL;) {
     Node *node = *link;
@@ -76,10 +87,12 @@ static void hoist_from(Hoister *h, Block *block) {
       *link = node->next;
       move_out(h, node);
     } else {
+      if (is_in_every_turn && checks_only_constants(node)) return false;
       if (node_has(node, PROVES)) pin_operands(h, node, PROOF_DEPTH);
       link = &node->next;
     }
   }
+  return true;
 }
 
 // Inner loops come first, so that what leaves one may leave the next.
@@ -96,8 +109,8 @@ void pass_hoisting(Graph *graph) {
     h.before = header->predecessors[0];
     for (h.end = &h.before->first; *h.end != h.before->last;) h.end = &(*h.end)->next;
     for (uint32_t next = id; next <= header->predecessors[1]->id; next++) {
-      if (block_is_in_loop(graph->blocks.items[next], h.loop))
-        hoist_from(&h, graph->blocks.items[next]);
+      Block *block = graph->blocks.items[next];
+      if (block_is_in_loop(block, h.loop) && !hoist_from(&h, block)) break;
     }
   }
 }
