@@ -6,6 +6,7 @@ system_tests(
         "eviction_test.sh",
         "feedback_test.sh",
         "interleaving_test.sh",
+        "leaves_test.sh",
         "many_methods_test.sh",
         "settling_test.sh",
         "tiers_test.sh",
@@ -29,6 +30,14 @@ system_test(
 system_test(
     name = "feedback_test",
     tags = ["jit"],
+)
+
+system_test(
+    name = "leaves_test",
+    tags = [
+        "jit",
+        "native",
+    ],
 )
 
 system_test(

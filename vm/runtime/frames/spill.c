@@ -3,13 +3,15 @@
 #include "vm/runtime/frames/context.h"
 #include "vm/runtime/frames/stack.h"
 
-void spill_stack(Vm *vm) {
+bool spill_stack_if_full(Vm *vm) {
+  if ((uintptr_t)vm->frame < vm->stacks->limit) return false;
   vm->statistics.stack_overflows++;
   frames_deoptimize_in(vm, vm->stacks->current, NULL, NULL);
   for (Frame *frame = vm->frame; !frame_is_sentinel(frame); frame = frame->caller) {
     if (frame->context == 0) frame_marry_short_context(vm, frame);
   }
   stack_flush(vm, vm->stacks->current);
+  return true;
 }
 
 // The stack slots that a short context would usually have; 0 for any other.

@@ -7,8 +7,8 @@
 
 #include "vm/runtime/state/state.h"
 
-// Flushes the current segment, which is full.
-void spill_stack(Vm *vm);
+// Flushes the current segment if vm->frame is past its limit, and answers whether it did.
+bool spill_stack_if_full(Vm *vm);
 
 // Replaces a short context by one of the size that its method asks for, as a become would, and
 // answers that. It answers 0, changing nothing, if the context is not short, if that size would not

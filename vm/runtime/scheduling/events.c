@@ -284,8 +284,7 @@ Oop events_check(Vm *vm) {
   if ((events & EVENT_OBSERVE) != 0) vm->observer->serve(vm);
   if ((events & EVENT_TERMINATE) != 0) vm_exit(vm, EXIT_TERMINATED);
   if ((events & EVENT_OPTIMIZER) != 0) vm->optimizer->serve(vm);
-  if ((uintptr_t)vm->frame >= vm->stacks->limit) {
-    spill_stack(vm);
+  if (spill_stack_if_full(vm)) {
     // A recursion through nothing but ensure: and its blocks has no other place to be stopped.
     can_switch |= (atomic_load(&vm->pending_events) & EVENT_LOW_SPACE) != 0;
   }

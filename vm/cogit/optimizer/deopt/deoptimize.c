@@ -1,5 +1,7 @@
 #include "vm/cogit/optimizer/deopt/deoptimize.h"
 
+#include "vm/runtime/frames/spill.h"
+
 enum { MAX_STRESS_INTERVAL = 400 };
 
 static const Safepoint *safepoint_of(const Frame *frame) {
@@ -281,6 +283,8 @@ static Oop leave_after_failure(Vm *vm, uint64_t first, uint64_t second) {
       notes_record_failure(routine, culprit, reason);
     code_invalidate(vm, code, reason_text(reason));
   }
+  // Code that calls nothing has not checked the stack, and the interpreter may now make calls.
+  spill_stack_if_full(vm);
   return vm_nil(vm);
 }
 

@@ -1,6 +1,7 @@
 // A routine checks for events as it starts so that recursion can be interrupted, and cannot run off
 // the stack. One that calls nothing needs no such check: its loops have their own, and its caller's
 // check left room for its frame. Only the finished graph tells, since inlining removes calls.
+// Should it be deoptimised, the stack is checked then.
 //
 //   b0: check_stack -> b1 b2              b0: goto -> b1
 //   b1: goto -> b3                        b1: goto -> b2
