@@ -17,3 +17,13 @@ expect_equal "$first" "$(turns 2)"
 
 # The same changes, whenever the two threads really meet them.
 expect_output 0 fresnel st "$script"
+
+# A constant that is exchanged more often than a compilation takes is not compiled for ever.
+run fresnel --stress=interleave:1 --stats eval "
+  | class holder |
+  class := Object subclass: #Fickle instanceVariableNames: '' classVariableNames: 'Global' package: 'Test'.
+  class compile: 'global ^ Global'; compile: 'global: x Global := x'.
+  holder := class new global: (Array with: 0); yourself.
+  1 to: 100000 do: [ :i | holder global become: (Array with: i) ]"
+abandoned=$(sed -n 's/^abandoned compilations: //p' <<<"$stderr")
+[[ $abandoned -gt 0 && $abandoned -lt 100 ]] || fail "$abandoned compilations were abandoned"

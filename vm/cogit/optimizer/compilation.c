@@ -127,7 +127,7 @@ Code *compilation_install(Compilation *c) {
                                           : NULL;
   if (change != NULL) {
     // As if the code had been dropped, so that what keeps changing stops being assumed.
-    notes->invalidations += notes->invalidations < UINT8_MAX;
+    notes_record_invalidation(notes);
     compilation_abandon(c, change);
     return NULL;
   }

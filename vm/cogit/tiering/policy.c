@@ -161,6 +161,17 @@ static void cancel(Vm *vm, const char *cause) {
   events_request(vm, EVENT_OPTIMIZER);
 }
 
+// The change may come again and again, so the routine waits as if its code had been dropped.
+static void cancel_for_change(Vm *vm, const char *cause) {
+  Routine *routine = tiering_of(vm)->compilation.routine;
+  if (routine == NULL) return;
+  cancel(vm, cause);
+  queue_remove(&tiering_of(vm)->queue, routine);
+  notes_record_invalidation(routine->optimizer);
+  retire_outdated(vm, routine);
+  notes_renew_budget(vm, routine);
+}
+
 // ---- Asking for code
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
@@ -231,19 +242,19 @@ static Capture *capture_in_use(const Vm *vm) {
 
 static void object_replaced(Vm *vm, Oop object) {
   if (capture_in_use(vm) != NULL && capture_has_object(capture_in_use(vm), object))
-    cancel(vm, "a constant changed its identity or class");
+    cancel_for_change(vm, "a constant changed its identity or class");
   code_object_replaced(vm, object);
 }
 
 static void release(Vm *vm, Routine *routine) {
   if (capture_in_use(vm) != NULL && capture_has_routine(capture_in_use(vm), routine))
-    cancel(vm, "a method was rewritten");
+    cancel_for_change(vm, "a method was rewritten");
   queue_remove(&tiering_of(vm)->queue, routine);
   code_release_routine(vm, routine);
 }
 
 static void release_all(Vm *vm) {
-  cancel(vm, "all code was dropped");
+  cancel_for_change(vm, "all code was dropped");
   code_release_all(vm);
 }
 

@@ -158,7 +158,7 @@ void code_retire(Vm *vm, Code *code, const char *cause) {
   *link = code->next_of_routine;
   if (routine->body_entry == code->start) cogit_use_unoptimized_body(vm->cogit, routine);
   if (cause != NULL) {
-    notes->invalidations += notes->invalidations < UINT8_MAX;
+    notes_record_invalidation(notes);
     optimizer_of(vm)->statistics.invalidations++;
     trace_drop(vm, code, cause);
   }

@@ -85,6 +85,10 @@ void notes_record_failure(Routine *routine, const Instruction *instruction, Reas
   if (reason == REASON_HOISTED && failure->hoisted < DISTRUST) failure->hoisted++;
 }
 
+void notes_record_invalidation(OptimizerNotes *notes) {
+  notes->invalidations += notes->invalidations < UINT8_MAX;
+}
+
 // The wait doubles with every second setback, so whatever goes wrong, compiling stays a vanishing
 // share of the time.
 void notes_renew_budget(Vm *vm, Routine *routine) {

@@ -47,6 +47,8 @@ Failure notes_failure_at(const OptimizerNotes *notes, const Instruction *instruc
 void notes_record_failure(Routine *routine, const Instruction *instruction, Reason reason);
 // Counts a demand at `send`, or for the routine itself if that is NULL; answers how many there are.
 uint32_t notes_record_demand(Routine *routine, const Instruction *send);
+// Code of the routine was dropped, or abandoned, because something that it assumed had changed.
+void notes_record_invalidation(OptimizerNotes *notes);
 // Sets how long the routine runs unoptimised before the next attempt.
 void notes_renew_budget(Vm *vm, Routine *routine);
 const char *reason_text(Reason reason);
