@@ -7,7 +7,9 @@ changes := {
 	[ :class :holder | holder global becomeForward: (Array with: 30). 131 ].
 	[ :class :holder | Smalltalk garbageCollectMost. holder global at: 1 put: 40. 141 ].
 	[ :class :holder | Smalltalk garbageCollect. holder global at: 1 put: 50. 151 ].
-	[ :class :holder | (class >> #term) at: (class >> #term) size put: ((class >> #term) at: (class >> #term) size). 111 ] }.
+	[ :class :holder | (class >> #term) at: (class >> #term) size put: ((class >> #term) at: (class >> #term) size). 111 ].
+	[ :class :holder | holder profile: Semaphore new. 111 ] }.
+Object compile: 'profile: semaphore <primitive: ''primitiveProfileSemaphore''> self primitiveFailed'.
 wrong := 0.
 changes doWithIndex: [ :change :kind |
 	1650 to: 1690 do: [ :calls | | class holder expected |
@@ -18,5 +20,6 @@ changes doWithIndex: [ :change :kind |
 		holder := class new global: (Array with: 10); yourself.
 		calls timesRepeat: [ holder perform: #sum ].
 		expected := change value: class value: holder.
-		2000 timesRepeat: [ (holder perform: #sum) = expected ifFalse: [ wrong := wrong + 1 ] ] ] ].
+		2000 timesRepeat: [ (holder perform: #sum) = expected ifFalse: [ wrong := wrong + 1 ] ].
+		holder profile: nil ] ].
 Transcript show: wrong printString; cr

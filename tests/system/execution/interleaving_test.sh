@@ -5,7 +5,7 @@ source tests/system/lib.sh
 script=$ROOT/tests/system/execution/interleaving.st
 expect_output 0 fresnel --stress=interleave:1,verify --trace=optimizer st "$script"
 for cause in "a method changed" "a global or a class changed" "a constant changed its identity" \
-  "a full collection" "a method was rewritten"; do
+  "a full collection" "a method was rewritten" "the image's profiler has started"; do
   grep -q "^  abandoned: $cause" <<<"$stderr" || fail "no compilation met this: $cause"
 done
 

@@ -38,6 +38,9 @@ typedef struct Tiering {
 
 static Tiering *tiering_of(const Vm *vm) { return optimizer_of(vm)->tiering; }
 
+// The image's own profiler samples at event checks, and an inlined method has none.
+static bool image_is_profiling(const Vm *vm) { return vm->sample_semaphore != 0; }
+
 // If not, it is left alone for as long as a budget can say. A marker that was not inlined is one
 // that exceptions look into.
 static bool is_candidate(Routine *routine) {
@@ -76,6 +79,10 @@ static void retire_outdated(Vm *vm, const Routine *routine) {
 }
 
 static void finish(Vm *vm) {
+  if (image_is_profiling(vm)) {
+    compilation_abandon(&tiering_of(vm)->compilation, "the image's profiler has started");
+    return;
+  }
   Routine *routine = tiering_of(vm)->compilation.routine;
   const Code *code = compilation_install(&tiering_of(vm)->compilation);
   const bool is_for_loop = code != NULL && code->loop_entry != NULL;
@@ -180,11 +187,10 @@ static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   serve(vm);
 }
 
-// The image's own profiler samples at event checks, and an inlined method has none.
 static bool may_ask(Vm *vm, Routine *routine) {
   if (!is_candidate(routine)) return false;
   notes_renew_budget(vm, routine);
-  return vm->sample_semaphore == 0;
+  return !image_is_profiling(vm);
 }
 
 static void hot_entry(Vm *vm, Routine *routine) {
