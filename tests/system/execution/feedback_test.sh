@@ -60,3 +60,15 @@ expect_output 0 fresnel --trace=deoptimization eval "
   #( #never:times: ) inject: 0 into: [ :sum :selector |
     1 to: 100000 do: [ :i | nil perform: selector with: i with: 0 ]. sum ]"
 expect_contains "Object>>never:times:: a check moved out of a loop" "$stderr"
+
+# A block that the compiler gives up on must not cost the routine that evaluates it its code.
+trace_of 0 "
+  | blocks |
+  Object compile: 'wordAt: index put: word <primitive: 61> self primitiveFailed'.
+  Object compile: 'scribble | float | float := 1.0e300 * 2. ^ [ float wordAt: 1 put: 0 ]'.
+  Object compile: 'evaluate: block ^ block value'.
+  blocks := { nil scribble }.
+  #( #evaluate: ) inject: 0 into: [ :sum :selector |
+    200000 timesRepeat: [ nil perform: selector with: blocks first ]. sum ]"
+[[ $stderr == *$'optimizing Object>>evaluate:\n  gave up'* ]] || fail "it was not refused: $stderr"
+[[ $stderr == *$'optimizing Object>>evaluate:\n  '[0-9]* ]] || fail "it has no code: $stderr"

@@ -133,6 +133,7 @@ Code *compilation_install(Compilation *c) {
   }
   if (c->refusal != NULL || !place_in_zone(c)) {
     notes->refusals += c->refusal != NULL;
+    if (c->refusal != NULL) profile_note_refusal(notes);
     optimizer_of(c->vm)->statistics.refusals++;
     end_without_code(c, "gave up", c->refusal != NULL ? c->refusal : "the code zone is full");
     return NULL;

@@ -70,6 +70,12 @@ bool profile_allows_reoptimization(const OptimizerNotes *notes) {
   return notes->reoptimizations < MAX_REOPTIMIZATIONS;
 }
 
+void profile_note_refusal(OptimizerNotes *notes) {
+  if (notes->reoptimizations == 0) return;
+  notes->profile_count = 0;
+  notes->reoptimizations = MAX_REOPTIMIZATIONS;
+}
+
 // ---- Judging
 
 static bool are_same(Receiver a, Receiver b) {

@@ -45,6 +45,8 @@ typedef struct SendProfile {
 // NULL unless it names a block that can be checked for in line.
 Routine *profile_block(const Vm *vm, Receiver receiver);
 bool profile_allows_reoptimization(const OptimizerNotes *notes);
+// The compiler gave up, perhaps over what probes chose. It does without them from now on.
+void profile_note_refusal(OptimizerNotes *notes);
 
 // Sets the probes of new code going. `nodes` measures what it cost to compile.
 void profile_start(Vm *vm, Code *code, uint32_t nodes);
