@@ -1,5 +1,5 @@
 #!/bin/bash
-# A compilation is abandoned when what it assumed changes, and survives scavenges and forks.
+# A compilation is abandoned when what it assumed changes, and survives scavenges.
 source tests/system/lib.sh
 
 script=$ROOT/tests/system/execution/interleaving.st

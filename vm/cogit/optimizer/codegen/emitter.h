@@ -42,7 +42,7 @@ typedef struct Emitter {
   VECTOR(Stretch) stretches;  // Until assembly, offset is a label.
   const Scope *stretch_scope;
   const Snapshot *last_snapshot;
-  uint32_t last_location, last_location_count;
+  uint32_t last_location;
 } Emitter;
 
 static inline uint64_t register_bit(LirReg reg) { return UINT64_C(1) << reg; }
