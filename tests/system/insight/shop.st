@@ -1,11 +1,13 @@
 "Programs whose split of time is known. Each step waits for the one before it, so all take as long."
-Object subclass: #Shop instanceVariableNames: 'modulus items' classVariableNames: '' package: 'Shop'!
+Object subclass: #Shop instanceVariableNames: 'modulus items' classVariableNames: 'Door' package: 'Shop'!
 Object subclass: #Receipt instanceVariableNames: 'a b c' classVariableNames: '' package: 'Shop'!
 
 !Shop methodsFor: 'running'!
 initialize
 	modulus := 1000003.
 	items := #( 1 2 3 4 )!
+queue
+	(Door := Semaphore new) wait!
 run: selector for: milliseconds
 	| end |
 	end := Time millisecondClockValue + milliseconds.

@@ -9,10 +9,11 @@ start "([ :lock |
   Smalltalk at: #Kept put: {
     [ Processor activeProcess suspend ] forkAt: 54 named: 'paused'.
     [ 3 ] forkAt: 55 named: 'ended' }.
+  [ Shop new queue ] forkAt: 56 named: 'customer'.
   [ ] forkAt: 11 ] value: Mutex new).
   Processor activeProcess name: 'main'.
   Shop new run: #total for: 1000000"
-wait_until eval "fresnel inspect $vm stacks | has Shop"
+wait_until eval "fresnel inspect $vm stacks | has Shop..total"
 kill -USR1 "$vm"
 run fresnel inspect "$vm" stacks
 stop
@@ -22,6 +23,7 @@ for dump in "$stdout" "$(<err)"; do
   expect_contains "Waiting process 'holder' at priority 51, on a Semaphore"$'\n  ' "$dump"
   expect_contains "Waiting process 'contender\\x1b' at priority 52, on the semaphore of a Mutex, held by process 'holder'" "$dump"
   expect_contains "Waiting process 'listener' at priority 53, on the semaphore of a Socket" "$dump"
+  expect_contains "Waiting process 'customer' at priority 56, on the class variable Door of Shop" "$dump"
   expect_contains "Suspended process 'paused' at priority 54" "$dump"
   expect_contains "Ready process (unnamed) at priority 11" "$dump"
   expect_contains ", for the timer" "$dump"

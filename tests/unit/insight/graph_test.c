@@ -59,7 +59,8 @@ TEST(an_object_dominates_just_what_cannot_be_reached_without_it) {
     WordVector roots = {0};
     make_objects(&seed, &roots);
     Graph graph;
-    assert_null(graph_create(&graph, &world.heap, &roots));
+    assert_null(graph_create(&graph, &world.heap));
+    assert_true(graph_search(&graph, &roots));
     const uint64_t all = reached_without(&graph, &roots, 0);
     assert_int_equal(all, (UINT64_C(1) << graph.end) - 2);
     for (uint32_t number = 1; number < graph.end; number++) {

@@ -8,6 +8,12 @@
 
 // Below this depth, the classes of a chain become siblings.
 enum { DEEPEST_NODE = 16 };
+enum { MANY_OBJECTS = 8 };
+
+// Where the last instance of a class went. Most go where the one before did.
+typedef struct ClassMemo {
+  uint32_t name, parent, node;
+} ClassMemo;
 
 typedef struct Analysis {
   Census *census;
@@ -15,9 +21,9 @@ typedef struct Analysis {
   Holders holders;
   Graph graph;
   Paths paths;
-  uint32_t *nodes;        // By object.
-  uint32_t *class_names;  // By class index; 0 until it is needed.
-  uint32_t *examples;     // By node: one of its objects.
+  uint32_t *nodes;     // By object.
+  ClassMemo *memos;    // By class index.
+  uint32_t *examples;  // By node: one of its objects.
 } Analysis;
 
 static uint32_t holder_number(const Analysis *analysis, size_t index) {
@@ -45,16 +51,6 @@ static void assign_nearest_holders(Analysis *analysis) {
     analysis->nodes[paths->queue[i]] = analysis->nodes[paths->referrers[paths->queue[i]]];
 }
 
-static uint32_t class_name_of(Analysis *analysis, Oop object) {
-  uint32_t *name = &analysis->class_names[object_class_index(object)];
-  if (*name == 0) {
-    char text[NAME_SIZE];
-    names_of_class(analysis->vm, heap_class_of(&analysis->vm->heap, object), text, sizeof text);
-    *name = tree_name(&analysis->census->tree, text);
-  }
-  return *name;
-}
-
 // The links of a list would make a node each, so a class is not repeated twice.
 static uint32_t node_under(Tree *tree, uint32_t parent, uint32_t name) {
   const TreeNode *node = &tree->nodes[parent];
@@ -62,22 +58,40 @@ static uint32_t node_under(Tree *tree, uint32_t parent, uint32_t name) {
   return tree_child(tree, repeats || node->depth == DEEPEST_NODE ? node->parent : parent, name);
 }
 
-static void grow_tree(Analysis *analysis) {
-  Census *census = analysis->census;
-  Tree *tree = &census->tree;
-  const Graph *graph = &analysis->graph;
-  for (uint32_t number = 1; number < graph->end; number++) {
-    const Oop object = graph_object(graph, number);
-    const uint32_t dominator = graph->dominators[number];
-    uint32_t parent = analysis->nodes[dominator != GRAPH_TOP ? dominator : number];
-    if (dominator == GRAPH_TOP && analysis->paths.referrers[number] != number)
-      parent = tree_child(tree, parent, census->shared_name);
-    const uint32_t node = analysis->nodes[number] =
-        node_under(tree, parent, class_name_of(analysis, object));
-    tree->nodes[node].objects++;
-    tree->nodes[node].own[0] += object_bytes_for_slots(object_slot_count(object));
+static void place_instance(Analysis *analysis, uint32_t number, uint32_t parent, ClassMemo *memo) {
+  Tree *tree = &analysis->census->tree;
+  if (memo->name == 0) {
+    char text[NAME_SIZE];
+    names_of_class(analysis->vm,
+                   heap_class_of(&analysis->vm->heap, graph_object(&analysis->graph, number)), text,
+                   sizeof text);
+    memo->name = tree_name(tree, text);
   }
-  census->objects = graph->end - 1;
+  memo->parent = parent;
+  memo->node = node_under(tree, parent, memo->name);
+  if (analysis->examples[memo->node] == 0) analysis->examples[memo->node] = number;
+}
+
+static void grow_tree(Analysis *analysis) {
+  enum { LOOK_AHEAD = 24 };
+  Tree *tree = &analysis->census->tree;
+  const Graph graph = analysis->graph;
+  uint32_t *nodes = analysis->nodes;
+  for (uint32_t number = 1; number < graph.end; number++) {
+    if (number + LOOK_AHEAD < graph.end)
+      __builtin_prefetch(words_at(graph_object(&graph, number + LOOK_AHEAD)));
+    const Oop object = graph_object(&graph, number);
+    const uint32_t dominator = graph.dominators[number];
+    uint32_t parent = nodes[dominator != GRAPH_TOP ? dominator : number];
+    if (dominator == GRAPH_TOP && analysis->paths.referrers[number] != number)
+      parent = tree_child(tree, parent, analysis->census->shared_name);
+    ClassMemo *memo = &analysis->memos[object_class_index(object)];
+    if (memo->parent != parent) place_instance(analysis, number, parent, memo);
+    TreeNode *node = &tree->nodes[nodes[number] = memo->node];
+    node->objects++;
+    node->own[0] += object_bytes_for_slots(object_slot_count(object));
+  }
+  analysis->census->objects = graph.end - 1;
 }
 
 static void subtract_earlier(Census *census, const Census *earlier, uint32_t *counterparts) {
@@ -129,13 +143,14 @@ static void rank_holder(Census *census, uint32_t holder) {
   census->finding_count += census->finding_count < CENSUS_MOST_FINDINGS;
 }
 
-// Goes down through single objects, and through the associations of a dictionary.
+// Goes down through the few objects that make up a structure, and through the associations of a
+// dictionary.
 static uint32_t bulk_of(const Census *census, uint32_t holder) {
   uint32_t node = holder;
   for (uint32_t chief; (chief = census->nodes[node].chief) != TREE_ROOT; node = chief) {
     const uint32_t objects = census->tree.nodes[node].objects;
     const bool is_many =
-        objects > 1 && strstr(tree_name_at(&census->tree, node), "Association") == NULL;
+        objects >= MANY_OBJECTS && strstr(tree_name_at(&census->tree, node), "Association") == NULL;
     if (is_many || (objects != 0 && census->nodes[chief].growth < census->nodes[node].growth / 4))
       break;
   }
@@ -149,82 +164,89 @@ static uint32_t ancestor_at(const Tree *tree, uint32_t node, uint32_t depth) {
 
 static char *path_to(const Analysis *analysis, uint32_t number) {
   const Tree *tree = &analysis->census->tree;
-  if (analysis->paths.referrers[number] == 0) return NULL;
-  const uint32_t holder =
-      ancestor_at(tree, analysis->nodes[paths_root_of(&analysis->paths, number)], 1);
+  const uint32_t root = paths_root_of(&analysis->paths, number);
+  if (root == GRAPH_TOP) return NULL;
+  const uint32_t holder = ancestor_at(tree, analysis->nodes[root], 1);
   return paths_describe(&analysis->paths, analysis->vm, tree_name_at(tree, holder), number);
 }
 
 // A second path takes a search of its own, so in a large image only the first finding gets one.
 static void make_findings(Analysis *analysis) {
-  enum { MOST_EFFORT = 20 * 1000 * 1000 };
+  enum { MOST_EFFORT = 20 * 1000 * 1000, SLIGHT_FRACTION = 1000 };
   Census *census = analysis->census;
+  const uint32_t first = census->nodes[TREE_ROOT].chief;
+  const int64_t slight =
+      census->nodes[first].growth > 0 ? census->nodes[first].growth / SLIGHT_FRACTION : 0;
   const Tree *tree = &census->tree;
   for (uint32_t node = 1; node < tree->node_count; node++) {
-    if (tree->nodes[node].parent == TREE_ROOT && census->nodes[node].growth > 0)
+    if (tree->nodes[node].parent == TREE_ROOT && census->nodes[node].growth > slight)
       rank_holder(census, node);
   }
-  for (uint32_t number = analysis->graph.end; number-- > 1;)
-    analysis->examples[analysis->nodes[number]] = number;
   Finding *end = census->findings + census->finding_count;
   for (Finding *finding = census->findings; finding < end; finding++) {
     finding->bulk = bulk_of(census, finding->holder);
     finding->path = path_to(analysis, analysis->examples[finding->bulk]);
   }
+  const uint32_t tangled = analysis->paths.reached;
   uint64_t effort = 0;
   for (Finding *finding = census->findings; finding < end; finding++) {
     if (tree->nodes[ancestor_at(tree, finding->bulk, 2)].name != census->shared_name) continue;
-    effort += analysis->graph.end;
+    effort += tangled;
     if (effort > MOST_EFFORT && finding != census->findings) break;
     search_paths(analysis, finding->holder, analysis->examples[finding->bulk]);
     finding->other_path = path_to(analysis, analysis->examples[finding->bulk]);
   }
 }
 
-static const char *analyse(Analysis *analysis, const Census *earlier) {
-  static const char NO_MEMORY[] = "there is not enough memory to analyse it";
+// False if memory is short.
+static bool analyse(Analysis *analysis, const Census *earlier) {
   Census *census = analysis->census;
-  Heap *heap = &analysis->vm->heap;
-  analysis->class_names = calloc(heap_class_index_end(heap), sizeof(uint32_t));
-  if (analysis->class_names == NULL || !tree_create(&census->tree)) return NO_MEMORY;
+  analysis->memos = calloc(heap_class_index_end(&analysis->vm->heap), sizeof(ClassMemo));
+  analysis->examples = calloc(TREE_MOST_NODES, sizeof(uint32_t));
+  if (analysis->memos == NULL || analysis->examples == NULL || !tree_create(&census->tree))
+    return false;
   census->shared_name = tree_name(&census->tree, "[shared]");
   analysis->holders = holders_find(analysis->vm, &census->tree);
-  const char *problem = graph_create(&analysis->graph, heap, &analysis->holders.objects);
-  if (problem != NULL) return problem;
+  if (!graph_search(&analysis->graph, &analysis->holders.objects)) return false;
   uint32_t **spare = analysis->graph.spare;
   analysis->paths = (Paths){.graph = &analysis->graph, .queue = spare[0], .referrers = spare[1]};
   analysis->nodes = spare[2];
   assign_nearest_holders(analysis);
   grow_tree(analysis);
-  analysis->examples = calloc(census->tree.node_count, sizeof(uint32_t));
-  if (analysis->examples == NULL || !sum_up(census, earlier)) return NO_MEMORY;
+  if (!sum_up(census, earlier)) return false;
   make_findings(analysis);
-  return NULL;
+  return true;
 }
 
-static bool load(Vm *vm, const char *path, ChecksumUse checksum_use, SnapshotError *error) {
-  return snapshot_load_file(&vm->heap, &(HeapOptions){.eden_bytes = 1}, path, checksum_use,
-                            &vm->settings, error) &&
-         snapshot_verify(&vm->heap, error);
+static bool fail(SnapshotError *error, const char *problem) {
+  snprintf(error->message, sizeof error->message, "%s", problem);
+  return false;
+}
+
+static bool load_and_analyse(Analysis *analysis, const char *path, ChecksumUse checksum_use,
+                             const Census *earlier, SnapshotError *error) {
+  Vm *vm = analysis->vm;
+  if (!snapshot_load_file(&vm->heap, &(HeapOptions){.eden_bytes = 1}, path, checksum_use,
+                          &vm->settings, error))
+    return false;
+  const char *problem = graph_create(&analysis->graph, &vm->heap);
+  if (problem != NULL) return fail(error, problem);
+  return snapshot_verify(&vm->heap, error) &&
+         (analyse(analysis, earlier) || fail(error, GRAPH_NO_MEMORY));
 }
 
 bool census_take(Census *census, const char *path, ChecksumUse checksum_use, const Census *earlier,
                  SnapshotError *error) {
   *census = (Census){0};
   Analysis analysis = {.census = census, .vm = vm_create(&(VmOptions){0})};
-  if (analysis.vm == NULL) {
-    *error = (SnapshotError){"not enough memory or descriptors to start", 0};
-    return false;
-  }
-  const bool is_loaded = load(analysis.vm, path, checksum_use, error);
-  const char *problem = is_loaded ? analyse(&analysis, earlier) : NULL;
-  if (problem != NULL) snprintf(error->message, sizeof error->message, "%s", problem);
+  if (analysis.vm == NULL) return fail(error, "not enough memory or descriptors to start");
+  const bool is_taken = load_and_analyse(&analysis, path, checksum_use, earlier, error);
   free(analysis.examples);
-  free(analysis.class_names);
+  free(analysis.memos);
   graph_destroy(&analysis.graph);
   holders_destroy(&analysis.holders);
   vm_destroy(analysis.vm);
-  return is_loaded && problem == NULL;
+  return is_taken;
 }
 
 void census_destroy(Census *census) {

@@ -126,7 +126,28 @@ void census_print(const Census *census, const Census *earlier, FILE *out) {
 
 // ---- The page
 
-static cJSON *finding_value(const Census *census, const Census *earlier, uint32_t index) {
+// Pharo has 20,000 holders, most of them too narrow to draw. `places` gets the new number of each
+// node.
+static bool merge_small_holders(const Census *census, Tree *merged, uint32_t *places) {
+  enum { SMALL_FRACTION = 2000 };
+  if (!tree_create(merged)) return false;
+  for (uint32_t i = 0; i < census->finding_count; i++) places[census->findings[i].holder] = true;
+  for (uint32_t node = 1; node < census->tree.node_count; node++) {
+    const TreeNode *from = &census->tree.nodes[node];
+    const bool is_small =
+        from->parent == TREE_ROOT && !places[node] &&
+        census->nodes[node].bytes < census->nodes[TREE_ROOT].bytes / SMALL_FRACTION;
+    places[node] = tree_child(
+        merged, places[from->parent],
+        tree_name(merged, is_small ? "[smaller holders]" : tree_name_at(&census->tree, node)));
+    merged->nodes[places[node]].objects += from->objects;
+    merged->nodes[places[node]].own[0] += from->own[0];
+  }
+  return true;
+}
+
+static cJSON *finding_value(const Census *census, const Census *earlier, uint32_t index,
+                            const uint32_t *places) {
   char *text = NULL;
   size_t size = 0;
   FILE *stream = open_memstream(&text, &size);
@@ -134,15 +155,15 @@ static cJSON *finding_value(const Census *census, const Census *earlier, uint32_
   print_finding(census, &census->findings[index], stream);
   fclose(stream);
   cJSON *value = json.cJSON_CreateObject();
-  json.cJSON_AddNumberToObject(value, "node", census->findings[index].holder);
+  json.cJSON_AddNumberToObject(value, "node", places[census->findings[index].holder]);
   json.cJSON_AddStringToObject(value, "heading", heading_of(census, earlier, index).text);
   json.cJSON_AddStringToObject(value, "text", text);
   free(text);
   return value;
 }
 
-bool census_write_page(const Census *census, const Census *earlier, const char *image_path,
-                       FILE *out) {
+static cJSON *describe(const Census *census, const Census *earlier, const char *image_path,
+                       const uint32_t *places) {
   Text title;
   snprintf(title.text, sizeof title.text, "Heap of %s", image_path);
   cJSON *about = json.cJSON_CreateObject();
@@ -151,11 +172,22 @@ bool census_write_page(const Census *census, const Census *earlier, const char *
   json.cJSON_AddStringToObject(about, "subject", "heap");
   cJSON *findings = json.cJSON_AddArrayToObject(about, "findings");
   for (uint32_t i = 0; i < census->finding_count; i++)
-    json.cJSON_AddItemToArray(findings, finding_value(census, earlier, i));
+    json.cJSON_AddItemToArray(findings, finding_value(census, earlier, i, places));
   cJSON *growth = earlier != NULL ? json.cJSON_AddObjectToObject(about, "classGrowth") : NULL;
   for (uint32_t name = 0; growth != NULL && name < census->tree.name_count; name++) {
     const ClassRow row = class_row(census, earlier, name);
     if (row.more_bytes != 0) json.cJSON_AddNumberToObject(growth, row.name, (double)row.more_bytes);
   }
-  return page_write(&census->tree, about, out);
+  return about;
+}
+
+bool census_write_page(const Census *census, const Census *earlier, const char *image_path,
+                       FILE *out) {
+  Tree merged = {0};
+  uint32_t *places = calloc(census->tree.node_count, sizeof(uint32_t));
+  const bool has_memory = places != NULL && merge_small_holders(census, &merged, places) &&
+                          page_write(&merged, describe(census, earlier, image_path, places), out);
+  tree_destroy(&merged);
+  free(places);
+  return has_memory;
 }

@@ -6,22 +6,27 @@
 // so only the other references are stored, and only those that can matter.
 #include "vm/insight/heap/graph.h"
 
+#include "platform/signals.h"
+#include "platform/system.h"
 #include "platform/virtual_memory.h"
 
 // In an object's list: a referrer; or, with this bit, an object whose semidominator it is.
 #define CELL_IS_DEPENDENT (UINT32_C(1) << 31)
 
-enum { LARGE_TABLE_BYTES = 32 << 20 };
+// All into one function, so that no store seems able to change the Search.
+#define INLINE static inline __attribute__((always_inline))
+
+enum { LARGE_TABLE_BYTES = 32 << 20, LOOK_AHEAD = 8, NUMBERS_AHEAD = 128 };
 
 typedef struct Cell {
   uint32_t number, next;
 } Cell;
 
 typedef struct Search {
-  Graph *graph;
+  Graph graph;
   uint32_t *ancestors;  // At first, the parent in the search.
   uint32_t *semidominators;
-  uint32_t *labels;  // At first, the next slot to search.
+  uint32_t *labels;  // At first, the next slot to search, or 0 if there is none.
   uint32_t *lists;   // Each is used up before the object's dominator takes its place.
   Cell *cells;
   size_t cell_count;
@@ -44,23 +49,23 @@ static void free_table(void *table, size_t bytes) {
 }
 
 // There is room: each cell stands for a slot, or takes the place of one that did.
-static void add_cell(Search *search, uint32_t list, uint32_t cell, uint32_t number) {
+INLINE void add_cell(Search *search, uint32_t list, uint32_t cell, uint32_t number) {
   search->cells[cell] = (Cell){number, search->lists[list]};
   search->lists[list] = cell;
 }
 
-static uint32_t enter(Search *search, Oop object, uint32_t parent) {
-  Graph *graph = search->graph;
+INLINE uint32_t enter(Search *search, Oop object, uint32_t parent) {
+  Graph *graph = &search->graph;
   const uint32_t number = graph->end++;
   *graph_entry_of(graph, object) |= number;
-  graph->places[number] = (uint32_t)((object - graph->heap->nil_object) / OBJECT_SLOT_BYTES);
+  graph->places[number] = (uint32_t)((object - graph->nil) / OBJECT_SLOT_BYTES);
   search->ancestors[number] = search->semidominators[number] = parent;
-  search->labels[number] = 0;
   return number;
 }
 
-static void note_reference(Search *search, uint32_t root, uint32_t from, uint32_t to) {
+INLINE void note_reference(Search *search, uint32_t root, uint32_t from, uint32_t to) {
   uint32_t *semidominator = &search->semidominators[to];
+  search->graph.is_tangled[from] = search->graph.is_tangled[to] = true;
   if (to < root) {
     *semidominator = GRAPH_TOP;  // Two roots lead to it.
   } else if (from < to) {
@@ -70,39 +75,46 @@ static void note_reference(Search *search, uint32_t root, uint32_t from, uint32_
   }
 }
 
+INLINE void prefetch_referent(const Graph *graph, Oop object, size_t slot) {
+  const Oop value = object_slot(object, slot);
+  if (!graph_is_reference(graph, value)) return;
+  __builtin_prefetch(graph_entry_of(graph, value));
+  __builtin_prefetch(words_at(value));
+}
+
 // Depth first. A reference to a root changes no dominator, and is passed over.
-static void search_from(Search *search, Oop root_object) {
-  enum { LOOK_AHEAD = 8 };
-  Graph *graph = search->graph;
-  const uint32_t root = enter(search, root_object, GRAPH_TOP);
-  for (uint32_t number = root; number != GRAPH_TOP;) {
-    const Oop object = graph_object(graph, number);
-    const Slots slots = graph_strong_slots(graph, object);
-    size_t slot = search->labels[number] > slots.first ? search->labels[number] : slots.first;
-    for (; slot < slots.end; slot++) {
-      const Oop later = slot + LOOK_AHEAD < slots.end ? object_slot(object, slot + LOOK_AHEAD) : 0;
-      if (graph_is_reference(graph, later)) {
-        __builtin_prefetch(graph_entry_of(graph, later));
-        __builtin_prefetch(words_at(later));
-      }
-      const Oop value = object_slot(object, slot);
-      if (!graph_is_reference(graph, value)) continue;
-      const uint32_t entry = *graph_entry_of(graph, value);
-      if (entry == 0) break;
-      if ((entry & GRAPH_IS_ROOT) == 0) note_reference(search, root, number, entry);
-    }
-    if (slot < slots.end) {
-      search->labels[number] = (uint32_t)slot + 1;
-      number = enter(search, object_slot(object, slot), number);
-    } else {
+INLINE void search_from(Search *search, Oop object) {
+  Graph *graph = &search->graph;
+  const uint32_t root = enter(search, object, GRAPH_TOP);
+  uint32_t number = root;
+  for (Slots slots = graph_strong_slots(graph, object);;) {
+    while (slots.first >= slots.end) {
       search->labels[number] = number;
+      if (number == root) return;
       number = search->ancestors[number];
+      if (search->labels[number] == 0) continue;
+      object = graph_object(graph, number);
+      slots = (Slots){search->labels[number], graph_strong_slots(graph, object).end};
+    }
+    const size_t slot = slots.first++;
+    if (slot + LOOK_AHEAD < slots.end) prefetch_referent(graph, object, slot + LOOK_AHEAD);
+    const Oop value = object_slot(object, slot);
+    if (!graph_is_reference(graph, value)) continue;
+    const uint32_t entry = *graph_entry_of(graph, value);
+    if (entry == 0) {
+      search->labels[number] = slots.first < slots.end ? (uint32_t)slots.first : 0;
+      object = value;
+      number = enter(search, object, number);
+      slots = graph_strong_slots(graph, object);
+      for (size_t i = 0; i < slots.end && i < LOOK_AHEAD; i++) prefetch_referent(graph, object, i);
+    } else if ((entry & GRAPH_IS_ROOT) == 0) {
+      note_reference(search, root, number, entry);
     }
   }
 }
 
 // Of `number` and its ancestors that come after `limit`: the one with the least semidominator.
-static uint32_t least_above(Search *search, uint32_t number, uint32_t limit) {
+INLINE uint32_t least_above(Search *search, uint32_t number, uint32_t limit) {
   uint32_t *labels = search->labels, *ancestors = search->ancestors;
   const uint32_t *semidominators = search->semidominators;
   uint32_t least = labels[number];
@@ -118,9 +130,24 @@ static uint32_t least_above(Search *search, uint32_t number, uint32_t limit) {
   return least;
 }
 
-static void find_dominators(Search *search) {
-  uint32_t *semidominators = search->semidominators, *dominators = search->graph->dominators;
-  for (uint32_t number = search->graph->end - 1; number != GRAPH_TOP; number--) {
+// Referrers may be anywhere, and waiting for memory is most of the time.
+INLINE void prefetch_referrers(const Search *search, uint32_t number) {
+  if (number <= 2 * NUMBERS_AHEAD) return;
+  __builtin_prefetch(&search->cells[search->lists[number - 2 * NUMBERS_AHEAD]]);
+  const uint32_t cell = search->lists[number - NUMBERS_AHEAD];
+  if (cell == 0) return;
+  const uint32_t other = search->cells[cell].number & ~CELL_IS_DEPENDENT;
+  __builtin_prefetch(&search->labels[other]);
+  __builtin_prefetch(&search->ancestors[other]);
+  __builtin_prefetch(&search->semidominators[other]);
+}
+
+INLINE void find_dominators(Search *search) {
+  uint32_t *semidominators = search->semidominators, *dominators = search->graph.dominators;
+  for (uint32_t number = search->graph.end - 1; number != GRAPH_TOP; number--) {
+    if (search->graph.is_tangled[number])
+      search->graph.is_tangled[search->ancestors[number]] = true;
+    prefetch_referrers(search, number);
     const uint32_t first_cell = search->lists[number];
     for (uint32_t cell = first_cell; cell != 0; cell = search->cells[cell].next) {
       const uint32_t other = search->cells[cell].number & ~CELL_IS_DEPENDENT;
@@ -136,43 +163,74 @@ static void find_dominators(Search *search) {
       add_cell(search, semidominator, first_cell != 0 ? first_cell : (uint32_t)++search->cell_count,
                number | CELL_IS_DEPENDENT);
   }
-  for (uint32_t number = 1; number < search->graph->end; number++) {
+  for (uint32_t number = 1; number < search->graph.end; number++) {
     if (dominators[number] != semidominators[number])
       dominators[number] = dominators[dominators[number]];
   }
 }
 
-const char *graph_create(Graph *graph, const Heap *heap, const WordVector *roots) {
+enum { TABLES_BY_NUMBER = 2 + GRAPH_SPARE_TABLES };
+
+static uint32_t **table_by_number(Graph *graph, int index) {
+  return index < GRAPH_SPARE_TABLES    ? &graph->spare[index]
+         : index == GRAPH_SPARE_TABLES ? &graph->places
+                                       : &graph->dominators;
+}
+
+// It counts the objects as it goes, so as to ask for no more than will be used.
+static void *supply_pages(void *argument) {
+  enum { STEP = 512 * 1024 };
+  Graph *graph = argument;
+  platform_memory_prefault(graph->numbers, graph->capacity * sizeof(uint32_t));
+  size_t count = 0;
+  for (Oop object = graph->nil; object != 0; object = heap_next_object(graph->heap, object)) {
+    if (++count % STEP != 0) continue;
+    for (int i = 0; i < TABLES_BY_NUMBER; i++)
+      platform_memory_prefault(*table_by_number(graph, i) + count - STEP, STEP * sizeof(uint32_t));
+  }
+  return NULL;
+}
+
+const char *graph_create(Graph *graph, const Heap *heap) {
   const size_t words = heap_old_extent(heap) / OBJECT_SLOT_BYTES;
-  *graph = (Graph){.heap = heap, .end = 1, .capacity = words / 2 + 1};
+  *graph = (Graph){.heap = heap, .nil = heap->nil_object, .end = 1, .capacity = words / 2 + 1};
   if (words >= UINT32_MAX) return "it has over 32 GB, more than can be analysed";
-  bool has_memory = true;
-  uint32_t **tables[] = {&graph->numbers,  &graph->places,   &graph->dominators,
-                         &graph->spare[0], &graph->spare[1], &graph->spare[2]};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
-    has_memory &= (*tables[i] = new_table(graph->capacity * sizeof(uint32_t))) != NULL;
-  Search search = {graph,
+  const size_t bytes = graph->capacity * sizeof(uint32_t);
+  graph->numbers = new_table(bytes);
+  graph->is_tangled = new_table(graph->capacity);
+  bool has_memory = graph->numbers != NULL && graph->is_tangled != NULL;
+  for (int i = 0; i < TABLES_BY_NUMBER; i++)
+    has_memory &= (*table_by_number(graph, i) = new_table(bytes)) != NULL;
+  if (!has_memory) return GRAPH_NO_MEMORY;
+  graph->has_helper = bytes >= LARGE_TABLE_BYTES && platform_cpu_count() > 1 &&
+                      platform_thread_start(&graph->helper, 0, supply_pages, graph);
+  return NULL;
+}
+
+bool graph_search(Graph *graph, const WordVector *roots) {
+  const size_t cell_bytes = 2 * graph->capacity * sizeof(Cell);
+  Search search = {*graph,
                    graph->spare[0],
                    graph->spare[1],
                    graph->spare[2],
                    graph->dominators,
-                   new_table(words * sizeof(Cell)),
+                   new_table(cell_bytes),
                    0};
-  if (has_memory && search.cells != NULL) {
-    for (size_t i = 0; i < roots->count; i++)
-      *graph_entry_of(graph, roots->words[i]) = GRAPH_IS_ROOT;
-    for (size_t i = 0; i < roots->count; i++) {
-      if (graph_number_of(graph, roots->words[i]) == 0) search_from(&search, roots->words[i]);
-    }
-    find_dominators(&search);
+  if (search.cells == NULL) return false;
+  for (size_t i = 0; i < roots->count; i++) *graph_entry_of(graph, roots->words[i]) = GRAPH_IS_ROOT;
+  for (size_t i = 0; i < roots->count; i++) {
+    if (graph_number_of(graph, roots->words[i]) == 0) search_from(&search, roots->words[i]);
   }
-  free_table(search.cells, words * sizeof(Cell));
-  return has_memory && search.cells != NULL ? NULL : "there is not enough memory to analyse it";
+  find_dominators(&search);
+  graph->end = search.graph.end;
+  free_table(search.cells, cell_bytes);
+  return true;
 }
 
 void graph_destroy(Graph *graph) {
-  uint32_t *tables[] = {graph->numbers,  graph->places,   graph->dominators,
-                        graph->spare[0], graph->spare[1], graph->spare[2]};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
-    free_table(tables[i], graph->capacity * sizeof(uint32_t));
+  if (graph->has_helper) pthread_join(graph->helper, NULL);
+  free_table(graph->numbers, graph->capacity * sizeof(uint32_t));
+  free_table(graph->is_tangled, graph->capacity);
+  for (int i = 0; i < TABLES_BY_NUMBER; i++)
+    free_table(*table_by_number(graph, i), graph->capacity * sizeof(uint32_t));
 }

@@ -16,20 +16,14 @@ static void add(Finder *finder, Oop object, uint32_t name) {
   word_vector_push(&finder->holders.nodes, tree_child(finder->tree, TREE_ROOT, name));
 }
 
-// The root is the binding, which methods share with the dictionary, or the Array that
-// stands for one. A class stands for itself.
-static void add_variables(Finder *finder, Oop dictionary, Oop owner) {
+// The root is the binding, which methods share with the dictionary. The globals have no owner.
+static void add_variables(Finder *finder, Oop owner) {
   Vm *vm = finder->vm;
-  const Oop table = dictionary == 0 || oop_is_array(dictionary)
-                        ? dictionary
-                        : names_variable_value(vm, dictionary, "array");
-  for (size_t i = 0; table != 0 && oop_is_array(table) && i < object_slot_count(table); i++) {
+  const Oop table = names_binding_table(vm, owner);
+  for (size_t i = 0; table != 0 && i < object_slot_count(table); i++) {
     const Oop binding = object_slot(table, i);
     char name[NAME_SIZE], owner_name[NAME_SIZE];
-    if (!oop_has_pointers(binding) || object_pointer_slot_count(binding) <= ASSOCIATION_VALUE ||
-        !names_of_string(object_slot(binding, ASSOCIATION_KEY), name, sizeof name)) {
-      continue;
-    }
+    if (!names_of_binding(binding, name, sizeof name)) continue;
     if (owner != 0) {
       names_of_class(vm, owner, owner_name, sizeof owner_name);
       add(finder, binding,
@@ -66,9 +60,9 @@ Holders holders_find(Vm *vm, Tree *tree) {
   Heap *heap = &vm->heap;
   for (uint32_t i = 0; i < heap_class_index_end(heap); i++) {
     const Oop each = names_class_of_metaclass(vm, heap_class_at(heap, i));
-    if (each != 0) add_variables(&finder, names_variable_value(vm, each, "classPool"), each);
+    if (each != 0) add_variables(&finder, each);
   }
-  add_variables(&finder, names_variable_value(vm, vm_special(vm, SPECIAL_SMALLTALK), "globals"), 0);
+  add_variables(&finder, 0);
   diagnostics_each_process(vm, add_process, &finder);
   for (uint32_t i = 0; i < heap_class_index_end(heap); i++) {
     const Oop each = heap_class_at(heap, i), instance = names_class_of_metaclass(vm, each);

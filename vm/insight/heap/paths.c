@@ -10,7 +10,7 @@ void paths_begin(Paths *paths) {
   paths->reached = 0;
 }
 
-static void reach(Paths *paths, uint32_t number, uint32_t referrer) {
+static inline void reach(Paths *paths, uint32_t number, uint32_t referrer) {
   if (paths->referrers[number] != 0) return;
   paths->referrers[number] = referrer;
   paths->queue[paths->reached++] = number;
@@ -18,30 +18,45 @@ static void reach(Paths *paths, uint32_t number, uint32_t referrer) {
 
 void paths_add_root(Paths *paths, uint32_t number) { reach(paths, number, number); }
 
+static bool is_searched(const Graph *graph, uint32_t number) {
+  return graph->is_tangled[number] || graph->dominators[number] == GRAPH_TOP;
+}
+
 void paths_search(Paths *paths, uint32_t goal) {
   enum { LOOK_AHEAD = 8 };
-  const Graph *graph = paths->graph;
-  for (uint32_t next = 0; next < paths->reached && paths->referrers[goal] == 0; next++) {
-    if (next + LOOK_AHEAD < paths->reached)
-      __builtin_prefetch(words_at(graph_object(graph, paths->queue[next + LOOK_AHEAD])));
-    const Oop object = graph_object(graph, paths->queue[next]);
-    const Slots slots = graph_strong_slots(graph, object);
+  const Graph graph = *paths->graph;
+  Paths own = *paths;
+  while (!is_searched(&graph, goal)) goal = graph.dominators[goal];
+  for (uint32_t next = 0; next < own.reached && own.referrers[goal] == 0; next++) {
+    if (next + 2 * LOOK_AHEAD < own.reached) {
+      __builtin_prefetch(&graph.places[own.queue[next + 2 * LOOK_AHEAD]]);
+      __builtin_prefetch(words_at(graph_object(&graph, own.queue[next + LOOK_AHEAD])));
+    }
+    const Oop object = graph_object(&graph, own.queue[next]);
+    const Slots slots = graph_strong_slots(&graph, object);
     for (size_t slot = slots.first; slot < slots.end; slot++) {
-      if (!graph_is_reference(graph, object_slot(object, slot))) continue;
-      const uint32_t entry = *graph_entry_of(graph, object_slot(object, slot));
-      if ((entry & GRAPH_IS_ROOT) == 0) reach(paths, entry, paths->queue[next]);
+      if (!graph_is_reference(&graph, object_slot(object, slot))) continue;
+      const uint32_t entry = *graph_entry_of(&graph, object_slot(object, slot));
+      if ((entry & GRAPH_IS_ROOT) == 0 && graph.is_tangled[entry])
+        reach(&own, entry, own.queue[next]);
     }
   }
+  paths->reached = own.reached;
+}
+
+static uint32_t referrer_of(const Paths *paths, uint32_t number) {
+  return is_searched(paths->graph, number) ? paths->referrers[number]
+                                           : paths->graph->dominators[number];
 }
 
 uint32_t paths_root_of(const Paths *paths, uint32_t number) {
-  while (paths->referrers[number] != number) number = paths->referrers[number];
+  while (referrer_of(paths, number) != number) number = referrer_of(paths, number);
   return number;
 }
 
 static void print_step(const Paths *paths, Vm *vm, uint32_t number, FILE *out) {
   const Oop object = graph_object(paths->graph, number);
-  const Oop referrer = graph_object(paths->graph, paths->referrers[number]);
+  const Oop referrer = graph_object(paths->graph, referrer_of(paths, number));
   size_t slot = graph_strong_slots(paths->graph, referrer).first;
   while (object_slot(referrer, slot) != object) slot++;
   char text[3 * NAME_SIZE];
@@ -66,7 +81,7 @@ static void print_step(const Paths *paths, Vm *vm, uint32_t number, FILE *out) {
 char *paths_describe(const Paths *paths, Vm *vm, const char *start, uint32_t number) {
   uint32_t last[STEPS_SHOWN], first[STEPS_SHOWN];  // The second is a ring.
   size_t steps = 0;
-  for (; paths->referrers[number] != number; number = paths->referrers[number], steps++)
+  for (; referrer_of(paths, number) != number; number = referrer_of(paths, number), steps++)
     (steps < STEPS_SHOWN ? last : first)[steps % STEPS_SHOWN] = number;
   char *text = NULL;
   size_t size = 0;

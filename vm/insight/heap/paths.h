@@ -5,7 +5,8 @@
 #include "vm/insight/heap/graph.h"
 #include "vm/runtime/vm.h"
 
-// Both tables are the caller's, and have room for every object.
+// A search leaves out plain objects, to which there is only one way. Both tables are the caller's,
+// and have room for every object.
 typedef struct Paths {
   const Graph *graph;
   uint32_t *queue;      // The objects that were reached, the nearest first.
@@ -18,8 +19,9 @@ void paths_add_root(Paths *paths, uint32_t number);
 // Passes through no root. It stops at `goal`, unless that is GRAPH_TOP.
 void paths_search(Paths *paths, uint32_t goal);
 
+// Of any object: where its path starts, or GRAPH_TOP if none was found.
 uint32_t paths_root_of(const Paths *paths, uint32_t number);
-// The steps from the root to an object that was reached, after `start`. From malloc, or NULL.
+// The steps from that root, after `start`. From malloc, or NULL.
 char *paths_describe(const Paths *paths, Vm *vm, const char *start, uint32_t number);
 
 #endif  // VM_INSIGHT_HEAP_PATHS_H_

@@ -152,14 +152,15 @@ function setReversed(isReversed) {
 
 // ---- The table
 
-// A name's total counts a recursion once.
+// A name's total counts a recursion once. A primitive's time is its method's own.
 const rows = new Map();
 (function tally(node) {
   if (!rows.has(node.name)) rows.set(node.name, {name: node.name, own: 0, total: 0, objects: 0, open: 0, parts: parts.map(() => 0)});
   const row = rows.get(node.name);
-  row.own += node.own;
-  row.objects += node.objects;
-  node.ownParts.forEach((weight, part) => row.parts[part] += weight);
+  const spender = node.name === '[primitive]' ? rows.get(node.parent.name) : row;
+  spender.own += node.own;
+  spender.objects += node.objects;
+  node.ownParts.forEach((weight, part) => spender.parts[part] += weight);
   if (row.open++ === 0) row.total += node.total;
   node.children.forEach(tally);
   row.open--;

@@ -7,7 +7,7 @@
 
 #include "platform/xxh3/xxh3.h"
 
-enum { MOST_NODES = 1 << 20, MOST_NAMES = 1 << 20, LONGEST_NAME = 512 };
+enum { MOST_NAMES = 1 << 20, LONGEST_NAME = 512 };
 
 const char *const part_names[PART_COUNT] = {"interpreter", "baseline", "optimized", "VM"};
 
@@ -63,7 +63,7 @@ uint32_t tree_name_printed(Tree *tree, const char *format, ...) {
 }
 
 uint32_t tree_add_child(Tree *tree, uint32_t parent, uint32_t name) {
-  if (tree->node_count == MOST_NODES ||
+  if (tree->node_count == TREE_MOST_NODES ||
       !array_make_room(&tree->nodes, tree->node_count, sizeof(TreeNode)) ||
       !map_add(&tree->children, (uint64_t)parent << 32 | name, tree->node_count)) {
     return parent;

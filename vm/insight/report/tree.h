@@ -14,6 +14,7 @@ extern const char *const part_names[PART_COUNT];
 
 // The name is "?", and the parent its own.
 enum { TREE_ROOT = 0 };
+enum { TREE_MOST_NODES = 1 << 20 };
 
 typedef struct TreeNode {
   uint32_t parent;  // It always comes earlier.

@@ -39,7 +39,7 @@ __attribute__((format(printf, 3, 4))) static bool fail(Verifier *verifier, Oop o
   return false;
 }
 
-static bool is_object(const Verifier *verifier, Oop oop) {
+ALWAYS_INLINE bool is_object(const Verifier *verifier, Oop oop) {
   for (size_t i = 0; i < HEAP_RANGES; i++) {
     if (oop >= verifier->ranges[i].start && oop < verifier->ranges[i].end) {
       size_t word = (oop - verifier->ranges[i].start) / OBJECT_SLOT_BYTES;
@@ -49,7 +49,7 @@ static bool is_object(const Verifier *verifier, Oop oop) {
   return false;
 }
 
-static bool is_value(const Verifier *verifier, Oop oop) {
+ALWAYS_INLINE bool is_value(const Verifier *verifier, Oop oop) {
   switch (oop & TAG_MASK) {
     case TAG_POINTER:
       return is_object(verifier, oop);
@@ -74,6 +74,7 @@ static bool find_starts(Verifier *verifier, size_t index) {
         object_slot_count(object) >= (range.end - object) / OBJECT_SLOT_BYTES) {
       return fail(verifier, 0, "the object at %#" PRIx64 " has an impossible size", address);
     }
+    __builtin_prefetch(words_at(address + 2 * KILOBYTE));
     size_t word = (object - range.start) / OBJECT_SLOT_BYTES;
     if (object_class_index(object) != CLASS_INDEX_FREE)
       starts[word / 64] |= UINT64_C(1) << (word % 64);
@@ -151,6 +152,7 @@ static bool check_slots(Verifier *verifier, Oop object) {
 static bool check_objects(Verifier *verifier, AddressRange range) {
   for (uint64_t address = range.start; address < range.end;) {
     Oop object = object_starting_at(address);
+    __builtin_prefetch(words_at(address + 2 * KILOBYTE));
     address = object_end(object);
     if (object_class_index(object) == CLASS_INDEX_FREE) continue;
     if (!check_header(verifier, object) || !check_slots(verifier, object)) return false;

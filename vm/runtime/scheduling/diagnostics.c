@@ -152,6 +152,23 @@ static bool print_if_holder(Vm *vm, Oop holder, Oop list, FILE *out) {
   return false;
 }
 
+static bool print_if_class_variable(Vm *vm, Oop receiver, Oop list, FILE *out) {
+  const Oop class_object =
+      receiver == 0 || names_is_class(vm, receiver) ? receiver : heap_class_of(&vm->heap, receiver);
+  const Oop table = class_object != 0 ? names_binding_table(vm, class_object) : 0;
+  for (size_t i = 0; table != 0 && i < object_slot_count(table); i++) {
+    const Oop binding = object_slot_followed(table, i);
+    char variable[NAME_SIZE], class_name[NAME_SIZE];
+    if (!names_of_binding(binding, variable, sizeof variable) ||
+        object_slot_followed(binding, ASSOCIATION_VALUE) != list)
+      continue;
+    names_of_class(vm, class_object, class_name, sizeof class_name);
+    fprintf(out, "the class variable %s of %s", variable, class_name);
+    return true;
+  }
+  return false;
+}
+
 static const char *purpose_of(Vm *vm, Oop list) {
   if (list == vm->parked_processes) return "a primitive";
   if (list == vm_special(vm, SPECIAL_TIMER_SEMAPHORE)) return "the timer";
@@ -172,7 +189,10 @@ static void print_cause_of_wait(Vm *vm, Oop process, FILE *out) {
   fputs(", on ", out);
   Walker walker = walker_at_process(vm, process);
   for (int i = 0; i < FRAMES_TO_SEARCH && !walker_at_end(&walker); i++, walker_advance(&walker)) {
-    if (print_if_holder(vm, receiver_at(&walker), list, out)) return;
+    const Oop receiver = receiver_at(&walker);
+    if (print_if_holder(vm, receiver, list, out) ||
+        print_if_class_variable(vm, receiver, list, out))
+      return;
   }
   char description[2 * NAME_SIZE];
   names_describe(vm, list, description, sizeof description);

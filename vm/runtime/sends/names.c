@@ -191,3 +191,16 @@ bool names_of_process(Vm *vm, Oop process, char *buffer, size_t size) {
   const Oop name = names_variable_value(vm, process, "name");
   return names_of_string(name != 0 ? name : vm_nil(vm), buffer, size);
 }
+
+Oop names_binding_table(Vm *vm, Oop class_object) {
+  Oop table = class_object != 0
+                  ? names_variable_value(vm, class_object, "classPool")
+                  : names_variable_value(vm, vm_special(vm, SPECIAL_SMALLTALK), "globals");
+  if (table != 0 && !oop_is_array(table)) table = names_variable_value(vm, table, "array");
+  return table != 0 && oop_is_array(table) ? table : 0;
+}
+
+bool names_of_binding(Oop binding, char *buffer, size_t size) {
+  return slot_or_none(binding, ASSOCIATION_VALUE) != 0 &&
+         names_of_string(slot_or_none(binding, ASSOCIATION_KEY), buffer, size);
+}

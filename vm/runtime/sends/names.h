@@ -31,4 +31,10 @@ bool names_of_variable(Vm *vm, Oop object, size_t index, char *buffer, size_t si
 // The value of an instance variable of any value, or 0.
 Oop names_variable_value(Vm *vm, Oop object, const char *name);
 
+// The bindings of a class's class variables, or of the globals if it is 0, are among the slots of
+// this Array. 0 if the image does not say.
+Oop names_binding_table(Vm *vm, Oop class_object);
+// Of any value: false unless it is a binding.
+bool names_of_binding(Oop binding, char *buffer, size_t size);
+
 #endif  // VM_RUNTIME_SENDS_NAMES_H_
