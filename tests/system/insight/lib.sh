@@ -35,16 +35,20 @@ expect_share() {
   local share
   grep -E -- "$2" "$1" >whole || fail "no stack has $2: $(<"$1")"
   share=$((100 * $(weight whole "$3") / $(weight whole .)))
-  if [ "$share" -lt "$4" ] || [ "$share" -gt "$5" ]; then fail "$3 has $share%, not $4 to $5: $(<whole)"; fi
+  echo "$share% $3"
+  if [ "$share" -lt "$4" ] || [ "$share" -gt "$5" ]; then fail "that is not $4 to $5: $(head -n 30 whole)"; fi
 }
 
-# sample COUNT FILE EXPRESSION OPTION...: runs until there are so many samples, however busy the machine is.
+# sample COUNT PATTERN SELECTOR OPTION...: profiles a method of Shop until so many samples match,
+# however slow or busy the machine is, and leaves those in the file `samples`.
 sample() {
-  : >"$2"
-  while [ "$(weight "$2" Shop)" -lt "$1" ]; do
-    fresnel --profile=part.folded --profile-rate=5000 "${@:4}" shop.image eval "$3" >/dev/null
-    [ "$(weight part.folded Shop)" -gt 0 ] || fail "no sample of $3"
-    cat part.folded >>"$2"
+  local milliseconds=$(($1 / 4))
+  : >samples
+  while [ "$(weight samples .)" -lt "$1" ]; do
+    [ $milliseconds -lt 100000 ] || fail "too few samples match $2: $(head part.folded)"
+    fresnel --profile=part.folded --profile-rate=5000 "${@:4}" shop.image eval "Shop new run: #$3 for: $milliseconds" >/dev/null
+    grep -E -- "$2" part.folded >>samples || true
+    milliseconds=$((milliseconds * 2))
   done
 }
 

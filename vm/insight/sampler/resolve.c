@@ -72,7 +72,7 @@ static void push_waiting_frame(Resolver *resolver, const RawFrame *frame) {
   const uintptr_t owner = owner_of_frame(frame);
   if ((frame->code & FRAME_OPTIMIZED) == 0 || (resolver->vm->optimizer != NULL && owner != 0 &&
                                                owner_at(resolver->vm, frame->resume) == owner)) {
-    push_code(resolver, owner, (const char *)frame->resume - 1);
+    push_code(resolver, owner, (const void *)((uintptr_t)frame->resume - 1));
   } else {
     push(resolver, tree_name(&resolver->profile->tree, "[discarded code]"));
   }
