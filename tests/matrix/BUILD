@@ -63,6 +63,13 @@ VARIANTS = {
     ),
     "effects": (3, 1, "effects", "--tier=interpreter --stress=effects", []),
     "collect-often": (3, 1, "any", "--stress=gc:20000", []),
+    "cycles": (
+        20,
+        4,
+        "any",
+        "--stress=cycles,verify,optimize",
+        ["jit"],
+    ),
     "tiny-spaces": (3, 2, "any", "--stress=tiny-code,tiny-stacks,events,compile", []),
     "all-stress": (
         4,

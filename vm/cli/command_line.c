@@ -112,7 +112,10 @@ static bool add_stress(VmOptions *options, Text mode) {
   if (strncmp(mode.start, "gc:", 3) == 0) {
     const char *end = read_digits(mode.start + 3, &interval);
     if (end != mode.start + mode.length || interval == 0 || interval > UINT32_MAX) return false;
+  } else if (is(mode, "cycles")) {
+    return options->heap.always_cycles = true;
   } else if (is(mode, "all")) {
+    options->heap.always_cycles = true;
     for (const Flag *flag = flags; flag->name; flag++) options->stress |= flag->bit;
   } else if (is(mode, "verify")) {
     interval = options->heap.stress_interval;
@@ -131,6 +134,7 @@ static bool add_trace(VmOptions *options, Text topic) {
       {"passes", TRACE_PASSES},
       {NULL, 0},
   };
+  if (is(topic, "gc")) return options->heap.traces = true;
   return set_flag(flags, topic, &options->trace);
 }
 
@@ -214,11 +218,11 @@ static const Option known_options[] = {
     {"workingDirectory", OPTION_WORKING_FOLDER, "a folder"},
     {"tier", OPTION_TIER, "interpreter, baseline or optimizing"},
     {"stress", OPTION_STRESS,
-     "a list of gc, gc:N, verify, compile, optimize, deoptimize, in-line, interleave, "
+     "a list of gc, gc:N, cycles, verify, compile, optimize, deoptimize, in-line, interleave, "
      "interleave:SEED, tiny-code, tiny-stacks, "
      "events, effects and all"},
     {"stats", OPTION_STATS, NULL},
-    {"trace", OPTION_TRACE, "a list of optimizer, deoptimization and passes"},
+    {"trace", OPTION_TRACE, "a list of gc, optimizer, deoptimization and passes"},
 #define X(name) " " #name
     {"skip-passes", OPTION_SKIP_PASSES, "a list, with commas, of" OPTIMIZER_PASSES(X)},
 #undef X
@@ -460,13 +464,13 @@ void command_line_print_usage(FILE *out) {
       "  --heap-on-out-of-memory=FILE\n"
       "                           write the heap at the first OutOfMemory\n"
       "  --no-inspect             do not answer fresnel inspect\n"
-      "  --trace=TOPIC,...        optimizer, deoptimization, passes\n"
+      "  --trace=TOPIC,...        gc, optimizer, deoptimization, passes\n"
       "  --skip-passes=PASS,...   leave out these of the optimiser's passes\n"
       "  --disassemble=METHOD     show the machine code of 'Class>>selector'\n"
       "  --perf-map               let perf name Smalltalk methods\n"
-      "  --stress=MODE,...        test the VM: gc[:N], verify, compile, optimize, deoptimize,\n"
-      "                           in-line, interleave[:SEED], tiny-code, tiny-stacks, events,\n"
-      "                           effects, all\n"
+      "  --stress=MODE,...        test the VM: gc[:N], cycles, verify, compile, optimize,\n"
+      "                           deoptimize, in-line, interleave[:SEED], tiny-code, tiny-stacks,\n"
+      "                           events, effects, all\n"
       "  --version, --help\n"
       "\n"
       "The Pharo VM's other options, such as --headless, are accepted.\n",

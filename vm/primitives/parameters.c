@@ -55,9 +55,9 @@ static int64_t memory_parameter(const HeapStatistics *heap, int64_t index) {
     case 3:
       return (int64_t)(heap->old_bytes + heap->young_bytes);
     case 7:
-      return (int64_t)heap->full_collections;
+      return (int64_t)(heap->full_collections + heap->cycles);
     case 8:
-      return milliseconds(heap->full_collection_nanoseconds);
+      return milliseconds(heap->full_collection_nanoseconds + heap->cycle_nanoseconds);
     case 9:
       return (int64_t)heap->scavenges;
     case 10:

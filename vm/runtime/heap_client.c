@@ -82,13 +82,15 @@ static void before_collection(Heap *heap, HeapCollection kind) {
     vm->optimizer->release_all(vm);
   }
   // Frames are roots, and would keep abandoned processes alive.
-  if (kind == HEAP_FULL_COLLECTION) stack_flush_suspended(vm);
+  if (kind == HEAP_FULL_COLLECTION || kind == HEAP_MARKING_START) stack_flush_suspended(vm);
 }
 
 static void after_collection(Heap *heap, HeapCollection kind) {
   Vm *vm = vm_of(heap);
-  if (kind == HEAP_FULL_COLLECTION || vm->lookups->cache_has_young_selector) lookup_clear_cache(vm);
-  events_signal_external(vm, vm->collection_semaphore);
+  if (kind != HEAP_INCREMENT && kind != HEAP_MARKING_START) {
+    if (kind != HEAP_SCAVENGE || vm->lookups->cache_has_young_selector) lookup_clear_cache(vm);
+    events_signal_external(vm, vm->collection_semaphore);
+  }
   const uint64_t pause = (uint64_t)(platform_high_resolution_nanoseconds() - vm->collection_start);
   if (vm->observer != NULL) vm->observer->after_collection(vm, kind, pause);
   vm_set_activity(vm, ACTIVITY_RUNNING);

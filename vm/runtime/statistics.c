@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "platform/signals.h"
+#include "vm/memory/collector/collector.h"
 #include "vm/runtime/scheduling/events.h"
 
 static void *sample(void *vm) {
@@ -40,16 +41,23 @@ void statistics_print(Vm *vm, FILE *out) {
   const HeapStatistics heap = heap_statistics(&vm->heap);
   const double total = (double)(events_clock() - statistics->start_microseconds) / 1e3;
   const double idle = (double)statistics->idle_microseconds / 1e3;
-  const double collecting =
-      milliseconds(heap.scavenge_nanoseconds + heap.full_collection_nanoseconds);
+  const double collecting = milliseconds(heap.scavenge_nanoseconds + heap.cycle_nanoseconds +
+                                         heap.full_collection_nanoseconds);
   fprintf(out, "time: %.1f ms, of which %.1f ms idle and %.1f ms collecting\n", total, idle,
           collecting);
   if (vm->options.print_statistics) print_tiers(statistics, total - idle - collecting, out);
   fprintf(out, "scavenges: %" PRIu64 ", %.1f ms, longest %.2f ms\n", heap.scavenges,
           milliseconds(heap.scavenge_nanoseconds), milliseconds(heap.longest_scavenge_nanoseconds));
+  fprintf(out, "cycles: %" PRIu64 ", in %" PRIu64 " pauses, %.1f ms, longest %.2f ms\n",
+          heap.cycles, heap.cycle_pauses, milliseconds(heap.cycle_nanoseconds),
+          milliseconds(heap.longest_cycle_pause_nanoseconds));
   fprintf(out, "full collections: %" PRIu64 ", %.1f ms, longest %.2f ms\n", heap.full_collections,
           milliseconds(heap.full_collection_nanoseconds),
           milliseconds(heap.longest_full_collection_nanoseconds));
+  fprintf(out, "pauses: median %.2f ms, 99%% %.2f ms, 99.9%% %.2f ms\n",
+          milliseconds(heap_pause_percentile(&vm->heap, 50)),
+          milliseconds(heap_pause_percentile(&vm->heap, 99)),
+          milliseconds(heap_pause_percentile(&vm->heap, 99.9)));
   fprintf(out,
           "process switches: %" PRIu64 ", stack overflows: %" PRIu64 ", stack flushes: %" PRIu64
           "\n",

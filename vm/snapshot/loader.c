@@ -333,7 +333,7 @@ bool loader_run(Heap *heap, const HeapOptions *options, const ImageSource *sourc
     heap_destroy(heap);
     return false;
   }
-  budget_plan(heap, SIZE_MAX);
+  budget_plan(heap);
   return true;
 }
 

@@ -3,6 +3,8 @@
 //
 //   heap_fuzzer FIRST_SEED SEED_COUNT
 //
+// With most seeds a cycle is always in progress, and its pauses come between the operations.
+//
 // A collection may keep garbage, so the model adopts each cleared weak slot and fired ephemeron
 // after checking that it was allowed. Once full collections have settled, nothing may be left over.
 #include <inttypes.h>
@@ -372,13 +374,15 @@ static void step(void) {
   } else if (below(3) == 0) {
     collect_and_compare(save_and_load);
   }
+  if (world.options.always_cycles && below(12) == 0) collect_and_compare(heap_advance_cycle);
   if (heap->collection_requested && below(4) == 0) collect_and_compare(heap_collect);
 }
 
 static void run(void) {
   generator = seed * UINT64_C(0x9E3779B97F4A7C15) | 1;
-  world_open(&world,
-             (HeapOptions){.eden_bytes = 256 * KILOBYTE, .max_old_space_bytes = 256 * MEGABYTE});
+  world_open(&world, (HeapOptions){.eden_bytes = 256 * KILOBYTE,
+                                   .max_old_space_bytes = 256 * MEGABYTE,
+                                   .always_cycles = seed % 3 != 0});
   objects_at_start = count_objects(0);
   node_count = 1;
   memset(roots, 0, sizeof roots);

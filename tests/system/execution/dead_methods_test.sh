@@ -8,5 +8,5 @@ expect_output 100000 fresnel --stats eval "
   Object compile: 'sample ^ self hash + self hash + self hash + self hash + self hash + self hash'.
   method := Object >> #sample.
   (1 to: 100000) count: [:each | (nil withArgs: #() executeMethod: method copy) isInteger]"
-[[ $stderr != *"full collections: 0,"* ]] || fail "nothing was freed: $stderr"
-expect_contains "full collections: " "$stderr"
+[[ $stderr != *"cycles: 0,"* ]] || fail "nothing was freed: $stderr"
+expect_contains "cycles: " "$stderr"

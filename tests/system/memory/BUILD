@@ -5,6 +5,11 @@ system_test(
     data = ["fill.sh"],
 )
 
+system_test(
+    name = "cycles_test",
+    tags = ["jit"],
+)
+
 system_test(name = "recursion_test")
 
 # An emulator or a sanitiser needs address space and memory of its own.

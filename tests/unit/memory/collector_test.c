@@ -140,7 +140,7 @@ TEST(marking_finishes_when_its_stack_cannot_grow) {
   }
   heap_collect_full(heap);
   size_t used = heap_statistics(heap).old_used_bytes;
-  word_vector_free(&heap->state->work);
+  word_vector_free(&heap->state->marker.stack);
   heap->state->mark_stack_limit = 1;
   heap_collect_full(heap);
   assert_int_equal(length_of(world.roots[0]), 5000);
@@ -159,11 +159,16 @@ TEST(the_hole_below_a_pinned_object_is_used_again) {
   assert_int_equal(heap->state->old.top, object_end(pinned));
 }
 
-TEST(eden_grows_while_objects_survive_and_shrinks_when_they_stop) {
+TEST(eden_is_large_only_while_some_objects_survive_and_some_die) {
   assert_in_range(heap_statistics(heap).eden_bytes, 1, MEGABYTE);
-  while (heap_statistics(heap).scavenges < 3) push(0, heap_new_array(heap, 100));
-  assert_int_equal(heap_statistics(heap).eden_bytes, 16 * MEGABYTE);
-  while (heap_statistics(heap).scavenges < 60) {
+  while (heap_statistics(heap).scavenges < 6) push(0, heap_new_array(heap, 100));
+  assert_int_equal(heap_statistics(heap).eden_bytes, MEGABYTE);
+  while (heap_statistics(heap).eden_bytes < 16 * MEGABYTE) {
+    assert_in_range(heap_statistics(heap).scavenges, 0, 30);
+    heap_new_array(heap, 1000);
+    push(0, heap_new_array(heap, 100));
+  }
+  while (heap_statistics(heap).scavenges < 90) {
     heap_try_allocate(heap, WORLD_BYTES, FORMAT_BYTES, 4000, HEAP_ANYWHERE);
     heap_collect_if_requested(heap);
   }
@@ -182,7 +187,7 @@ TEST(warming_up_grows_eden_in_steps_and_empties_it) {
   assert_false(heap->collection_requested);
 }
 
-TEST(full_collections_grow_rarer_with_the_heap_and_give_memory_back) {
+TEST(a_full_collection_gives_memory_back) {
   size_t resident = platform_resident_memory();
   for (size_t i = 0; i < 10; i++) {
     Oop link = heap_new_array(heap, 2);
@@ -190,40 +195,10 @@ TEST(full_collections_grow_rarer_with_the_heap_and_give_memory_back) {
     memset(object_bytes(object_slot(link, 1)), 1, 15 * MEGABYTE);
     push(0, link);
   }
-  assert_in_range(heap_statistics(heap).full_collections, 2, 4);
   assert_true(platform_resident_memory() > resident + 100 * MEGABYTE);
   world.roots[0] = heap->nil_object;
   heap_collect_full(heap);
   assert_true(platform_resident_memory() < resident + 50 * MEGABYTE);
-}
-
-TEST(an_idle_heap_that_has_grown_asks_for_a_full_collection) {
-  assert_int_equal(heap_release_unused(heap), -1);
-  world_new(&world, WORLD_BYTES, 24 * MEGABYTE);
-  heap->state->last_collection_time = INT64_MAX / 2;
-  assert_true(heap_release_unused(heap) > 0 && !heap->collection_requested);
-  heap->state->last_collection_time = INT64_MIN / 2;
-  assert_int_equal(heap_release_unused(heap), 0);
-  heap_collect_if_requested(heap);
-  assert_in_range(heap_statistics(heap).old_used_bytes, 1, MEGABYTE);
-}
-
-TEST(a_little_old_garbage_is_collected_once_enough_time_has_passed) {
-  heap_collect_full(heap);
-  const uint64_t before = heap_statistics(heap).full_collections;
-  heap->state->tidy_time = 1;
-  heap_collect(heap);
-  assert_int_equal(heap_statistics(heap).full_collections, before);
-
-  heap_collect_full(heap);
-  assert_int_not_equal(heap_try_allocate(heap, WORLD_BYTES, FORMAT_BYTES, MEGABYTE / 4, HEAP_OLD),
-                       0);
-  heap_collect(heap);
-  assert_int_equal(heap_statistics(heap).full_collections, before + 1);
-  heap->state->tidy_time = 1;
-  heap_collect(heap);
-  assert_int_equal(heap_statistics(heap).full_collections, before + 2);
-  assert_in_range(heap_statistics(heap).old_used_bytes, 1, MEGABYTE);
 }
 
 TEST(stress_asks_for_a_collection_every_so_many_allocations) {
@@ -298,11 +273,9 @@ int main(void) {
       CASE(ephemerons_found_only_through_fired_ones_fire_in_the_same_collection),
       CASE(marking_finishes_when_its_stack_cannot_grow),
       CASE(the_hole_below_a_pinned_object_is_used_again),
-      CASE(eden_grows_while_objects_survive_and_shrinks_when_they_stop),
+      CASE(eden_is_large_only_while_some_objects_survive_and_some_die),
       CASE(warming_up_grows_eden_in_steps_and_empties_it),
-      CASE(full_collections_grow_rarer_with_the_heap_and_give_memory_back),
-      CASE(an_idle_heap_that_has_grown_asks_for_a_full_collection),
-      CASE(a_little_old_garbage_is_collected_once_enough_time_has_passed),
+      CASE(a_full_collection_gives_memory_back),
       CASE(stress_asks_for_a_collection_every_so_many_allocations),
       CASE(a_small_request_is_refused_until_the_image_has_retried),
       CASE(growth_that_cannot_be_refused_signals_low_space_once),

@@ -19,8 +19,8 @@ static LirLabel store_and_mark(Lir *lir, LirOperand slot, LirReg value, StoredVa
   lir_begin_cold(lir);
   lir_bind(lir, unusual);
   if (known == STORED_FLOAT) emit_branch_if_flagged(lir, object, HEADER_REMEMBERED, done);
-  lir_sub(lir, scratch, value, VM_FIELD(heap.barrier.young_start));
-  lir_branch(lir, LIR_ABOVE_EQ, scratch, VM_FIELD(heap.barrier.young_size), done);
+  lir_sub(lir, scratch, value, VM_FIELD(heap.barrier.noticed_start));
+  lir_branch(lir, LIR_ABOVE_EQ, scratch, VM_FIELD(heap.barrier.noticed_size), done);
   if (known == STORED_ANY) emit_branch_if_immediate(lir, value, done);
   lir_address(lir, scratch, slot);
   // An object that has cards is seldom written at a fixed place.

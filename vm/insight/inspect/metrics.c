@@ -19,12 +19,14 @@ typedef struct Pauses {
   uint64_t counts[BOUND_COUNT + 1];
 } Pauses;
 
-static Pauses pauses[] = {
-    [HEAP_SCAVENGE] = {.kind = "scavenge"}, [HEAP_FULL_COLLECTION] = {.kind = "full"}};
+static Pauses pauses[] = {[HEAP_SCAVENGE] = {.kind = "scavenge"},
+                          [HEAP_FULL_COLLECTION] = {.kind = "full"},
+                          [HEAP_MARKING_START] = {.kind = "cycle"}};
 enum { KIND_COUNT = sizeof pauses / sizeof *pauses };
 
 void metrics_note_pause(HeapCollection kind, uint64_t nanoseconds) {
   const double seconds = (double)nanoseconds / 1e9;
+  if (kind > HEAP_MARKING_START) kind = HEAP_MARKING_START;
   int bucket = 0;
   while (bucket < BOUND_COUNT && seconds > PAUSE_BOUNDS[bucket]) bucket++;
   pauses[kind].counts[bucket]++;

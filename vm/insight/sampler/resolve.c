@@ -123,7 +123,9 @@ static void push_place(Resolver *resolver, const RawSample *sample) {
       return push_text(resolver, "[optimizing compiler]");
     case PLACE_COLLECTOR:
       return push_text(resolver, sample->subject == HEAP_SCAVENGE ? "[collector: scavenge]"
-                                                                  : "[collector: full collection]");
+                                 : sample->subject == HEAP_FULL_COLLECTION
+                                     ? "[collector: full collection]"
+                                     : "[collector: cycle]");
     case PLACE_FOREIGN:
       function = platform_library_function_name((const void *)sample->subject);
       if (function == NULL) return push_text(resolver, "[foreign call]");
@@ -163,6 +165,7 @@ void resolver_add(Resolver *resolver, const RawSample *sample) {
 }
 
 void resolver_note_collection(Resolver *resolver, HeapCollection kind) {
+  if (kind == HEAP_INCREMENT) return;
   map_clear(&resolver->methods);
   if (kind != HEAP_SCAVENGE) map_clear(&resolver->routines);
 }

@@ -1,116 +1,38 @@
-// When to collect, which collector to run, and how large to make the nursery.
-#include <stdio.h>
-#include <stdlib.h>
-
+// Which collector to run when one is requested, and what to do with idle time.
 #include "platform/clock.h"
 #include "platform/virtual_memory.h"
 #include "vm/memory/collector/phases.h"
 
 #define IDLE_NANOSECONDS INT64_C(5000000000)
-#define TIDY_NANOSECONDS INT64_C(60000000000)
+#define TRIM_STEP_BYTES (2 * MEGABYTE)
 #define WARM_UP_STEP_BYTES (256 * KILOBYTE)
 #define MOST_WARM_EDEN_BYTES (16 * MEGABYTE)  // --edenSize may ask for far more.
 #define SPARE_OLD_BYTES (8 * MEGABYTE)
 
 enum {
-  // Eden doubles when a scavenge costs more than this fraction of it, and halves when a series of
-  // scavenges cost less than the next.
-  COSTLY_FRACTION = 16,
-  QUIET_FRACTION = 128,
-  QUIET_SERIES = 16,
   STRESS_SCAVENGES_PER_FULL_COLLECTION = 16,
-  // Collections by the clock take at most this fraction of the time.
-  TIDY_FRACTION = 1000,
+  STRESS_SCAVENGES_WITH_CYCLES = 256,  // Enough for several cycles to end.
 };
 
-static void verify_if_asked(Heap *heap, const char *moment) {
-  char message[256];
-  if (!heap->state->options.verify || heap_verify(heap, message, sizeof message)) return;
-  fprintf(stderr, "fresnel: the heap is damaged %s a collection: %s\n", moment, message);
-  abort();
-}
-
-static int64_t begin(Heap *heap, HeapCollection kind) {
-  int64_t start = platform_high_resolution_nanoseconds();
-  if (heap->client.before_collection != NULL) heap->client.before_collection(heap, kind);
-  verify_if_asked(heap, "before");
-  return start;
-}
-
-static void add_pause(uint64_t pause, uint64_t *count, uint64_t *total, uint64_t *longest) {
-  ++*count;
-  *total += pause;
-  *longest = size_max(*longest, pause);
-}
-
-static void end(Heap *heap, HeapCollection kind, int64_t start) {
-  HeapState *state = heap->state;
-  HeapStatistics *statistics = &state->statistics;
-  heap->collection_requested = false;
-  state->stress_allocations = 0;
-  allocation_update_limit(heap);
-  if (heap->client.after_collection != NULL) heap->client.after_collection(heap, kind);
-  verify_if_asked(heap, "after");
-  state->last_collection_time = platform_high_resolution_nanoseconds();
-  uint64_t pause = (uint64_t)(state->last_collection_time - start);
-  if (kind == HEAP_FULL_COLLECTION || state->tidy_time == 0) {
-    state->tidy_time =
-        state->last_collection_time + (int64_t)size_max(TIDY_NANOSECONDS, pause * TIDY_FRACTION);
-  }
-  if (kind == HEAP_SCAVENGE) {
-    add_pause(pause, &statistics->scavenges, &statistics->scavenge_nanoseconds,
-              &statistics->longest_scavenge_nanoseconds);
-  } else {
-    add_pause(pause, &statistics->full_collections, &statistics->full_collection_nanoseconds,
-              &statistics->longest_full_collection_nanoseconds);
-  }
-  if (state->needs_finalization && heap->client.signal_finalization != NULL)
-    heap->client.signal_finalization(heap);
-  state->needs_finalization = false;
-}
-
-// A small eden stays in the cache; a large one gives objects time to die.
-static void resize_eden(Nursery *nursery, size_t used, size_t cost) {
-  if (used < nursery->eden_bytes / 2) return;  // Not caused by allocation, so no guide.
-  nursery->tenures_at_once = nursery->eden_bytes == nursery->max_eden_bytes && cost > used / 2;
-  if (nursery->eden_bytes < nursery->min_eden_bytes) {
-    if (++nursery->quiet_scavenges == QUIET_SERIES || cost > used / 2)
-      nursery->eden_bytes = nursery->min_eden_bytes;
-    nursery->quiet_scavenges %= QUIET_SERIES;
-    return;
-  }
-  if (cost > used / COSTLY_FRACTION) {
-    nursery->eden_bytes = size_min(nursery->eden_bytes * 2, nursery->max_eden_bytes);
-  }
-  nursery->quiet_scavenges = cost < used / QUIET_FRACTION ? nursery->quiet_scavenges + 1 : 0;
-  if (nursery->quiet_scavenges == QUIET_SERIES) {
-    nursery->quiet_scavenges = 0;
-    nursery->eden_bytes = size_max(nursery->eden_bytes / 2, nursery->min_eden_bytes);
-  }
-}
-
-// A server's old garbage can take hours to reach the budget, and would hold on to its memory and
-// its unfinalised files for that long.
 static bool full_collection_is_due(const HeapState *state) {
-  const size_t used = old_space_used(&state->old);
-  return state->budget.full_collection_wanted || budget_is_spent(state) ||
-         (state->last_collection_time > state->tidy_time &&
-          used > state->budget.used_after_full_collection + MEGABYTE);
+  return state->budget.full_collection_wanted || budget_is_spent(state);
 }
 
-static void scavenge(Heap *heap) {
-  int64_t start = begin(heap, HEAP_SCAVENGE);
+static void scavenge(Heap *heap, const char *cause) {
+  const Pause pause = pause_begin(heap, HEAP_SCAVENGE, cause);
   Nursery *nursery = &heap->state->nursery;
   size_t used = heap->young_top - nursery->eden_start;
   size_t room =
       nursery->tenures_at_once ? 0 : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
-  resize_eden(nursery, used, scavenger_run(heap, room, HEAP_SCAVENGE));
+  eden_resize(heap->state, used, scavenger_run(heap, room, HEAP_SCAVENGE));
+  nursery->last_object_bytes = 0;
+  heap->state->stress_allocations = 0;
   budget_review(heap, 0);
-  end(heap, HEAP_SCAVENGE, start);
+  pause_end(heap, &pause);
 }
 
 void heap_scavenge(Heap *heap) {
-  scavenge(heap);
+  scavenge(heap, "asked");
   if (full_collection_is_due(heap->state)) heap_request_collection(heap);
 }
 
@@ -137,16 +59,67 @@ static void trim_nursery(Heap *heap) {
   nursery->touched_end = kept_end;
 }
 
-static void collect_fully(Heap *heap, bool is_thorough) {
+// ---- Cycles ----
+
+static void try_to_end_marking(Heap *heap) {
+  // What this scavenge tenures is unmarked, and may be as much work to mark as it was to copy.
+  const size_t copied = scavenger_run(heap, 0, HEAP_MARKING_END).copied_bytes;
+  const int64_t work = (int64_t)size_max((size_t)pacer_work(heap), size_min(copied, MEGABYTE) / 4);
+  if (marker_try_to_end(heap, work)) {
+    pacer_note_end_of_marking(heap);
+  } else {
+    heap->state->pacer.tries_to_end++;
+    budget_review(heap, 0);
+  }
+}
+
+static void run_cycle_pause(Heap *heap, HeapCollection kind, const char *cause) {
   HeapState *state = heap->state;
-  int64_t start = begin(heap, HEAP_FULL_COLLECTION);
+  const Pause pause = pause_begin(heap, kind, cause);
+  if (kind == HEAP_MARKING_START) {
+    pacer_note_start(heap);
+    marker_start(heap);
+  } else if (kind == HEAP_MARKING_END) {
+    try_to_end_marking(heap);
+  } else if (state->marker.is_incremental) {
+    marker_step(heap, pacer_work(heap));
+  } else {
+    sweeper_step(state, pacer_work(heap));
+  }
+  pause_end(heap, &pause);
+}
+
+void heap_advance_cycle(Heap *heap) {
+  HeapCollection kind;
+  const char *cause = pacer_next_pause(heap, &kind);
+  if (pacer_is_overrun(heap)) {
+    run_cycle_pause(heap, heap->state->marker.is_incremental ? HEAP_MARKING_END : kind, "overrun");
+  } else if (cause != NULL) {
+    run_cycle_pause(heap, kind, cause);
+  } else {
+    heap->state->is_increment_requested = false;
+    heap->collection_requested = heap->state->is_scavenge_requested;
+    heap->state->nursery.increment_at = UINT64_MAX;
+    allocation_update_limit(heap);
+  }
+}
+
+// ---- Full collections ----
+
+static void collect_fully(Heap *heap, bool is_thorough, const char *cause) {
+  HeapState *state = heap->state;
+  const Pause pause = pause_begin(heap, HEAP_FULL_COLLECTION, cause);
+  // A cycle's marks would keep what has died since they were made.
+  marker_abandon(heap);
+  state->sweeper.kept_bytes = SIZE_MAX;
+  sweeper_finish(state);
+  state->pacer.is_cycle_wanted = false;
+  state->stress_allocations = 0;
   scavenger_run(heap, 0, HEAP_FULL_COLLECTION);
-  size_t used = old_space_used(&state->old);
 
   int64_t mark_start = platform_high_resolution_nanoseconds();
   WordVector pinned = {0};
   marker_run(heap, &pinned);
-  heap->has_forwarders = state->has_old_forwarders = false;
 
   int64_t compact_start = platform_high_resolution_nanoseconds();
   // Near the end of the range, holes could leave no room for a large object.
@@ -160,16 +133,17 @@ static void collect_fully(Heap *heap, bool is_thorough) {
       (uint64_t)(platform_high_resolution_nanoseconds() - compact_start);
 
   // First, so that the plan sees the machine with these pages given back.
+  old_space_release_holes(&state->old);
   old_space_trim(&state->old, SPARE_OLD_BYTES);
   trim_nursery(heap);
-  budget_plan(heap, size_beyond(used, old_space_used(&state->old)));
+  budget_plan(heap);
   budget_check_shortage(heap);
-  end(heap, HEAP_FULL_COLLECTION, start);
+  pause_end(heap, &pause);
 }
 
-void heap_collect_full(Heap *heap) { collect_fully(heap, false); }
+void heap_collect_full(Heap *heap) { collect_fully(heap, false, "asked"); }
 
-void heap_collect_thoroughly(Heap *heap) { collect_fully(heap, true); }
+void heap_collect_thoroughly(Heap *heap) { collect_fully(heap, true, "asked"); }
 
 void heap_collect_for_image(Heap *heap) {
   heap_collect_full(heap);
@@ -178,21 +152,60 @@ void heap_collect_for_image(Heap *heap) {
 
 void heap_collect(Heap *heap) {
   HeapState *state = heap->state;
-  if (state->options.stress_interval != 0 &&
-      ++state->stress_collections % STRESS_SCAVENGES_PER_FULL_COLLECTION == 0) {
-    collect_fully(heap, true);
+  const HeapOptions *options = &state->options;
+  const bool scavenges = state->is_scavenge_requested || !state->is_increment_requested;
+  const bool advances = state->is_increment_requested || options->always_cycles;
+  const uint32_t stress_period =
+      options->always_cycles ? STRESS_SCAVENGES_WITH_CYCLES : STRESS_SCAVENGES_PER_FULL_COLLECTION;
+  if (scavenges && options->stress_interval != 0 &&
+      ++state->stress_collections % stress_period == 0) {
+    collect_fully(heap, true, "stress");
     return;
   }
-  if (!full_collection_is_due(state)) scavenge(heap);
-  if (full_collection_is_due(state)) collect_fully(heap, false);
+  if (scavenges && !full_collection_is_due(state)) scavenge(heap, "allocation");
+  if (advances && !full_collection_is_due(state)) heap_advance_cycle(heap);
+  if (full_collection_is_due(state)) collect_fully(heap, false, "room");
+}
+
+// ---- Idleness ----
+
+// After an idle image's cycle. Answers whether there is more to do.
+static bool give_back_some(Heap *heap) {
+  HeapState *state = heap->state;
+  Nursery *nursery = &state->nursery;
+  const uint64_t kept_end = size_max(nursery->eden_start + nursery->eden_bytes, heap->young_top);
+  if (nursery->touched_end > kept_end + 2 * TRIM_STEP_BYTES) {
+    const uint64_t start = round_down(nursery->touched_end - 1, TRIM_STEP_BYTES);
+    discard_pages(start, nursery->touched_end);
+    nursery->touched_end = start;
+    return true;
+  }
+  trim_nursery(heap);
+  old_space_trim(&state->old, SPARE_OLD_BYTES);
+  marker_clear_tables(state, state->pacer.top_after_marking);
+  if (pacer_wants_idle_compaction(heap)) {
+    state->budget.full_collection_wanted = true;
+    heap_request_collection(heap);
+  }
+  return false;
 }
 
 int64_t heap_release_unused(Heap *heap) {
   HeapState *state = heap->state;
   Budget *budget = &state->budget;
-  bool has_grown = old_space_used(&state->old) >
-                   budget->used_after_full_collection +
-                       size_max(budget->used_after_full_collection / 4, 2 * SPARE_OLD_BYTES);
+  if (state->marker.is_incremental || sweeper_is_active(state)) {
+    if (state->options.always_cycles) return -1;
+    heap_request_increment(heap);
+    return 0;
+  }
+  if (state->pacer.gives_back) {
+    state->pacer.gives_back = give_back_some(heap);
+    return 0;
+  }
+  const size_t slack = size_max(budget->live_bytes / 4, 2 * SPARE_OLD_BYTES);
+  bool has_grown =
+      old_space_used(&state->old) > budget->live_bytes + slack ||
+      (state->pacer.has_kept_pages && old_space_held(&state->old) > budget->live_bytes + slack);
   bool eden_has_grown = state->nursery.touched_end >
                         state->nursery.eden_start + state->nursery.min_eden_bytes + MEGABYTE;
   if (!has_grown && !eden_has_grown) return -1;
@@ -201,8 +214,12 @@ int64_t heap_release_unused(Heap *heap) {
   if (wait > 0) return wait / 1000 + 1;
   state->nursery.eden_bytes = state->nursery.min_eden_bytes;
   state->nursery.tenures_at_once = false;
-  budget->full_collection_wanted = true;
-  heap_request_collection(heap);
+  if (budget->shortage == SHORTAGE_NONE) {
+    state->pacer.is_cycle_wanted = true;
+  } else {
+    budget->full_collection_wanted = true;
+  }
+  heap_request_increment(heap);
   return 0;
 }
 
@@ -243,7 +260,8 @@ HeapStatistics heap_statistics(const Heap *heap) {
   statistics.young_used_bytes = eden_used + nursery->survivors.end - nursery->survivors.start;
   statistics.young_bytes = size_max(nursery->eden_bytes, eden_used) + 2 * nursery->survivor_bytes;
   statistics.old_used_bytes = old_space_used(&state->old);
-  statistics.old_bytes = size_max(statistics.old_used_bytes, state->budget.next_full_collection);
+  statistics.old_bytes = size_max(statistics.old_used_bytes,
+                                  state->budget.live_bytes + budget_cycle_room(&state->budget));
   statistics.old_limit_bytes = state->budget.limit;
   return statistics;
 }

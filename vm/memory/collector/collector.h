@@ -1,8 +1,10 @@
 // The collectors: the only functions that move objects. Each stops the image while it runs.
 //
 // collection.c decides which to run. A scavenge (scavenger.c) copies the live young objects. A
-// full collection makes them all old, marks (marker.c) and compacts (compactor.c). Both clear weak
-// slots and fire ephemerons (ephemerons.c), and reach the rest of the VM through its HeapClient.
+// cycle collects old space in many short pauses, timed by pacer.c: it marks (marker.c) behind the
+// write barrier, and then sweeps (../heap/sweeper.c). A full collection, in one pause, makes all
+// objects old, marks and compacts (compactor.c). All three clear weak slots and fire ephemerons
+// (ephemerons.c), and reach the rest of the VM through its HeapClient.
 #ifndef VM_MEMORY_COLLECTOR_COLLECTOR_H
 #define VM_MEMORY_COLLECTOR_COLLECTOR_H
 
@@ -16,7 +18,9 @@ void heap_collect_thoroughly(Heap *heap);
 // A full collection that the image asked for. During a shortage, this tells the heap that the
 // next refusal of heap_instantiate will raise OutOfMemory, whose handler needs room.
 void heap_collect_for_image(Heap *heap);
-// A scavenge, or a full collection if one is due.
+// The next pause of the cycle in progress, or the first of one that is due. Otherwise nothing.
+void heap_advance_cycle(Heap *heap);
+// What has been requested (by default a scavenge), or a full collection if one is due.
 void heap_collect(Heap *heap);
 // Answers whether it did.
 static inline bool heap_collect_if_requested(Heap *heap) {
@@ -31,9 +35,12 @@ Oop heap_next_mourner(Heap *heap);
 // For visit_weak_roots in HEAP_PASS_MARK. A dead index will be given to another class.
 bool heap_class_index_is_live(const Heap *heap, uint32_t class_index);
 
-// To be called before an idle process sleeps. If the heap has grown and then been quiet for a
-// while, it requests the collection that gives memory back. Answers the microseconds after which to
-// call again, or -1 if there is no need.
+// The nanoseconds that this share of all pauses did not exceed. It may be an eighth too high.
+uint64_t heap_pause_percentile(const Heap *heap, double percent);
+
+// To be called before an idle process sleeps. It requests the next pause of a cycle in progress, or
+// starts one that gives memory back if the heap has grown and then been quiet for a while. Answers
+// the microseconds after which to call again, or -1 if there is no need.
 int64_t heap_release_unused(Heap *heap);
 // One step of preparing for a long run: growing eden, taking its page faults, and requesting the
 // scavenges that empty it. False if there was nothing left to do.

@@ -4,7 +4,6 @@
 // the block. It needs no other object, so one pass both updates and moves. Two kinds of object
 // stay: those of the dense prefix, where there is too little garbage to be worth closing, and
 // those whose header shares a block with a pinned object's.
-#include "platform/virtual_memory.h"
 #include "vm/memory/collector/phases.h"
 
 enum {
@@ -54,25 +53,12 @@ static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
   return true;
 }
 
-// The first word from `address` whose bit differs from `skipped`, or `end`.
-ALWAYS_INLINE uint64_t skip_words(const Compactor *compactor, uint64_t address, uint64_t end,
-                                  uint64_t skipped) {
-  while (address < end) {
-    size_t index = (address - compactor->start) / OBJECT_SLOT_BYTES;
-    uint64_t rest = (compactor->bits[index / 64] ^ skipped) >> (index % 64);
-    if (rest != 0)
-      return size_min(address + (size_t)__builtin_ctzll(rest) * OBJECT_SLOT_BYTES, end);
-    address += (64 - index % 64) * OBJECT_SLOT_BYTES;
-  }
-  return end;
-}
-
 ALWAYS_INLINE uint64_t skip_dead(const Compactor *compactor, uint64_t address, uint64_t end) {
-  return skip_words(compactor, address, end, 0);
+  return marks_skip(compactor->bits, compactor->start, address, end, 0);
 }
 
 ALWAYS_INLINE uint64_t skip_live(const Compactor *compactor, uint64_t address, uint64_t end) {
-  return skip_words(compactor, address, end, ~UINT64_C(0));
+  return marks_skip(compactor->bits, compactor->start, address, end, ~UINT64_C(0));
 }
 
 // Always the end of a live run, so that no object straddles it.
@@ -182,10 +168,6 @@ static void slide(const Compactor *shared, OldSpace *old) {
   old->top = filled;
 }
 
-static void clear_table(void *table, size_t bytes) {
-  platform_memory_discard(table, platform_round_up_to_pages(bytes));
-}
-
 void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough) {
   HeapState *state = heap->state;
   SideTables *side = &state->side;
@@ -196,6 +178,7 @@ void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough) {
                          .forwarding = side->forwarding};
   compactor.dense_end = find_dense_end(&compactor, is_thorough);
   old_space_forget_holes(&state->old);
+  state->old.has_been_swept = false;
   sweep_dense_prefix(&compactor, &state->old);
   if (skip_dead(&compactor, compactor.dense_end, compactor.top) < compactor.top) {
     plan_addresses(&compactor, pinned);
@@ -203,11 +186,6 @@ void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough) {
     update_dense_prefix(&compactor, side->regions);
   }
   slide(&compactor, &state->old);
-
-  size_t blocks = ((compactor.top - compactor.start) >> BLOCK_SHIFT) + 2;
-  size_t regions = ((compactor.top - compactor.start) >> REGION_SHIFT) + 1;
-  clear_table(side->mark_bits, blocks * sizeof *side->mark_bits);
-  clear_table(side->forwarding, blocks * sizeof *side->forwarding);
-  clear_table(side->regions, regions * sizeof *side->regions);
-  memset(side->forwarder_regions, 0, regions);
+  marker_clear_tables(state, compactor.top);
+  memset(side->forwarder_regions, 0, ((compactor.top - compactor.start) >> REGION_SHIFT) + 1);
 }

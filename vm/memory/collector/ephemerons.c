@@ -57,6 +57,7 @@ bool ephemerons_fire(HeapState *state) {
     Oop ephemeron = ephemerons->entries.words[i + ENTRY_EPHEMERON];
     if (ephemeron == 0) continue;
     ephemerons->entries.words[i + ENTRY_EPHEMERON] = 0;
+    if (object_format(ephemeron) != FORMAT_EPHEMERON) continue;  // A cycle may list one twice.
     object_set_format(ephemeron, FORMAT_FIXED);
     word_vector_push(&state->mourners.queue, ephemeron);
     word_vector_push(&ephemerons->ready, ephemeron);

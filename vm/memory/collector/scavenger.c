@@ -4,8 +4,9 @@
 #include "vm/memory/collector/phases.h"
 
 enum {
-  LARGEST_BUFFERED_BYTES = SMALLEST_HOLE_BYTES / 2,
-  BY_CARDS = 1,  // Added to an entry of weak_objects.
+  LARGEST_BUFFERED_BYTES = LARGE_HOLE_BYTES / 2,
+  MOST_NEWLY_REMEMBERED = 32 * 1024,  // So many objects request a scavenge, however empty eden is.
+  BY_CARDS = 1,                       // Added to an entry of weak_objects.
 };
 
 typedef struct Scavenger {
@@ -21,7 +22,7 @@ typedef struct Scavenger {
   size_t tenured_objects;
   size_t tenured_bytes;
   size_t root_count;
-  // Not in a full collection, where the marker decides for old and young keys at once.
+  // Not where a marking is about to end, since the marker decides for old and young keys at once.
   bool fires_ephemerons;
 } Scavenger;
 
@@ -43,18 +44,22 @@ ALWAYS_INLINE Oop current_place(const Scavenger *scavenger, Oop oop) {
 
 static uint64_t tenure_slowly(Scavenger *scavenger, size_t bytes) {
   HeapState *state = scavenger->state;
-  if (bytes > LARGEST_BUFFERED_BYTES) {
+  if (scavenger->buffer.start + bytes == scavenger->buffer.end) {
+    scavenger->buffer.start += bytes;
+    return scavenger->buffer.start - bytes;
+  }
+  if (bytes > LARGEST_BUFFERED_BYTES && scavenger->buffer.start != scavenger->buffer.end) {
     // With the buffer returned, the top can rise without leaving a hole.
     if (scavenger->buffer.end == state->old.top) {
-      old_space_return_buffer(&state->old, scavenger->buffer);
+      old_space_return_buffer(state, scavenger->buffer);
       scavenger->buffer = (AddressRange){0};
     }
     uint64_t start = old_space_allocate(state, bytes);
     if (start == 0) heap_die_of_exhaustion(scavenger->heap);
     return start;
   }
-  old_space_return_buffer(&state->old, scavenger->buffer);
-  scavenger->buffer = old_space_take_buffer(state);
+  old_space_return_buffer(state, scavenger->buffer);
+  scavenger->buffer = old_space_take_buffer(state, bytes);
   if (scavenger->buffer.start == 0) heap_die_of_exhaustion(scavenger->heap);
   scavenger->buffer.start += bytes;
   return scavenger->buffer.start - bytes;
@@ -121,7 +126,10 @@ ALWAYS_INLINE Oop evacuate(Scavenger *scavenger, Oop object) {
 }
 
 ALWAYS_INLINE void update_slot(Scavenger *scavenger, Oop object, Oop *slot, Oop value) {
-  barrier_store(&scavenger->heap->barrier, object, slot, value);
+  Barrier *barrier = &scavenger->heap->barrier;
+  *slot = value;
+  if (!object_has_flag(object, HEADER_REMEMBERED) && barrier_is_young(barrier, value))
+    barrier_remember(barrier, object, slot);
 }
 
 ALWAYS_INLINE void scan_slots(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
@@ -205,6 +213,15 @@ static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oo
   }
 }
 
+// The marker looks afterwards, when these slots and any forwarders in them are up to date.
+static void scan_for_marker_too(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
+  WordVector *written = &scavenger->state->marker.written;
+  word_vector_push(written, object);
+  word_vector_push(written, (size_t)(slot - object_slots(object)));
+  word_vector_push(written, (size_t)(end - object_slots(object)));
+  scan_and_drain(scavenger, object, slot, end);
+}
+
 static void scan_remembered(Scavenger *scavenger, const WordVector *remembered) {
   for (size_t i = 0; i < remembered->count; i++) {
     if (i + 4 < remembered->count) __builtin_prefetch(words_at(remembered->words[i + 4]));
@@ -212,11 +229,15 @@ static void scan_remembered(Scavenger *scavenger, const WordVector *remembered) 
     bool by_cards = !object_has_flag(object, HEADER_REMEMBERED);
     object_clear_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS);
     uint32_t format = object_format(object);
+    SlotScanner *scan =
+        scavenger->state->marker.is_incremental && marker_has_scanned(scavenger->state, object)
+            ? scan_for_marker_too
+            : scan_and_drain;
     if (by_cards && format != FORMAT_WEAK && format != FORMAT_EPHEMERON) {
-      scan_dirty_cards(scavenger, object, scan_and_drain);
+      scan_dirty_cards(scavenger, object, scan);
     } else {
       size_t count = defer_weak_slots(scavenger, object, by_cards ? BY_CARDS : 0);
-      scan_and_drain(scavenger, object, object_slots(object), object_slots(object) + count);
+      scan(scavenger, object, object_slots(object), object_slots(object) + count);
     }
   }
 }
@@ -275,7 +296,7 @@ static void poison(AddressRange range) {
   memset(words_at(range.start), 0xF8, range.end - range.start);
 }
 
-size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
+ScavengeCost scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
   HeapState *state = heap->state;
   Nursery *nursery = &state->nursery;
   bool aged_are_below = nursery->survivors.start < nursery->eden_start;
@@ -296,6 +317,7 @@ size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
   };
   WordVector remembered = heap->barrier.remembered;
   heap->barrier.remembered = state->spare_remembered;
+  heap->barrier.full_count = 0;
 
   scan_young_classes(&scavenger);
   heap_visit_roots(heap, &scavenger.visitor);
@@ -305,9 +327,12 @@ size_t scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
   clear_weak_slots(&scavenger);
   heap_visit_weak_roots(heap, &scavenger.visitor);
 
-  old_space_return_buffer(&state->old, scavenger.buffer);
-  size_t cost = scavenger.tenured_bytes + (scavenger.to.start - to_start) +
-                (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES;
+  old_space_return_buffer(state, scavenger.buffer);
+  if (state->marker.is_incremental) marker_review_writes(heap);
+  heap->barrier.full_count = heap->barrier.remembered.count + MOST_NEWLY_REMEMBERED;
+  ScavengeCost cost = {scavenger.tenured_bytes + (scavenger.to.start - to_start),
+                       scavenger.aged.end - scavenger.aged.start,
+                       (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES};
   word_vector_reset(&remembered);
   word_vector_reset(&scavenger.work);
   state->spare_remembered = remembered;

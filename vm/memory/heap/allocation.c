@@ -16,7 +16,8 @@ void allocation_update_limit(Heap *heap) {
   } else if (heap->collection_requested) {
     heap->young_limit = state->nursery.eden_end;
   } else {
-    heap->young_limit = state->nursery.eden_start + state->nursery.eden_bytes;
+    heap->young_limit = size_min(state->nursery.eden_start + state->nursery.eden_bytes,
+                                 state->nursery.increment_at);
   }
   if (state->watched_allocation == 0) return;
   const size_t unwatched = size_beyond(state->watched_allocation, allocated_bytes(heap));
@@ -37,18 +38,32 @@ static void check_watch(Heap *heap, uint32_t class_index) {
   heap->client.note_allocation(heap, class_index);
 }
 
-void heap_request_collection(Heap *heap) {
+static void request_pause(Heap *heap) {
   if (heap->collection_requested) return;
   heap->collection_requested = true;
   allocation_update_limit(heap);
   if (heap->client.request_collection != NULL) heap->client.request_collection(heap);
 }
 
+void heap_request_collection(Heap *heap) {
+  heap->state->is_scavenge_requested = true;
+  request_pause(heap);
+}
+
+void heap_request_increment(Heap *heap) {
+  heap->state->is_increment_requested = true;
+  request_pause(heap);
+}
+
 static uint64_t allocate_young(Heap *heap, size_t bytes) {
   Nursery *nursery = &heap->state->nursery;
   if (bytes > nursery->survivor_bytes) return 0;
   uint64_t start = heap->young_top;
-  if (start + bytes > nursery->eden_start + nursery->eden_bytes) heap_request_collection(heap);
+  if (start + bytes > nursery->eden_start + nursery->eden_bytes) {
+    nursery->last_object_bytes = bytes;
+    heap_request_collection(heap);
+  }
+  if (start + bytes > nursery->increment_at) heap_request_increment(heap);
   if (start + bytes > nursery->eden_end) return 0;
   heap->young_top = start + bytes;
   return start;
@@ -56,6 +71,8 @@ static uint64_t allocate_young(Heap *heap, size_t bytes) {
 
 static uint64_t allocate_old(Heap *heap, size_t bytes) {
   HeapState *state = heap->state;
+  // Sweeping a byte costs far less than filling one, and may spare the top from rising.
+  sweeper_step(state, (int64_t)(bytes / OBJECT_SLOT_BYTES));
   uint64_t start = old_space_allocate(state, bytes);
   if (start == 0) {
     state->budget.full_collection_wanted = true;
@@ -63,8 +80,11 @@ static uint64_t allocate_old(Heap *heap, size_t bytes) {
     return 0;
   }
   state->statistics.allocated_bytes += bytes;
-  if (old_space_used(&state->old) > state->budget.next_full_collection)
+  if (budget_is_spent(state)) {
     heap_request_collection(heap);
+  } else if (state->marker.is_incremental || budget_cycle_is_due(state)) {
+    heap_request_increment(heap);
+  }
   return start;
 }
 

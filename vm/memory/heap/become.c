@@ -61,7 +61,7 @@ static void forward(Heap *heap, Oop object, Oop target) {
   heap->has_forwarders = true;
   if (!heap_is_young(heap, object)) {
     state->side.forwarder_regions[(object - state->old.start) >> REGION_SHIFT] = 1;
-    state->has_old_forwarders = true;
+    state->has_old_forwarders = state->marker.has_new_forwarders = true;
   }
 }
 
@@ -101,6 +101,7 @@ static bool can_swap_in_place(const Heap *heap, Oop first, Oop second) {
 
 static void note_new_contents(Heap *heap, Oop object) {
   instance_index_note_change(heap->state, object);
+  marks_note_new_class(heap, object);
   barrier_after_bulk_store(&heap->barrier, object, 0, object_pointer_slot_count(object));
 }
 

@@ -1,10 +1,11 @@
-// How far old space may grow: when the next full collection is due, and what happens at the limit.
+// How far old space may grow: when it is next collected, and what happens at the limit.
 #include "platform/virtual_memory.h"
 #include "vm/memory/heap/state.h"
 
-#define LEAST_GROWTH (32 * MEGABYTE)
+#define LEAST_CYCLE_ROOM (4 * MEGABYTE)
 #define MODEST_HEAP (512 * MEGABYTE)
 #define LEAST_RESERVE (24 * MEGABYTE)  // For the smallest nursery and a handler.
+#define OUTSIDE_STEP (64 * KILOBYTE)   // Of the client's memory, between increments.
 #define REVIEW_STEP (4 * MEGABYTE)
 
 // An image that retries without ever collecting still gets to run its handler.
@@ -35,7 +36,8 @@ void heap_set_max_old_space(Heap *heap, size_t bytes) {
   Budget *budget = &heap->state->budget;
   budget->chosen_limit = bytes;
   budget->shortage = SHORTAGE_NONE;
-  budget_plan(heap, SIZE_MAX);
+  budget_plan(heap);
+  heap_set_low_space_threshold(heap, budget->low_space_threshold);
   allocation_update_limit(heap);
 }
 
@@ -83,12 +85,33 @@ void budget_note_collection_for_image(Heap *heap) {
 void heap_note_outside_bytes(Heap *heap, size_t bytes) {
   Budget *budget = &heap->state->budget;
   budget->outside_bytes += bytes;
-  if (budget_is_spent(heap->state)) heap_request_collection(heap);
+  if (budget_is_spent(heap->state)) {
+    heap_request_collection(heap);
+  } else if (budget->outside_bytes % OUTSIDE_STEP < bytes && budget_cycle_is_due(heap->state)) {
+    heap_request_increment(heap);
+  }
 }
 
+// A sweep leaves holes that may suit no object to come, so they count until they are closed.
 bool budget_is_spent(const HeapState *state) {
-  return old_space_used(&state->old) + state->budget.outside_bytes >
-         state->budget.next_full_collection;
+  const OldSpace *old = &state->old;
+  const Budget *budget = &state->budget;
+  return old_space_used(old) + budget->outside_bytes > budget->next_full_collection ||
+         (old->has_been_swept && old->top - old->start > budget->limit);
+}
+
+size_t budget_cycle_room(const Budget *budget) {
+  return size_min(budget->growth,
+                  size_beyond(budget->next_full_collection, budget->live_bytes) / 4 * 3);
+}
+
+bool budget_cycle_is_due(const HeapState *state) {
+  const Budget *budget = &state->budget;
+  const size_t room = budget_cycle_room(budget);
+  return budget->shortage == SHORTAGE_NONE &&
+         room >= size_max(budget->live_bytes / 16, LEAST_CYCLE_ROOM) &&
+         old_space_used(&state->old) + budget->outside_bytes >
+             budget->live_bytes + room - budget_runway(room);
 }
 
 bool heap_grow(Heap *heap, size_t bytes) {
@@ -98,8 +121,9 @@ bool heap_grow(Heap *heap, size_t bytes) {
     return false;
   }
   if (bytes > heap_available_bytes(heap)) return false;
-  budget->next_full_collection =
-      size_max(budget->next_full_collection, old_space_used(&heap->state->old) + bytes);
+  const size_t wanted = old_space_used(&heap->state->old) + bytes;
+  budget->next_full_collection = size_max(budget->next_full_collection, wanted);
+  budget->growth = size_max(budget->growth, size_beyond(wanted, budget->live_bytes) / 7 * 8);
   return true;
 }
 
@@ -116,7 +140,7 @@ static size_t limit_on_machine(const Budget *budget, size_t used) {
 // What a control group and `ulimit -d` leave. The group does not see pages until they are written,
 // and the data limit has counted all that are committed.
 static size_t room_in_confinement(const OldSpace *old) {
-  size_t used = old_space_used(old);
+  size_t used = old_space_held(old);
   size_t group = platform_group_memory_left();
   if (group != PLATFORM_NO_LIMIT)
     group = size_beyond(group, size_beyond(used, platform_resident_memory()));
@@ -128,12 +152,12 @@ static size_t room_in_confinement(const OldSpace *old) {
 static void follow_system(HeapState *state) {
   Budget *budget = &state->budget;
   Nursery *nursery = &state->nursery;
-  size_t used = old_space_used(&state->old);
+  size_t used = old_space_held(&state->old);
   size_t room = room_in_confinement(&state->old);
   size_t reserve = size_min(size_max(room / 2, LEAST_RESERVE), budget->reserve);
   budget->limit =
       size_min(limit_on_machine(budget, used), size_beyond(used + room - room / 16, reserve));
-  budget->next_review = used + REVIEW_STEP;
+  budget->next_review = old_space_used(&state->old) + REVIEW_STEP;
   size_t eden = reserve == budget->reserve ? SIZE_MAX : round_down(reserve / 5, 64 * KILOBYTE);
   nursery->max_eden_bytes =
       size_min(size_max(eden, nursery->min_eden_bytes), nursery->largest_eden_bytes);
@@ -150,15 +174,13 @@ void budget_review(Heap *heap, size_t more_bytes) {
   budget->next_full_collection = size_min(budget->next_full_collection, budget->limit);
 }
 
-void budget_plan(Heap *heap, size_t reclaimed_bytes) {
+void budget_plan(Heap *heap) {
   Budget *budget = &heap->state->budget;
   size_t used = old_space_used(&heap->state->old);
   follow_system(heap->state);
-  // Growth in proportion keeps the time spent collecting in proportion too. A heap that gave up
-  // next to nothing is being built, and may double.
-  size_t growth = size_max(reclaimed_bytes < used / 8 ? used : used / 2, LEAST_GROWTH);
-  budget->next_full_collection = size_min(used + growth, budget->limit);
-  budget->used_after_full_collection = used;
+  budget->growth = budget_growth_for(used);
+  budget->next_full_collection = budget->limit;
+  budget->live_bytes = used;
   budget->outside_bytes = 0;
   budget->full_collection_wanted = false;
 }

@@ -52,6 +52,7 @@ void heap_change_class(Heap *heap, Oop object, uint32_t class_index, uint32_t fo
                     (object_header(object) & ~(uint64_t)HEADER_CLASS_INDEX_MASK) | class_index);
   object_set_format(object, format);
   instance_index_note_change(heap->state, object);
+  marks_note_new_class(heap, object);
 }
 
 bool class_table_contains(const Heap *heap, Oop object) {

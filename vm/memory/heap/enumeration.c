@@ -1,6 +1,6 @@
 // Walking the heap for the image. Pharo asks for the instances of many rare classes, at start-up
 // and whenever a class changes, so old space has an index by which most of it can be skipped. The
-// loader builds it, a full collection drops it, and a search extends it to the top.
+// loader builds it, collecting old space drops it, and a search extends it to the top.
 #include "vm/memory/heap/state.h"
 
 enum { SPAN_WORDS = 1 + SPAN_FILTER_WORDS };
@@ -97,6 +97,7 @@ static bool search_index(const Heap *heap, const Search *search, uint64_t from) 
 
 // Everything after the object `after`, or from the start if that is 0.
 static void search_heap(const Heap *heap, const Search *search, Oop after) {
+  sweeper_finish(heap->state);  // What a marking found dead must never be handed out.
   AddressRange ranges[HEAP_RANGES];
   heap_ranges(heap, ranges);
   size_t first = 0;
@@ -116,6 +117,7 @@ static void search_heap(const Heap *heap, const Search *search, Oop after) {
 static void search_instances(Heap *heap, const Search *search, Oop after) {
   if (oop_is_immediate(search->class_object) || !class_table_contains(heap, search->class_object))
     return;
+  sweeper_finish(heap->state);
   extend_index(heap->state);
   search_heap(heap, search, after);
 }

@@ -68,6 +68,10 @@ static uint8_t *map_zeros(size_t bytes) {
   return NULL;
 }
 
+static void note_remembered_set_full(Barrier *barrier) {
+  heap_request_collection((Heap *)((uint8_t *)barrier - offsetof(Heap, barrier)));
+}
+
 static bool open_nursery(Heap *heap, size_t max_eden) {
   Nursery *nursery = &heap->state->nursery;
   size_t bytes = young_bytes_for(max_eden) + LARGE_PAGE;
@@ -75,6 +79,9 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   if (memory == NULL) return false;
   heap->barrier.young_start = (uint64_t)memory;
   heap->barrier.young_size = bytes;
+  heap->barrier.note_full = note_remembered_set_full;
+  barrier_set_marking(&heap->barrier, false);
+  nursery->increment_at = UINT64_MAX;
   nursery->survivor_bytes = survivor_bytes_for(max_eden);
   nursery->eden_start = round_up(heap->barrier.young_start + nursery->survivor_bytes, LARGE_PAGE);
   nursery->eden_end = nursery->eden_start + max_eden + nursery->survivor_bytes;
@@ -142,9 +149,10 @@ bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, si
   state->budget.reserve = layout.reserve;
   state->classes.end = state->classes.next_free = CLASS_INDEX_FIRST_FREE;
   state->instances.end = state->old.start;
+  state->pacer.top_after_marking = state->old.top;
   state->hash_seed = 1;
   state->mark_stack_limit = size_max(layout.reserve / 32, 4096);
-  budget_plan(heap, SIZE_MAX);
+  budget_plan(heap);
   allocation_update_limit(heap);
   return true;
 }
@@ -183,6 +191,9 @@ void heap_destroy(Heap *heap) {
       &state->instances.spans,    &heap->barrier.remembered,
       &state->spare_remembered,   &state->work,
       &state->weak_objects,       &state->temporary_roots,
+      &state->marker.stack,       &state->marker.weak_objects,
+      &state->marker.ephemerons,  &state->marker.reshaped,
+      &state->marker.written,
   };
   for (size_t i = 0; i < sizeof vectors / sizeof vectors[0]; i++) word_vector_free(vectors[i]);
   free(state);

@@ -22,7 +22,7 @@ typedef struct Heap Heap;
 
 typedef enum HeapPass {
   HEAP_PASS_SCAVENGE,  // Only young objects move or die: old-only roots may be skipped.
-  HEAP_PASS_MARK,      // Nothing moves, and nothing is young.
+  HEAP_PASS_MARK,      // Nothing moves. By the time of the weak roots, nothing is young.
   HEAP_PASS_UPDATE,    // Slots get the addresses that objects are about to have: read no object.
   HEAP_PASS_BECOME,    // Slots are led past forwarders, perhaps to young objects.
   HEAP_PASS_VERIFY,    // Slots are checked and not changed.
@@ -48,7 +48,14 @@ static inline bool heap_visit_weak(HeapVisitor *visitor, Oop *slot) {
   return oop_is_immediate(*slot) || *slot == 0 || visitor->visit_weak(visitor, slot);
 }
 
-typedef enum HeapCollection { HEAP_SCAVENGE, HEAP_FULL_COLLECTION } HeapCollection;
+// The kinds of pause. The last three make up a cycle, which collects old space bit by bit.
+typedef enum HeapCollection {
+  HEAP_SCAVENGE,
+  HEAP_FULL_COLLECTION,
+  HEAP_MARKING_START,  // Runs the pass MARK, without the weak roots.
+  HEAP_INCREMENT,      // Some marking or sweeping. It runs no pass, and nothing moves.
+  HEAP_MARKING_END,    // Runs SCAVENGE and MARK. With too much left it omits MARK's weak roots.
+} HeapCollection;
 
 // Any hook may be NULL. None may allocate objects or collect, except that
 // before_collection and before_become may allocate. A full collection runs the
@@ -86,6 +93,8 @@ typedef struct HeapOptions {
   size_t max_old_space_bytes;  // 0: what the machine, its cgroup and ulimit allow.
   size_t eden_bytes;           // 0: the nursery sizes itself.
   uint32_t stress_interval;    // Request a collection every so many allocations.
+  bool always_cycles;          // Start a cycle as soon as the last has ended.
+  bool traces;                 // Describe each pause on stderr.
   bool verify;                 // Check the heap around each collection; abort on a fault.
 } HeapOptions;
 
@@ -98,6 +107,10 @@ typedef struct HeapStatistics {
   uint64_t longest_full_collection_nanoseconds;
   uint64_t mark_nanoseconds;     // Part of the full collections' time.
   uint64_t compact_nanoseconds;  // Likewise.
+  uint64_t cycles;               // Those whose marking has ended.
+  uint64_t cycle_pauses;
+  uint64_t cycle_nanoseconds;
+  uint64_t longest_cycle_pause_nanoseconds;
   uint64_t allocated_bytes;
   uint64_t tenured_objects;
   uint64_t tenured_bytes;
@@ -106,7 +119,7 @@ typedef struct HeapStatistics {
   size_t eden_bytes;
   size_t young_bytes;  // Eden and the survivors.
   size_t young_used_bytes;
-  size_t old_bytes;  // Used, and free before the next full collection.
+  size_t old_bytes;  // Used, and free before old space is next collected.
   size_t old_used_bytes;
   size_t old_limit_bytes;
 } HeapStatistics;
@@ -368,10 +381,10 @@ void heap_watch_allocation(Heap *heap, uint64_t allocated_bytes);
 size_t heap_old_extent(const Heap *heap);
 // What can still be allocated before the memory limit.
 size_t heap_available_bytes(const Heap *heap);
-// Puts off the next full collection until this much more is in use. False if it is not available.
+// Puts off collecting old space until this much more is in use. False if it is not available.
 bool heap_grow(Heap *heap, size_t bytes);
-// The client has taken memory of its own that only a full collection can give back. It brings the
-// next one nearer, as old objects do.
+// The client has taken memory of its own that only collecting old space can give back. It brings
+// that nearer, as old objects do.
 void heap_note_outside_bytes(Heap *heap, size_t bytes);
 // Signal low space, once, when less than this is available after a full collection. 0 disarms.
 void heap_set_low_space_threshold(Heap *heap, size_t bytes);

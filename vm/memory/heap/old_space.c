@@ -1,5 +1,4 @@
-// Old space: one range that is filled from the bottom. Compaction leaves holes only beside objects
-// that it does not move, and those are used before the top rises.
+// Old space: one range that is filled from the bottom. Its holes are used before the top rises.
 #include "platform/virtual_memory.h"
 #include "vm/memory/heap/state.h"
 
@@ -7,7 +6,8 @@
 #define MODEST_GROWTH (8 * MEGABYTE)
 #define BUFFER_BYTES (128 * KILOBYTE)
 
-enum { HOLES_SEARCHED = 64 };
+// Small holes scatter what is put in them, so they come last unless they are this fraction of use.
+enum { SMALL_HOLES_FRACTION = 16 };
 
 static bool map_exactly(uint64_t start, size_t bytes) {
   void *memory = platform_memory_reserve(words_at(start), bytes);
@@ -49,7 +49,6 @@ bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity) {
 void old_space_close(OldSpace *old) {
   uint64_t end = old->is_reserved ? old->end : old->committed_end;
   if (end != old->start) platform_memory_release(words_at(old->start), end - old->start);
-  word_vector_free(&old->holes);
 }
 
 static bool commit_up_to(OldSpace *old, uint64_t address) {
@@ -81,106 +80,56 @@ uint64_t old_space_extend(OldSpace *old, size_t bytes) {
   return start;
 }
 
-static void lay_out_free_chunk(uint64_t start, uint64_t end) {
-  size_t words = (end - start) / OBJECT_SLOT_BYTES;
-  if (words <= HEADER_SLOT_COUNT_OVERFLOW) {
-    object_set_header(start, header_make(CLASS_INDEX_FREE, FORMAT_EMPTY, words - 1));
-    return;
-  }
-  // Not object_lay_out: a chunk of 256 words needs the long form for only 254 slots.
-  words_at(start)[0] = ~OVERFLOW_SLOT_COUNT_MASK | (words - 2);
-  words_at(start)[1] = header_make(CLASS_INDEX_FREE, FORMAT_EMPTY, HEADER_SLOT_COUNT_OVERFLOW);
-}
-
 void old_space_free(OldSpace *old, uint64_t start, uint64_t end) {
-  lay_out_free_chunk(start, end);
-  // Lesser chunks count as used until a collection closes them.
-  if (end - start < SMALLEST_HOLE_BYTES) return;
-  word_vector_push(&old->holes, start);
-  word_vector_push(&old->holes, end);
-  old->largest_hole = size_max(old->largest_hole, end - start);
-  old->free_bytes += end - start;
-}
-
-void old_space_forget_holes(OldSpace *old) {
-  word_vector_reset(&old->holes);
-  old->first_hole = old->largest_hole = old->free_bytes = 0;
-}
-
-// What is left must be nothing, or enough for a chunk.
-static uint64_t take_from_hole(HeapState *state, uint64_t *hole, size_t bytes) {
-  OldSpace *old = &state->old;
-  uint64_t start = hole[0];
-  instance_index_note_change(state, start);
-  hole[0] += bytes;
-  old->free_bytes -= bytes;
-  if (hole[0] != hole[1]) lay_out_free_chunk(hole[0], hole[1]);
-  if (hole[1] - hole[0] < SMALLEST_HOLE_BYTES) {
-    old->free_bytes -= hole[1] - hole[0];
-    memmove(hole, old->holes.words + old->first_hole, 2 * sizeof *hole);
-    old->first_hole += 2;
+  if (end - start < LARGE_HOLE_BYTES) {
+    free_chunk_lay_out(start, end);
+  } else {
+    holes_add(&old->holes, start, end);
   }
-  return start;
 }
 
-static uint64_t allocate_in_holes(HeapState *state, size_t bytes, size_t most_holes) {
-  OldSpace *old = &state->old;
-  if (bytes > old->largest_hole) return 0;
-  size_t largest = 0;
-  for (size_t i = old->first_hole; i < old->holes.count; i += 2) {
-    uint64_t *hole = old->holes.words + i;
-    size_t size = hole[1] - hole[0];
-    if (size == bytes || size >= bytes + OBJECT_MINIMUM_BYTES)
-      return take_from_hole(state, hole, bytes);
-    if (--most_holes == 0) return 0;
-    largest = size_max(largest, size);
-  }
-  old->largest_hole = largest;
-  return 0;
+void old_space_forget_holes(OldSpace *old) { old->holes = (Holes){0}; }
+
+static AddressRange take_hole(HeapState *state, size_t bytes, size_t least_bytes) {
+  AddressRange hole = holes_take(&state->old.holes, bytes, least_bytes);
+  if (hole.start != 0 && hole.start < state->instances.end)
+    instance_index_note_change(state, hole.start);
+  return hole;
 }
 
 uint64_t old_space_allocate(HeapState *state, size_t bytes) {
-  uint64_t start =
-      allocate_in_holes(state, bytes, bytes > SMALL_OBJECT_BYTES ? SIZE_MAX : HOLES_SEARCHED);
-  if (start == 0) start = old_space_extend(&state->old, bytes);
-  return start != 0 ? start : allocate_in_holes(state, bytes, SIZE_MAX);
+  AddressRange hole = take_hole(state, bytes, bytes);
+  if (hole.start == 0) return old_space_extend(&state->old, bytes);
+  old_space_return_buffer(state, (AddressRange){hole.start + bytes, hole.end});
+  return hole.start;
 }
 
-AddressRange old_space_take_buffer(HeapState *state) {
+AddressRange old_space_take_buffer(HeapState *state, size_t bytes) {
   OldSpace *old = &state->old;
-  if (old->first_hole == old->holes.count) {
-    uint64_t start = old_space_extend(old, BUFFER_BYTES);
-    return (AddressRange){start, start == 0 ? 0 : old->top};
+  AddressRange buffer = {0};
+  if (old->holes.small_bytes < old_space_used(old) / SMALL_HOLES_FRACTION &&
+      old->holes.small_bytes != old->holes.bytes) {
+    buffer = take_hole(state, bytes, size_max(bytes, LARGE_HOLE_BYTES));
   }
-  uint64_t *hole = old->holes.words + old->first_hole;
-  size_t bytes = hole[1] - hole[0] < 2 * BUFFER_BYTES ? hole[1] - hole[0] : BUFFER_BYTES;
-  uint64_t start = take_from_hole(state, hole, bytes);
-  return (AddressRange){start, start + bytes};
+  if (buffer.start == 0) buffer = take_hole(state, bytes, bytes);
+  if (buffer.start != 0) return buffer;
+  uint64_t start = old_space_extend(old, bytes + BUFFER_BYTES);
+  return (AddressRange){start, start == 0 ? 0 : old->top};
 }
 
-void old_space_return_buffer(OldSpace *old, AddressRange rest) {
+void old_space_return_buffer(HeapState *state, AddressRange rest) {
+  OldSpace *old = &state->old;
   if (rest.start == rest.end) return;
-  uint64_t *next_hole =
-      old->first_hole < old->holes.count ? old->holes.words + old->first_hole : NULL;
-  if (rest.end == old->top) {
+  if (rest.end == old->top && rest.start >= state->instances.end) {
     old->top = rest.start;
-  } else if (next_hole != NULL && next_hole[0] == rest.end) {
-    next_hole[0] = rest.start;
-    lay_out_free_chunk(next_hole[0], next_hole[1]);
-    old->free_bytes += rest.end - rest.start;
-    old->largest_hole = size_max(old->largest_hole, next_hole[1] - next_hole[0]);
   } else {
-    old_space_free(old, rest.start, rest.end);
+    holes_add(&old->holes, rest.start, rest.end);
   }
 }
+
+void old_space_release_holes(OldSpace *old) { old->released_bytes = holes_release(&old->holes); }
 
 void old_space_trim(OldSpace *old, size_t spare) {
-  size_t page = platform_page_size();
-  for (size_t i = old->first_hole; i < old->holes.count; i += 2) {
-    uint64_t start = round_up(old->holes.words[i] + OBJECT_MINIMUM_BYTES, page);
-    uint64_t end = round_down(old->holes.words[i + 1], page);
-    if (start + BUFFER_BYTES <= end) platform_memory_discard(words_at(start), end - start);
-  }
   uint64_t end = old->start + round_up(old->top + spare - old->start, COMMIT_UNIT);
   if (end >= old->committed_end) return;
   if (old->is_reserved) {

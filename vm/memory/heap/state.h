@@ -4,7 +4,8 @@
 //   old:    [ nil false true, two hidden objects | objects and free chunks ) top ... end
 //
 // Eden lies between the survivor spaces so that it forms one range with whichever is in use.
-// Old space can always be walked from its start to its top, except during a collection.
+// Old space can always be walked from its start to its top, except during a collection. Until a
+// sweep has ended, such a walk also meets dead objects, whose slots and classes mean nothing.
 #ifndef VM_MEMORY_HEAP_STATE_H
 #define VM_MEMORY_HEAP_STATE_H
 
@@ -27,9 +28,11 @@ enum {
   HIDDEN_ROOTS_SLOTS = 4096 + 8,
   FIRST_OBJECTS_BYTES = HIDDEN_ROOTS_OFFSET + (1 + HIDDEN_ROOTS_SLOTS) * OBJECT_SLOT_BYTES,
 
-  BLOCK_SHIFT = 9,    // One word of mark bits, and one entry of the forwarding table.
-  REGION_SHIFT = 15,  // One RegionSummary, and one byte of forwarder_regions.
-  SMALLEST_HOLE_BYTES = 1024,
+  BLOCK_SHIFT = 9,          // One word of mark bits, and one entry of the forwarding table.
+  REGION_SHIFT = 15,        // One RegionSummary, and one byte of forwarder_regions.
+  LARGE_HOLE_BYTES = 1024,  // From here on a hole is worth using for a run of objects.
+  HOLE_BINS = 7 * 64,
+  PAUSE_BUCKETS = 64 * 8,
   SPAN_BYTES = 64 * 1024,
   SPAN_FILTER_WORDS = 16,
   SMALL_OBJECT_BYTES = 64 * 1024,  // Up to here, allocation at the limit draws on the reserve.
@@ -52,9 +55,20 @@ typedef struct Nursery {
   AddressRange survivors;  // The objects that have lived through one scavenge.
   bool tenures_at_once;    // Most objects survive, so ageing would only copy them twice.
   uint32_t quiet_scavenges;
-  size_t warm_bytes;  // How far heap_warm_up has come in eden, and then:
+  uint32_t futile_scavenges;
+  size_t last_object_bytes;  // Of the object that filled eden.
+  uint64_t increment_at;     // An increment is requested once young_top passes this.
+  size_t warm_bytes;         // How far heap_warm_up has come in eden, and then:
   uint32_t warm_survivor_spaces;
 } Nursery;
+
+// The free chunks that are allocated from, in lists by size. A chunk's first slot links it.
+typedef struct Holes {
+  uint64_t first[HOLE_BINS];
+  uint64_t filled_bins[HOLE_BINS / 64];
+  size_t bytes;
+  size_t small_bytes;  // Of those, in holes under LARGE_HOLE_BYTES.
+} Holes;
 
 typedef struct OldSpace {
   uint64_t start;
@@ -67,10 +81,10 @@ typedef struct OldSpace {
   uint64_t zero_start;  // Memory above this and the top reads as zero.
   // Otherwise the range is mapped as it is needed, which emulators and strict systems prefer.
   bool is_reserved;
-  WordVector holes;     // Start and end of each free chunk worth allocating from.
-  size_t first_hole;    // Words of `holes` before this are used up.
-  size_t largest_hole;  // An upper bound.
-  size_t free_bytes;    // In chunks below the top.
+  bool has_been_swept;    // Since it was last compacted.
+  size_t unswept_bytes;   // Known to be free, and not yet in `holes`.
+  size_t released_bytes;  // No more than this of what is free has been given back to the system.
+  Holes holes;
 } OldSpace;
 
 // What the marker tells the compactor about the objects that start in one region.
@@ -84,7 +98,7 @@ typedef struct SideTables {
   uint8_t *memory;
   size_t bytes;
   uint8_t *forwarder_regions;
-  // These are all zero between full collections.
+  // These are all zero while old space is not being collected.
   uint8_t *class_marks;  // By class index: a live object has it.
   uint64_t *mark_bits;   // A bit for each word of each live object.
   uint64_t *forwarding;
@@ -105,6 +119,46 @@ typedef struct Ephemerons {
   size_t first_unfired;
   WordVector ready;  // To be traced as ordinary objects.
 } Ephemerons;
+
+typedef struct Marker {
+  HeapVisitor visitor;
+  Heap *heap;
+  struct HeapState *state;
+  WordVector stack;
+  WordVector weak_objects;
+  WordVector *pinned;  // NULL unless the compactor wants them.
+  size_t marked_bytes;
+  int64_t work_left;  // In this pause; about a unit for each slot.
+  bool has_overflowed;
+  // The rest is for a cycle, during whose marking the image runs.
+  bool is_incremental;
+  bool has_new_forwarders;  // Old ones, which marked objects may refer to.
+  WordVector ephemerons;    // Reached before their keys.
+  WordVector reshaped;      // Old objects that have changed class.
+  WordVector written;       // Within a scavenge: object, first slot and end of each changed run.
+} Marker;
+
+// Unmarked objects from `next` to `end` are dead. Both are 0 unless a sweep is in progress.
+typedef struct Sweeper {
+  uint64_t next;
+  uint64_t end;
+  uint64_t dead_to;        // No bit is set from `next` up to this.
+  size_t kept_bytes;       // So much more of what it frees keeps its pages.
+  AddressRange releasing;  // A free chunk, not yet a hole, whose pages are being given back,
+  uint64_t released_to;    // and how far that has come.
+} Sweeper;
+
+// See collector/pacer.c.
+typedef struct Pacer {
+  size_t used_at_start;
+  size_t marked_per_byte;  // For each byte by which old space grows.
+  uint32_t tries_to_end;
+  bool is_cycle_wanted;
+  bool gives_back;      // The cycle is for an idle image.
+  bool has_kept_pages;  // The last one was not.
+  uint64_t top_after_marking;
+  uint64_t nanoseconds_at_start;
+} Pacer;
 
 typedef struct Mourners {
   WordVector queue;
@@ -135,7 +189,8 @@ typedef struct Budget {
   size_t reserve;        // The range holds this much more.
   size_t next_review;    // The bytes in use at which the system is asked again what is left.
   size_t next_full_collection;
-  size_t used_after_full_collection;
+  size_t live_bytes;     // In use when old space was last collected.
+  size_t growth;         // Beyond that, by which the next cycle should have freed something.
   size_t outside_bytes;  // Noted by the client since then.
   size_t low_space_threshold;
   Shortage shortage;
@@ -150,6 +205,9 @@ typedef struct HeapState {
   Nursery nursery;
   OldSpace old;
   SideTables side;
+  Marker marker;
+  Sweeper sweeper;
+  Pacer pacer;
   ClassTable classes;
   Ephemerons ephemerons;
   Mourners mourners;
@@ -161,14 +219,17 @@ typedef struct HeapState {
   WordVector temporary_roots;
   bool has_old_forwarders;
   bool needs_finalization;
+  bool is_scavenge_requested;
+  bool is_increment_requested;
   uint32_t hash_seed;
   uint64_t watched_allocation;  // See heap_watch_allocation.
   uint32_t stress_allocations;
   uint32_t stress_collections;
   size_t mark_stack_limit;  // In words; past it the marker finds its work by scanning.
   int64_t last_collection_time;
-  int64_t tidy_time;  // From then on a little growth makes a full collection due; 0 at first.
+  int64_t tidy_time;  // From then on a little growth makes a cycle due; 0 at first.
   HeapStatistics statistics;
+  uint64_t pause_counts[PAUSE_BUCKETS];  // By logarithmic_bin of their nanoseconds.
 } HeapState;
 
 static inline size_t size_min(size_t a, size_t b) { return a < b ? a : b; }
@@ -177,6 +238,39 @@ static inline size_t size_beyond(size_t a, size_t b) { return a > b ? a - b : 0;
 static inline uint64_t round_down(uint64_t value, uint64_t unit) { return value & ~(unit - 1); }
 static inline uint64_t round_up(uint64_t value, uint64_t unit) {
   return round_down(value + unit - 1, unit);
+}
+
+// Eight bins for each power of two, for a value of at least 8.
+static inline size_t logarithmic_bin(uint64_t value) {
+  const size_t power = 63 - (size_t)__builtin_clzll(value);
+  return power * 8 + ((value >> (power - 3)) & 7);
+}
+
+// ---- Marks ----
+
+static inline bool marks_include(const HeapState *state, uint64_t old_address) {
+  size_t word = (old_address - state->old.start) / OBJECT_SLOT_BYTES;
+  return (state->side.mark_bits[word / 64] >> (word % 64)) & 1;
+}
+
+// The first word from `address` whose bit differs from `skipped`, or `end`.
+ALWAYS_INLINE uint64_t marks_skip(const uint64_t *bits, uint64_t old_start, uint64_t address,
+                                  uint64_t end, uint64_t skipped) {
+  while (address < end) {
+    size_t index = (address - old_start) / OBJECT_SLOT_BYTES;
+    uint64_t rest = (bits[index / 64] ^ skipped) >> (index % 64);
+    if (rest != 0)
+      return size_min(address + (size_t)__builtin_ctzll(rest) * OBJECT_SLOT_BYTES, end);
+    address += (64 - index % 64) * OBJECT_SLOT_BYTES;
+  }
+  return end;
+}
+
+// The marker may have passed the object when its class and format said something else.
+static inline void marks_note_new_class(Heap *heap, Oop object) {
+  Marker *marker = &heap->state->marker;
+  if (marker->is_incremental && !heap_is_young(heap, object))
+    word_vector_push(&marker->reshaped, object);
 }
 
 // ---- Walking ----
@@ -242,25 +336,61 @@ _Noreturn void heap_die_of_exhaustion(Heap *heap);
 // ---- old_space.c ----
 
 static inline size_t old_space_used(const OldSpace *old) {
-  return old->top - old->start - old->free_bytes;
+  return old->top - old->start - old->holes.bytes - old->unswept_bytes;
+}
+// What is used, and what is free but surely has pages.
+static inline size_t old_space_held(const OldSpace *old) {
+  return size_max(old_space_used(old), size_beyond(old->top - old->start, old->released_bytes));
 }
 bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity);
 void old_space_close(OldSpace *old);
 // These answer the start of the room, or 0 if the range or the system has none.
 uint64_t old_space_extend(OldSpace *old, size_t bytes);
 uint64_t old_space_allocate(HeapState *state, size_t bytes);
-// Room for many small objects: at least SMALLEST_HOLE_BYTES, or empty. Return what is left.
-AddressRange old_space_take_buffer(HeapState *state);
-void old_space_return_buffer(OldSpace *old, AddressRange rest);
-// Makes a free chunk of a range below the top, of at least OBJECT_MINIMUM_BYTES.
+// Room for an object of `bytes` and perhaps many more, or empty. Return what is left, which must
+// be nothing or enough for an object.
+AddressRange old_space_take_buffer(HeapState *state, size_t bytes);
+void old_space_return_buffer(HeapState *state, AddressRange rest);
+// Makes a free chunk of a range below the top, of at least OBJECT_MINIMUM_BYTES. Unless that is
+// large, it counts as used until a collection closes it.
 void old_space_free(OldSpace *old, uint64_t start, uint64_t end);
 void old_space_forget_holes(OldSpace *old);
-// Gives back the pages of large holes, and those more than `spare` bytes above the top.
+// Gives back the pages of large holes.
+void old_space_release_holes(OldSpace *old);
+// Gives back the pages more than `spare` bytes above the top.
 void old_space_trim(OldSpace *old, size_t spare);
+
+// ---- holes.c ----
+
+void free_chunk_lay_out(uint64_t start, uint64_t end);
+// The pages of a free chunk that hold nothing, if they are enough to be worth giving back.
+AddressRange free_chunk_spare_pages(AddressRange chunk);
+void holes_add(Holes *holes, uint64_t start, uint64_t end);
+// Removes a hole that `bytes` would fill, or leave enough of for another: about the smallest such
+// with at least `least_bytes`. Empty if there is none.
+AddressRange holes_take(Holes *holes, size_t bytes, size_t least_bytes);
+// Answers how many bytes went back to the system.
+size_t holes_release(const Holes *holes);
+
+// ---- sweeper.c ----
+
+static inline bool sweeper_is_active(const HeapState *state) { return state->sweeper.end != 0; }
+static inline bool sweeper_will_free(const HeapState *state, Oop object) {
+  return object >= state->sweeper.next && object < state->sweeper.end &&
+         !marks_include(state, object);
+}
+// A marking has ended. Free memory beyond `kept_bytes` will be given back to the system.
+void sweeper_start(HeapState *state, size_t kept_bytes);
+// `work` is in the marker's units. Neither moves anything, so they may be called at any time but
+// within a collection.
+void sweeper_step(HeapState *state, int64_t work);
+void sweeper_finish(HeapState *state);
 
 // ---- allocation.c ----
 
 void heap_request_collection(Heap *heap);
+// The same, for work on old space alone.
+void heap_request_increment(Heap *heap);
 // Sets young_limit to where inline allocation must stop.
 void allocation_update_limit(Heap *heap);
 // A copy with the same header, whatever the limit says. 0 only if the reserve is spent.
@@ -275,10 +405,23 @@ bool budget_refuses(Heap *heap, uint32_t class_index, size_t slot_count);
 static inline bool budget_is_refusing(const Budget *budget) {
   return budget->shortage != SHORTAGE_NONE && budget->shortage != SHORTAGE_GRACE;
 }
-// Plans the next full collection, taking all that is in use to be live.
-void budget_plan(Heap *heap, size_t reclaimed_bytes);
+// Plans the next collection of old space, taking all that is in use to be live.
+void budget_plan(Heap *heap);
+// Growth in proportion keeps the time spent collecting in proportion too. The fraction allows for
+// what dies during a marking, and so is taken for live.
+static inline size_t budget_growth_for(size_t live_bytes) {
+  const size_t if_small = size_max(size_beyond(live_bytes, 20 * MEGABYTE), 40 * MEGABYTE);
+  return size_min(if_small, live_bytes / 8 * 3 + 80 * MEGABYTE);
+}
+// By how much old space may grow from one marking's end to the next.
+size_t budget_cycle_room(const Budget *budget);
+// The last part of that room, which is for what is allocated during the marking.
+static inline size_t budget_runway(size_t room) { return room / 8; }
+// Near the limit none is: full collections take over.
+bool budget_cycle_is_due(const HeapState *state);
 // Follows what the system has left, if old space is about to have grown much since the last look.
 void budget_review(Heap *heap, size_t more_bytes);
+// Whether a full collection is due.
 bool budget_is_spent(const HeapState *state);
 void budget_check_shortage(Heap *heap);
 // The image has asked for a full collection, and had it.

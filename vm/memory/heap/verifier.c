@@ -63,6 +63,11 @@ ALWAYS_INLINE bool is_value(const Verifier *verifier, Oop oop) {
   }
 }
 
+// A reference to what a marking has missed is thus a fault from the moment that it ends.
+static bool is_free(const Heap *heap, Oop object) {
+  return object_class_index(object) == CLASS_INDEX_FREE || sweeper_will_free(heap->state, object);
+}
+
 static bool find_starts(Verifier *verifier, size_t index) {
   AddressRange range = verifier->ranges[index];
   uint64_t *starts = calloc((range.end - range.start) / OBJECT_SLOT_BYTES / 64 + 1, sizeof *starts);
@@ -76,8 +81,7 @@ static bool find_starts(Verifier *verifier, size_t index) {
     }
     __builtin_prefetch(words_at(address + 2 * KILOBYTE));
     size_t word = (object - range.start) / OBJECT_SLOT_BYTES;
-    if (object_class_index(object) != CLASS_INDEX_FREE)
-      starts[word / 64] |= UINT64_C(1) << (word % 64);
+    if (!is_free(verifier->heap, object)) starts[word / 64] |= UINT64_C(1) << (word % 64);
     address = object_end(object);
   }
   return true;
@@ -154,7 +158,7 @@ static bool check_objects(Verifier *verifier, AddressRange range) {
     Oop object = object_starting_at(address);
     __builtin_prefetch(words_at(address + 2 * KILOBYTE));
     address = object_end(object);
-    if (object_class_index(object) == CLASS_INDEX_FREE) continue;
+    if (is_free(verifier->heap, object)) continue;
     if (!check_header(verifier, object) || !check_slots(verifier, object)) return false;
   }
   return true;
@@ -172,6 +176,24 @@ static bool check_remembered_set(Verifier *verifier) {
   return remembered->count == verifier->flagged_count ||
          fail(verifier, 0, "%zu old objects are flagged as remembered, but the set holds %zu",
               verifier->flagged_count, remembered->count);
+}
+
+static bool check_holes(Verifier *verifier) {
+  const HeapState *state = verifier->heap->state;
+  const OldSpace *old = &state->old;
+  size_t bytes = 0;
+  for (size_t bin = 0; bin < HOLE_BINS; bin++) {
+    for (uint64_t start = old->holes.first[bin]; start != 0 && bytes <= old->holes.bytes;) {
+      if (start < old->start || start >= old->top || sweeper_will_free(state, start) ||
+          object_class_index(object_starting_at(start)) != CLASS_INDEX_FREE) {
+        return fail(verifier, 0, "a list of holes has %#" PRIx64 ", which is none", start);
+      }
+      bytes += object_end(object_starting_at(start)) - start;
+      start = object_slot(object_starting_at(start), 0);
+    }
+  }
+  return (bytes == old->holes.bytes && (sweeper_is_active(state) || old->unswept_bytes == 0)) ||
+         fail(verifier, 0, "the free memory of old space is miscounted");
 }
 
 static void check_root(Verifier *verifier, const Oop *slot, bool may_be_forwarder) {
@@ -203,7 +225,8 @@ bool heap_verify(Heap *heap, char *message, size_t message_size) {
   for (size_t i = 0; is_sound && i < HEAP_RANGES; i++) is_sound = find_starts(&verifier, i);
   for (size_t i = 0; is_sound && i < HEAP_RANGES; i++)
     is_sound = check_objects(&verifier, verifier.ranges[i]);
-  if (is_sound && check_remembered_set(&verifier)) heap_visit_all_roots(heap, &verifier.visitor);
+  if (is_sound && check_remembered_set(&verifier) && check_holes(&verifier))
+    heap_visit_all_roots(heap, &verifier.visitor);
   for (size_t i = 0; i < HEAP_RANGES; i++) free(verifier.starts[i]);
   return !verifier.has_failed;
 }

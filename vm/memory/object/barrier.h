@@ -1,13 +1,19 @@
 // The write barrier. vm/cogit/objects gives it its machine form; there is no other.
 //
-// The invariant: whenever a collection may start, every slot of an old object that holds a young
-// one can be found without scanning old space, because its object is in `remembered` and has
+// The invariant: whenever a collection may start, every slot of an old object that has been given a
+// *noticed* object since the last scavenge can be found without scanning old space, because its
+// object is in `remembered` and has
 //   - HEADER_REMEMBERED, and will be scanned whole; or
 //   - HEADER_HAS_DIRTY_CARDS, and the slot's card is marked.
 // Young objects have HEADER_REMEMBERED too, and are in no list. So one bit of the header tells
 // that a store needs nothing more, and every fresh object has it.
 //
-// Only the VM's thread reads or writes objects, so no order of these stores matters.
+// Young objects are always noticed. While old space is being marked all objects are, and a scavenge
+// shows the marker those slots again, so nothing can hide behind what it has passed. Only stores of
+// immediates, nil, false and true may thus leave the barrier out, and stores into fresh objects.
+//
+// Only the VM's thread reads or writes objects, and the collector runs on it. So no order of these
+// stores matters, and a CPU with a weak memory order, such as ARM64, needs no fence.
 #ifndef VM_MEMORY_OBJECT_BARRIER_H
 #define VM_MEMORY_OBJECT_BARRIER_H
 
@@ -19,13 +25,19 @@ enum {
   CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
 };
 
-typedef struct Barrier {
+typedef struct Barrier Barrier;
+struct Barrier {
+  uint64_t noticed_start;
+  uint64_t noticed_size;
   // These three never change once the heap is made or loaded.
+  uint64_t card_base;  // Plus an old address shifted by CARD_SHIFT: the address of its card.
   uint64_t young_start;
   uint64_t young_size;
-  uint64_t card_base;  // Plus an old address shifted by CARD_SHIFT: the address of its card.
   WordVector remembered;
-} Barrier;
+  // Called when `remembered` reaches this count, to ask for the scavenge that empties it.
+  size_t full_count;
+  void (*note_full)(Barrier *barrier);
+};
 
 // A byte, which is 1 if marked.
 static inline uint8_t *barrier_card(const Barrier *barrier, uint64_t address) {
@@ -36,13 +48,22 @@ static inline bool barrier_is_young(const Barrier *barrier, Oop oop) {
   return oop_is_pointer(oop) && oop - barrier->young_start < barrier->young_size;
 }
 
-// The slow path: `slot`, of an `object` without HEADER_REMEMBERED, now holds a young object. If
+static inline bool barrier_notices(const Barrier *barrier, Oop oop) {
+  return oop_is_pointer(oop) && oop - barrier->noticed_start < barrier->noticed_size;
+}
+
+static inline void barrier_set_marking(Barrier *barrier, bool is_marking) {
+  barrier->noticed_start = is_marking ? 0 : barrier->young_start;
+  barrier->noticed_size = is_marking ? UINT64_MAX : barrier->young_size;
+}
+
+// The slow path: `slot`, of an `object` without HEADER_REMEMBERED, now holds a noticed object. If
 // the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card.
 void barrier_remember(Barrier *barrier, Oop object, Oop *slot);
 
 static inline void barrier_store(Barrier *barrier, Oop object, Oop *slot, Oop value) {
   *slot = value;
-  if (!object_has_flag(object, HEADER_REMEMBERED) && barrier_is_young(barrier, value)) {
+  if (!object_has_flag(object, HEADER_REMEMBERED) && barrier_notices(barrier, value)) {
     barrier_remember(barrier, object, slot);
   }
 }

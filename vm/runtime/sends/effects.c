@@ -30,7 +30,7 @@ static Counts counts_of(const Vm *vm) {
   const HeapStatistics heap = heap_statistics(&vm->heap);
   const VmStatistics *own = &vm->statistics;
   return (Counts){
-      .moves = heap.scavenges + heap.full_collections + heap.becomes,
+      .moves = heap.scavenges + heap.full_collections + heap.cycle_pauses + heap.becomes,
       .switches = own->process_switches,
       .frame_uses = own->frames_deoptimized + own->segment_flushes + own->contexts_opened,
       .allocated_bytes = heap.allocated_bytes,

@@ -23,7 +23,7 @@ ObjectView broker_object(const Broker *broker, const Node *constant) {
   const Ref ref = (Ref)constant->bits;
   return constant->representation == REP_TAGGED && ref_is_captured(broker->views, ref)
              ? broker->views->objects.items[ref_place(ref)]
-             : (ObjectView){.is_old = true};
+             : (ObjectView){0};
 }
 
 static uint32_t pool_index_of(Broker *broker, Ref ref) {

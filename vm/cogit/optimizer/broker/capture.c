@@ -76,7 +76,7 @@ static Ref ref_to(Capture *c, Oop object) {
   VECTOR_ADD(c->arena, c->objects, object);
   VECTOR_ADD(c->arena, c->views.objects,
              (ObjectView){object_class_index(object), is_class ? object_hash(object) : 0,
-                          object_element_count(object), !heap_is_young(heap, object), NULL});
+                          object_element_count(object), NULL});
   *known = place + 1;
   if (!object_has_flag(object, HEADER_KNOWN_TO_CODE)) object_set_flag(object, HEADER_KNOWN_TO_CODE);
   Routine *block = block_of(c, object);

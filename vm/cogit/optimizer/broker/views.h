@@ -17,8 +17,7 @@ typedef struct ObjectView {
   uint32_t class_index;
   uint32_t index_as_class;  // 0 unless it is a class that has one.
   uint64_t element_count;   // Fixed slots included.
-  bool is_old;
-  Routine *block;  // If it is a full closure that is small enough to be checked in line.
+  Routine *block;           // If it is a full closure that is small enough to be checked in line.
 } ObjectView;
 
 // How the instances of a class are laid out.

@@ -54,9 +54,7 @@ void access_store(Builder *b, Place place, Node *value) {
   if (place.index != NULL) store->inputs[2] = place.index;
   store->access = (Access){place.offset, LIR_I64, 0, 0};
   const Type type = builder_type(b, value);
-  const bool is_old = node_is_constant(value) && broker_object(b->broker, value).is_old;
-  if (type_may_be(type, KIND_OBJECT) && !is_old &&
-      (builder_type(b, place.object).traits & TRAIT_FRESH) == 0) {
+  if (type_may_be(type, KIND_OBJECT) && (builder_type(b, place.object).traits & TRAIT_FRESH) == 0) {
     store->access.barrier_kinds = type.kinds;
   }
   value_append(b, store);

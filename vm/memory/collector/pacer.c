@@ -1,0 +1,133 @@
+// When a cycle starts, and how fast it goes.
+//
+// The budget says by how much old space may grow before the next marking has ended, and a cycle
+// starts with a little of that left. Each byte of growth then puts the marker in debt by so many
+// bytes that it would end in time even if everything were live. While it is in debt, increments of
+// a fixed size follow each other closely, with a little allocation in between. So a program that
+// tenures much runs slower, and pauses no longer. Only one that still gets far ahead, as by making
+// huge objects, is given longer increments.
+#include "vm/memory/collector/phases.h"
+
+#define SPACING_BYTES (16 * KILOBYTE)  // Of allocation, between increments.
+#define LAG_BYTES (8 * MEGABYTE)       // Being behind by this much growth adds to each increment.
+#define STRESS_SPACING_BYTES (256 * KILOBYTE)
+#define TIDY_NANOSECONDS INT64_C(60000000000)
+#define LEAST_WASTE_BYTES (64 * MEGABYTE)
+
+enum {
+  INCREMENT_WORK = 128 * 1024,  // Some tenths of a millisecond.
+  STRESS_BYTES_PER_WORK = 256,  // Of old space, so that even a small one takes many increments.
+  TIDY_FRACTION = 1000,         // Cycles by the clock take at most this fraction of the time.
+};
+
+// A server's old garbage can take hours to reach the budget, and would hold on to its memory and
+// its unfinalised files for that long.
+static bool is_untidy(const HeapState *state) {
+  return state->tidy_time != 0 && state->last_collection_time > state->tidy_time &&
+         old_space_used(&state->old) > state->budget.live_bytes + MEGABYTE;
+}
+
+static const char *cause_to_start(const HeapState *state) {
+  if (state->budget.shortage != SHORTAGE_NONE) return NULL;
+  if (state->pacer.is_cycle_wanted) return "idle";
+  if (budget_cycle_is_due(state)) return "growth";
+  if (is_untidy(state)) return "clock";
+  return state->options.always_cycles ? "stress" : NULL;
+}
+
+const char *pacer_next_pause(const Heap *heap, HeapCollection *kind) {
+  const HeapState *state = heap->state;
+  if (state->marker.is_incremental) {
+    *kind = marker_has_work(&state->marker) ? HEAP_INCREMENT : HEAP_MARKING_END;
+    return "marking";
+  }
+  *kind = sweeper_is_active(state) ? HEAP_INCREMENT : HEAP_MARKING_START;
+  return sweeper_is_active(state) ? "sweeping" : cause_to_start(state);
+}
+
+void pacer_note_start(Heap *heap) {
+  HeapState *state = heap->state;
+  Pacer *pacer = &state->pacer;
+  const size_t runway = size_max(budget_runway(budget_cycle_room(&state->budget)), MEGABYTE);
+  pacer->used_at_start = old_space_used(&state->old) + state->budget.outside_bytes;
+  pacer->marked_per_byte = pacer->used_at_start / runway + 2;
+  pacer->tries_to_end = 0;
+  pacer->gives_back = pacer->is_cycle_wanted;
+  pacer->is_cycle_wanted = false;
+  pacer->nanoseconds_at_start = state->statistics.cycle_nanoseconds;
+}
+
+static size_t growth_since_start(const HeapState *state) {
+  return size_beyond(old_space_used(&state->old) + state->budget.outside_bytes,
+                     state->pacer.used_at_start);
+}
+
+// The growth that the marker has not yet paid for.
+static size_t lag(const HeapState *state) {
+  return size_beyond(growth_since_start(state),
+                     state->marker.marked_bytes / state->pacer.marked_per_byte);
+}
+
+bool pacer_is_overrun(const Heap *heap) {
+  const HeapState *state = heap->state;
+  return state->marker.is_incremental
+             ? growth_since_start(state) > budget_cycle_room(&state->budget)
+             : sweeper_is_active(state) && budget_cycle_is_due(state);
+}
+
+int64_t pacer_work(const Heap *heap) {
+  const HeapState *state = heap->state;
+  if (pacer_is_overrun(heap)) return INT64_MAX;
+  size_t work = INCREMENT_WORK;
+  if (state->options.always_cycles)
+    work = size_min(work, old_space_used(&state->old) / STRESS_BYTES_PER_WORK);
+  // Growing with each try, the work is sure to catch up with what the roots keep bringing.
+  if (state->marker.is_incremental)
+    work *= 1 + lag(state) / LAG_BYTES + state->pacer.tries_to_end / 4;
+  return (int64_t)work;
+}
+
+void pacer_note_collection(Heap *heap, int64_t now, uint64_t nanoseconds) {
+  HeapState *state = heap->state;
+  state->tidy_time = now + (int64_t)size_max(TIDY_NANOSECONDS, nanoseconds * TIDY_FRACTION);
+  state->pacer.top_after_marking = state->old.top;
+}
+
+// A cycle moves nothing. If the holes that the last one left have suited too little, or hold most
+// of an idle image's memory, only compacting helps.
+void pacer_note_end_of_marking(Heap *heap) {
+  HeapState *state = heap->state;
+  OldSpace *old = &state->old;
+  const size_t live = state->marker.marked_bytes;
+  const bool has_wasted =
+      size_beyond(old->holes.bytes, old->released_bytes) > size_max(live, LEAST_WASTE_BYTES) &&
+      old->top > state->pacer.top_after_marking + state->budget.growth / 2;
+  sweeper_start(state, state->pacer.gives_back ? 0 : 2 * budget_growth_for(live));
+  state->pacer.has_kept_pages = !state->pacer.gives_back;
+  budget_plan(heap);
+  heap_set_low_space_threshold(heap, state->budget.low_space_threshold);
+  state->budget.full_collection_wanted = has_wasted;
+  state->statistics.cycles++;
+  pacer_note_collection(heap, state->last_collection_time,
+                        state->statistics.cycle_nanoseconds - state->pacer.nanoseconds_at_start);
+}
+
+bool pacer_wants_idle_compaction(const Heap *heap) {
+  const OldSpace *old = &heap->state->old;
+  const size_t used = old_space_used(old);
+  return old->has_been_swept && old_space_held(old) - used > size_max(used, LEAST_WASTE_BYTES / 2);
+}
+
+// Every scavenge is followed by one increment at least, so that a cycle ends even if nothing grows.
+void pacer_schedule(Heap *heap, HeapCollection last) {
+  HeapState *state = heap->state;
+  HeapCollection next;
+  state->nursery.increment_at = UINT64_MAX;
+  if (pacer_next_pause(heap, &next) == NULL) return;
+  if (state->options.always_cycles) {
+    state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
+  } else if (last == HEAP_SCAVENGE || !state->marker.is_incremental || next == HEAP_MARKING_END ||
+             state->pacer.tries_to_end != 0 || lag(state) != 0) {
+    state->nursery.increment_at = heap->young_top + SPACING_BYTES;
+  }
+}
