@@ -61,10 +61,11 @@ static uint32_t node_under(Tree *tree, uint32_t parent, uint32_t name) {
 static void place_instance(Analysis *analysis, uint32_t number, uint32_t parent, ClassMemo *memo) {
   Tree *tree = &analysis->census->tree;
   if (memo->name == 0) {
-    char text[NAME_SIZE];
-    names_of_class(analysis->vm,
-                   heap_class_of(&analysis->vm->heap, graph_object(&analysis->graph, number)), text,
-                   sizeof text);
+    const Oop object = graph_object(&analysis->graph, number);
+    char text[NAME_SIZE] =
+        "[class]";  // Each has a class of its own, which would merge with nothing.
+    if (!names_is_class(analysis->vm, object))
+      names_of_class(analysis->vm, heap_class_of(&analysis->vm->heap, object), text, sizeof text);
     memo->name = tree_name(tree, text);
   }
   memo->parent = parent;

@@ -9,14 +9,23 @@
 #include "vm/runtime/sends/names.h"
 #include "vm/runtime/sends/routine_space.h"
 
-static bool is_full(const Resolver *resolver) { return resolver->depth >= SAMPLE_MOST_FRAMES; }
+// Inlined methods and contexts add to the frames, and whoever reads a tree may recurse.
+enum { DEEPEST_NODE = 2 * SAMPLE_MOST_FRAMES };
+
+static void start_cut_stack(Resolver *resolver) {
+  Tree *tree = &resolver->profile->tree;
+  resolver->node = tree_child(tree, tree_child(tree, TREE_ROOT, resolver->known.process_name),
+                              tree_name(tree, "[more frames]"));
+}
 
 static void push(Resolver *resolver, uint32_t name) {
-  if (!is_full(resolver)) resolver->stack[resolver->depth++] = name;
+  Tree *tree = &resolver->profile->tree;
+  if (tree->nodes[resolver->node].depth == DEEPEST_NODE) start_cut_stack(resolver);
+  resolver->node = tree_child(tree, resolver->node, name);
 }
 
 static void push_text(Resolver *resolver, const char *text) {
-  resolver->stack[resolver->depth++] = tree_name(&resolver->profile->tree, text);
+  push(resolver, tree_name(&resolver->profile->tree, text));
 }
 
 static uint32_t name_and_remember(Resolver *resolver, Map *names, uint64_t key, Oop method,
@@ -28,24 +37,26 @@ static uint32_t name_and_remember(Resolver *resolver, Map *names, uint64_t key, 
   return name;
 }
 
-// Takes any word, and leaves out what is no routine.
-static void push_routine(Resolver *resolver, const Routine *routine) {
-  uint32_t name = map_get(&resolver->routines, (uintptr_t)routine);
-  if (name == 0) {
-    if (!routine_space_contains(resolver->vm, routine)) return;
-    name = name_and_remember(resolver, &resolver->routines, (uintptr_t)routine, routine->method,
-                             routine->is_block);
-  }
-  push(resolver, name);
+// Takes any word; 0 if that is no routine.
+static uint32_t name_of_routine(Resolver *resolver, const Routine *routine) {
+  const uint32_t name = map_get(&resolver->routines, (uintptr_t)routine);
+  if (name != 0 || !routine_space_contains(resolver->vm, routine)) return name;
+  return name_and_remember(resolver, &resolver->routines, (uintptr_t)routine, routine->method,
+                           routine->is_block);
 }
 
-static void push_context(Resolver *resolver, Oop context) {
+static void push_routine(Resolver *resolver, const Routine *routine) {
+  const uint32_t name = name_of_routine(resolver, routine);
+  if (name != 0) push(resolver, name);
+}
+
+static uint32_t name_of_context(Resolver *resolver, Oop context) {
   const Oop method = object_slot_followed(context, CONTEXT_METHOD);
   const bool is_block = object_slot(context, CONTEXT_CLOSURE) != vm_nil(resolver->vm);
   const uint32_t name = map_get(&resolver->methods, method + is_block);
-  push(resolver, name != 0 ? name
-                           : name_and_remember(resolver, &resolver->methods, method + is_block,
-                                               method, is_block));
+  return name != 0
+             ? name
+             : name_and_remember(resolver, &resolver->methods, method + is_block, method, is_block);
 }
 
 static uintptr_t owner_at(const Vm *vm, const void *address) {
@@ -63,8 +74,9 @@ static void push_code(Resolver *resolver, uintptr_t owner, const void *address) 
     return;
   }
   Routine *routines[MAX_INLINING_DEPTH];
-  uint32_t count = resolver->vm->optimizer->activations_at((const void *)owner, address, routines);
-  while (count > 0) push_routine(resolver, routines[--count]);
+  const uint32_t count =
+      resolver->vm->optimizer->activations_at((const void *)owner, address, routines);
+  for (uint32_t i = 0; i < count; i++) push_routine(resolver, routines[i]);
 }
 
 // Optimised code may have been dropped since, and then its tables are gone.
@@ -74,7 +86,7 @@ static void push_waiting_frame(Resolver *resolver, const RawFrame *frame) {
                                                owner_at(resolver->vm, frame->resume) == owner)) {
     push_code(resolver, owner, (const void *)((uintptr_t)frame->resume - 1));
   } else {
-    push(resolver, tree_name(&resolver->profile->tree, "[discarded code]"));
+    push_text(resolver, "[discarded code]");
   }
 }
 
@@ -82,28 +94,55 @@ static Part part_of_owner(uintptr_t owner) {
   return (owner & CODE_OWNER_BASELINE) != 0 ? PART_BASELINE : PART_OPTIMIZED;
 }
 
-// Answers the tier of the innermost. A stub works for the frame that called it.
-static Part push_frames(Resolver *resolver, const RawSample *sample) {
-  const RawFrame *frame = sample->frames, *end = frame + sample->frame_count;
-  const uintptr_t running = owner_at(resolver->vm, sample->pc);
-  const uintptr_t first = frame < end ? owner_of_frame(frame) : CODE_OWNER_BASELINE;
-  if (running != 0) push_code(resolver, running, sample->pc);
-  if (running == first) frame++;
-  for (; frame < end; frame++) push_waiting_frame(resolver, frame);
-  if (sample->place == PLACE_MACHINE_CODE) return part_of_owner(running != 0 ? running : first);
-  return sample->place == PLACE_INTERPRETER ? PART_INTERPRETER : PART_VM;
+static void push_base(Resolver *resolver, Oop base) {
+  uint32_t names[SAMPLE_MOST_FRAMES], count = 0;
+  Walker walker;
+  walker_start_at_context(&walker, resolver->vm, base != 0 ? base : vm_nil(resolver->vm));
+  for (; !walker_at_end(&walker) && count < SAMPLE_MOST_FRAMES; walker_advance(&walker))
+    names[count++] = walker.frame != NULL ? name_of_routine(resolver, walker.at.routine)
+                                          : name_of_context(resolver, walker.at.context);
+  resolver->node = tree_child(&resolver->profile->tree, TREE_ROOT, resolver->known.process_name);
+  if (base == 0 || !walker_at_end(&walker)) start_cut_stack(resolver);
+  while (count > 0) push(resolver, names[--count]);
 }
 
-static void push_base(Resolver *resolver, Oop base) {
-  Walker walker;
-  walker_start_at_context(&walker, resolver->vm, base);
-  for (; !walker_at_end(&walker) && !is_full(resolver); walker_advance(&walker)) {
-    if (walker.frame != NULL) {
-      push_routine(resolver, walker.at.routine);
-    } else {
-      push_context(resolver, walker.at.context);
-    }
+// The outermost `count` frames, which are all waiting.
+static void push_callers(Resolver *resolver, const RawSample *sample, uint32_t process_name,
+                         uint32_t count) {
+  KnownStack *known = &resolver->known;
+  const uint64_t code_bytes = resolver->vm->statistics.machine_code_bytes;
+  if (known->nodes[0] == TREE_ROOT || known->process_name != process_name ||
+      known->base != sample->base || known->code_bytes != code_bytes) {
+    known->process_name = process_name;
+    known->base = sample->base;
+    known->code_bytes = code_bytes;
+    known->frame_count = 0;
+    push_base(resolver, sample->base);
+    known->nodes[0] = resolver->node;
   }
+  const RawFrame *end = sample->frames + sample->frame_count;
+  uint32_t i = 0;
+  while (i < count && i < known->frame_count &&
+         memcmp(&known->frames[i], end - 1 - i, sizeof(RawFrame)) == 0)
+    i++;
+  for (resolver->node = known->nodes[i]; i < count; i++) {
+    known->frames[i] = *(end - 1 - i);
+    push_waiting_frame(resolver, &known->frames[i]);
+    known->nodes[i + 1] = resolver->node;
+  }
+  known->frame_count = count;
+}
+
+// Answers the tier of the innermost. A stub works for the frame that called it.
+static Part push_stack(Resolver *resolver, const RawSample *sample, uint32_t process_name) {
+  const uintptr_t running = owner_at(resolver->vm, sample->pc);
+  const uintptr_t first =
+      sample->frame_count != 0 ? owner_of_frame(sample->frames) : CODE_OWNER_BASELINE;
+  push_callers(resolver, sample, process_name,
+               (uint32_t)sample->frame_count - (running != 0 && running == first));
+  if (running != 0) push_code(resolver, running, sample->pc);
+  if (sample->place == PLACE_MACHINE_CODE) return part_of_owner(running != 0 ? running : first);
+  return sample->place == PLACE_INTERPRETER ? PART_INTERPRETER : PART_VM;
 }
 
 static void push_place(Resolver *resolver, const RawSample *sample) {
@@ -152,20 +191,15 @@ static uint32_t name_of_process(Resolver *resolver, Oop process) {
 }
 
 void resolver_add(Resolver *resolver, const RawSample *sample) {
-  Tree *tree = &resolver->profile->tree;
-  resolver->depth = 0;
-  push_place(resolver, sample);
+  const Part part = push_stack(resolver, sample, name_of_process(resolver, sample->process));
   push_routine(resolver, sample->primitive);
-  const Part part = push_frames(resolver, sample);
-  if (sample->base != 0) push_base(resolver, sample->base);
-  if (sample->base == 0 || is_full(resolver)) push_text(resolver, "[more frames]");
-  uint32_t node = tree_child(tree, TREE_ROOT, name_of_process(resolver, sample->process));
-  while (resolver->depth > 0) node = tree_child(tree, node, resolver->stack[--resolver->depth]);
-  profile_add(resolver->profile, node, part, (uint32_t)sample->count);
+  push_place(resolver, sample);
+  profile_add(resolver->profile, resolver->node, part, (uint32_t)sample->count);
 }
 
 void resolver_note_collection(Resolver *resolver, HeapCollection kind) {
   if (kind == HEAP_INCREMENT) return;
+  resolver->known.nodes[0] = TREE_ROOT;
   map_clear(&resolver->methods);
   if (kind != HEAP_SCAVENGE) map_clear(&resolver->routines);
 }

@@ -5,15 +5,24 @@
 #include "vm/insight/sampler/capture.h"
 #include "vm/insight/sampler/profile.h"
 
+// The outer part of a stack is mostly that of the sample before, and is not looked up again.
+typedef struct KnownStack {
+  uint32_t process_name;
+  Oop base;
+  uint64_t code_bytes;  // Of all that had been compiled: new code may lie where other code did.
+  uint32_t frame_count;
+  RawFrame frames[SAMPLE_MOST_FRAMES];     // Outermost first.
+  uint32_t nodes[SAMPLE_MOST_FRAMES + 1];  // Before each of those.
+} KnownStack;
+
 // All zero at first, but for `vm` and `profile`.
 typedef struct Resolver {
   Vm *vm;
   Profile *profile;
-  Map routines;  // The names of those that are known to exist.
-  Map methods;   // The same for contexts, by address.
-  // The stack that is being named, innermost first, with room for what the VM adds at both ends.
-  uint32_t depth;
-  uint32_t stack[SAMPLE_MOST_FRAMES + 8];
+  Map routines;   // The names of those that are known to exist.
+  Map methods;    // The same for contexts, by address.
+  uint32_t node;  // How far the present sample has come, from the outside in.
+  KnownStack known;
 } Resolver;
 
 // No collection may have run since the sample was taken, and every frame must have its position.

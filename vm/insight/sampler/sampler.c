@@ -181,7 +181,9 @@ const char *sampler_start(Vm *vm, Profile *profile) {
   sampler->buffer.words = sampler->words;
   sampler->start_microseconds = platform_monotonic_microseconds();
   sampler->noise = vm->session_id;
-  if (asprintf(&profile->title, "Profile of %s", vm->image_path) < 0) profile->title = NULL;
+  const char *slash = strrchr(vm->image_path, '/');
+  if (asprintf(&profile->title, "Profile of %s", slash != NULL ? slash + 1 : vm->image_path) < 0)
+    profile->title = NULL;
   running = sampler;
   if (profile->options.of_allocations) {
     sampler->next_allocation =
