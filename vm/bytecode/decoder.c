@@ -1,5 +1,9 @@
 // One forward pass suffices: a loop is entered at its top, so every instruction's depth is known
 // from its predecessor or from an earlier jump by the time the pass reaches it.
+//
+// A fault in the structure may lie where control never comes: Pharo 11 ends some methods with a
+// send that does not return, and their trailers follow it. So the bytecode at fault is refused and
+// the pass starts again, which also drops whatever only that bytecode led to.
 #include "vm/bytecode/decoder.h"
 
 #include <stdlib.h>
@@ -9,11 +13,19 @@
 enum { UNREACHED = -1, MAX_CODE_BYTES = 1 << 24, MAX_INSTRUCTIONS_PER_BYTE = 3 };
 #define NOT_AN_INSTRUCTION UINT32_MAX
 
+// The offsets of the bytecodes that decode as INVALID. Each costs a pass, hence the limit.
+typedef struct Refusals {
+  uint32_t offsets[DECODER_MAX_REFUSALS];
+  uint32_t count;
+} Refusals;
+
 // Offsets into depth_at and index_at count from `start`.
 typedef struct Pass {
   Decoder *decoder;
   DecodedCode *code;
   Reader reader;
+  const Refusals *refusals;
+  uint32_t culprit;  // The offset of the bytecode to blame for a fault, if any.
   uint32_t start;
   uint32_t furthest_target;
   int32_t depth;
@@ -131,13 +143,24 @@ static Bytecode read_bytecode(Reader *reader) {
   return reader->ran_out ? bytecode_plain(OP_INVALID) : bytecode;
 }
 
+static bool is_refused(const Refusals *refusals, uint32_t offset) {
+  for (uint32_t i = 0; i < refusals->count; i++) {
+    if (refusals->offsets[i] == offset) return true;
+  }
+  return false;
+}
+
 // Answers whether control can go on to the next bytecode.
 static bool decode_one(Pass *pass) {
   const uint32_t offset = pass->reader.offset;
   meet(pass, offset);
+  if (pass->code->fault != NULL) return false;  // The fault of the bytecode that fell through.
+  pass->culprit = offset;
   pass->decoder->index_at[offset - pass->start] = pass->code->instruction_count;
   Bytecode bytecode = read_bytecode(&pass->reader);
-  if (bytecode.instruction.operation == OP_CALL_PRIMITIVE) bytecode = bytecode_plain(OP_INVALID);
+  if (bytecode.instruction.operation == OP_CALL_PRIMITIVE || is_refused(pass->refusals, offset)) {
+    bytecode = bytecode_plain(OP_INVALID);
+  }
   const uint8_t operation = bytecode.instruction.operation;
   if (bytecode.then_return != RETURN_NONE) {
     append_return(pass, &bytecode, offset);
@@ -193,6 +216,7 @@ static void resolve_jumps(Pass *pass) {
     const uint32_t target = pass->decoder->index_at[jump->index];
     if (target == NOT_AN_INSTRUCTION) {
       code->fault = "a jump lands where no instruction starts";
+      pass->culprit = code->pcs[i] - 1;
       return;
     }
     jump->index = target;
@@ -232,35 +256,58 @@ static void replace_body_with_invalid(Pass *pass) {
   code->has_loops = code->uses_context = false;
 }
 
+static void decode_body(Pass *pass) {
+  const size_t length = pass->reader.end - pass->start + 1;
+  memset(pass->decoder->depth_at, 0xFF, length * sizeof(int16_t));
+  memset(pass->decoder->index_at, 0xFF, length * sizeof(uint32_t));
+  decode_primitive(pass);
+  while (pass->code->fault == NULL && (decode_one(pass) || skip_to_next_target(pass))) {
+  }
+  if (pass->code->fault == NULL) resolve_jumps(pass);
+}
+
+// False if that would not help, or there are too many.
+static bool refuse(Refusals *refusals, uint32_t offset) {
+  if (offset == NOT_AN_INSTRUCTION || refusals->count == DECODER_MAX_REFUSALS ||
+      is_refused(refusals, offset)) {
+    return false;
+  }
+  refusals->offsets[refusals->count++] = offset;
+  return true;
+}
+
 bool decoder_decode(Decoder *decoder, const DecodeRequest *request, DecodedCode *code) {
   const size_t size = object_byte_count(request->method);
   const size_t first = method_first_bytecode_offset(request->method);
   const size_t start = request->start_pc != 0 ? request->start_pc - 1 : first;
   const bool is_sane = start >= first && start <= size && size <= MAX_CODE_BYTES;
-  const size_t length = is_sane ? size - start + 1 : 1;
-  if (!reserve(decoder, length)) return false;
-  memset(decoder->depth_at, 0xFF, length * sizeof(int16_t));
-  memset(decoder->index_at, 0xFF, length * sizeof(uint32_t));
+  if (!reserve(decoder, is_sane ? size - start + 1 : 1)) return false;
 
-  *code = (DecodedCode){.instructions = decoder->instructions,
-                        .pcs = decoder->pcs,
-                        .max_depth = request->temp_count,
-                        .error_temp = NO_ERROR_TEMP};
-  Pass pass = {
-      .decoder = decoder,
-      .code = code,
-      .reader = {request, object_bytes(request->method), (uint32_t)start, (uint32_t)size, false},
-      .start = (uint32_t)start,
-      .depth = (int32_t)request->temp_count};
-  if (is_sane) {
-    decode_primitive(&pass);
-  } else {
-    code->fault = "the code is too large, or starts outside the method";
-  }
-  while (code->fault == NULL && (decode_one(&pass) || skip_to_next_target(&pass))) {
-  }
-  if (code->fault == NULL) resolve_jumps(&pass);
+  Refusals refusals = {0};
+  const char *first_fault = NULL;
+  Pass pass;
+  do {
+    *code = (DecodedCode){.instructions = decoder->instructions,
+                          .pcs = decoder->pcs,
+                          .max_depth = request->temp_count,
+                          .error_temp = NO_ERROR_TEMP};
+    pass = (Pass){
+        .decoder = decoder,
+        .code = code,
+        .reader = {request, object_bytes(request->method), (uint32_t)start, (uint32_t)size, false},
+        .refusals = &refusals,
+        .culprit = NOT_AN_INSTRUCTION,
+        .start = (uint32_t)start,
+        .depth = (int32_t)request->temp_count};
+    if (is_sane) {
+      decode_body(&pass);
+    } else {
+      code->fault = "the code is too large, or starts outside the method";
+    }
+    if (first_fault == NULL) first_fault = code->fault;
+  } while (code->fault != NULL && refuse(&refusals, pass.culprit));
   if (code->fault != NULL) replace_body_with_invalid(&pass);
+  code->fault = first_fault;
   return true;
 }
 

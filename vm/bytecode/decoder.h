@@ -7,7 +7,7 @@
 
 #include "vm/bytecode/instruction.h"
 
-enum { NO_ERROR_TEMP = 255 };
+enum { NO_ERROR_TEMP = 255, DECODER_MAX_REFUSALS = 8 };
 
 typedef struct DecodeRequest {
   Oop method;
@@ -19,8 +19,9 @@ typedef struct DecodeRequest {
   uint32_t temp_count;  // Slots in use at activation.
 } DecodeRequest;
 
-// An unknown bytecode or a bad literal becomes an INVALID instruction. A fault in the structure
-// (a stray jump, an uneven stack) makes the whole code one INVALID, and `fault` names it.
+// An unknown bytecode or a bad literal becomes an INVALID instruction. So does a bytecode that
+// breaks the structure (a stray jump, an uneven stack), and `fault` names the first such. More than
+// DECODER_MAX_REFUSALS of those make the whole code one INVALID.
 typedef struct DecodedCode {
   Instruction *instructions;
   uint32_t *pcs;

@@ -28,6 +28,12 @@ MalformedCodeTest >> assertRefused: bytes literals: literals [
 	self should: [ self run: bytes on: ProbeFixed new literals: literals arguments: #( ) ] raise: Error
 ]
 
+{ #category : 'running' }
+MalformedCodeTest >> escapeFrom: bytes [
+
+	self run: bytes arguments: { [ ^ #escaped ] }
+]
+
 { #category : 'tests' }
 MalformedCodeTest >> testUnassignedBytecodes [
 
@@ -38,6 +44,25 @@ MalformedCodeTest >> testUnassignedBytecodes [
 MalformedCodeTest >> testRunningOffTheEnd [
 
 	self assertRefused: #[ 95 ]
+]
+
+{ #category : 'tests' }
+MalformedCodeTest >> testTrailerAfterASendThatDoesNotReturn [
+	"Pharo 11's Reflectivity makes such methods. A trailer is a source pointer, so any bytes."
+
+	#( #[ 216 216 ] #[ 229 100 ] #[ 183 ] #[ 225 255 237 250 ] ) do: [ :trailer |
+		| bytes |
+		bytes := self cached: trailer is: [ #[ 64 121 ] , trailer ].
+		self assert: (self escapeFrom: bytes) equals: #escaped ]
+]
+
+{ #category : 'tests' }
+MalformedCodeTest >> testFaultOnAPathThatIsNotTaken [
+
+	| bytes |
+	bytes := #[ 64 184 216 81 92 ].
+	self assert: (self run: bytes arguments: #( true )) equals: 1.
+	self should: [ self run: bytes arguments: #( false ) ] raise: Error
 ]
 
 { #category : 'tests' }

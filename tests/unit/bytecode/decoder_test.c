@@ -21,10 +21,10 @@ static const char *text_of(DecodedCode code) {
   return text;
 }
 
-static void assert_refused(DecodedCode code, const char *cause) {
+static void assert_refused(DecodedCode code, const char *cause, const char *expected) {
   assert_non_null(code.fault);
   assert_non_null(strstr(code.fault, cause));
-  assert_string_equal(text_of(code), "invalid@1");
+  assert_string_equal(text_of(code), expected);
 }
 
 TEST(both_sets_decode_to_the_same_form) {
@@ -89,15 +89,37 @@ TEST(a_bad_bytecode_or_literal_ends_only_its_own_path) {
   assert_string_equal(text_of(DECODE(SISTA, 76, 232)), "pushSelf@1 invalid@2");
 }
 
-TEST(structural_faults_refuse_the_whole_body) {
-  assert_refused(DECODE(SISTA, 216, 88), "underflows");
-  assert_refused(DECODE(SISTA, 65, 92), "temporary");
-  assert_refused(DECODE(SISTA, 183, 88), "leaves the code");
-  assert_refused(DECODE(SISTA, 64, 192, 76, 88), "different depths");
-  assert_refused(DECODE(SISTA, 64, 192, 232, 95, 88), "no instruction starts");
+TEST(a_structural_fault_ends_only_its_own_path) {
+  assert_refused(DECODE(SISTA, 76, 121, 216, 216, 88), "underflows",
+                 "pushSelf@1 sendSpecial@2 pop@2 invalid@1");
+  assert_refused(DECODE(SISTA, 64, 193, 65, 92, 88), "temporary",
+                 "pushTemp@1 jumpIfFalse@2 invalid@1 pushSelf@1 return@2");
+  assert_refused(DECODE(SISTA, 76, 183, 88), "leaves the code", "pushSelf@1 invalid@2");
+  assert_refused(DECODE(SISTA, 64, 192, 76, 88), "different depths",
+                 "pushTemp@1 jumpIfFalse@2 invalid@1 pushSelf@1 return@2");
+  assert_refused(DECODE(SISTA, 76, 225, 255, 237, 251), "different depths", "pushSelf@1 invalid@2");
+  assert_refused(DECODE(SISTA, 64, 192, 232, 95, 88), "no instruction starts",
+                 "pushTemp@1 invalid@2");
+}
+
+TEST(the_push_that_passes_the_largest_frame_is_refused) {
   uint8_t pushes[CONTEXT_LARGE_STACK_SLOTS + 2];
   memset(pushes, 76, sizeof pushes);
-  assert_refused(sample_decode(SISTA, pushes, sizeof pushes), "too deep");
+  const DecodedCode code = sample_decode(SISTA, pushes, sizeof pushes);
+  assert_non_null(strstr(code.fault, "too deep"));
+  assert_int_equal(code.instruction_count, CONTEXT_LARGE_STACK_SLOTS + 1);
+  assert_int_equal(code.instructions[CONTEXT_LARGE_STACK_SLOTS].operation, OP_INVALID);
+}
+
+TEST(too_many_structural_faults_refuse_the_whole_body) {
+  const uint8_t branch_around_underflow[] = {64, 192, 216};
+  enum { STEP = sizeof branch_around_underflow };
+  uint8_t bytes[STEP * (DECODER_MAX_REFUSALS + 1) + 1];
+  for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = branch_around_underflow[i % STEP];
+  bytes[sizeof bytes - 1] = 88;
+  assert_refused(sample_decode(SISTA, bytes, sizeof bytes), "underflows", "invalid@1");
+  const DecodedCode one_fewer = sample_decode(SISTA, bytes + STEP, sizeof bytes - STEP);
+  assert_int_equal(one_fewer.instructions[one_fewer.instruction_count - 1].operation, OP_RETURN);
 }
 
 int main(void) {
@@ -111,6 +133,8 @@ int main(void) {
       cmocka_unit_test(the_body_starts_after_the_primitive_and_its_error_store),
       cmocka_unit_test(only_long_forms_may_reach_a_live_context),
       cmocka_unit_test(a_bad_bytecode_or_literal_ends_only_its_own_path),
-      cmocka_unit_test(structural_faults_refuse_the_whole_body)};
+      cmocka_unit_test(a_structural_fault_ends_only_its_own_path),
+      cmocka_unit_test(the_push_that_passes_the_largest_frame_is_refused),
+      cmocka_unit_test(too_many_structural_faults_refuse_the_whole_body)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
