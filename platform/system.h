@@ -20,6 +20,9 @@ const char *platform_os_name(void);
 const char *platform_os_version(void);
 const char *platform_cpu_name(void);
 
+// Where programs keep caches, after the name of the home folder: "/.cache" or "/Library/Caches".
+const char *platform_cache_folder_in_home(void);
+
 // For people: the processor's model, and how many cores are online.
 const char *platform_cpu_model(void);
 int platform_cpu_count(void);

@@ -17,6 +17,8 @@ const char *platform_executable_path(void) {
 
 const char *platform_os_name(void) { return "unix"; }
 
+const char *platform_cache_folder_in_home(void) { return "/.cache"; }
+
 const char *platform_os_version(void) { return "linux-gnu"; }
 
 // ARM64 kernels name no model, only a part number.

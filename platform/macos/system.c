@@ -18,6 +18,8 @@ const char *platform_executable_path(void) {
 
 const char *platform_os_name(void) { return "Mac OS"; }
 
+const char *platform_cache_folder_in_home(void) { return "/Library/Caches"; }
+
 const char *platform_os_version(void) { return "1000"; }
 
 const char *platform_cpu_model(void) {

@@ -5,6 +5,7 @@ load("//tools:rules.bzl", "system_test")
     name = bytecodes,
     srcs = ["//tests/conformance:sources"],
     bytecodes = bytecodes,
+    visibility = ["//tests:__subpackages__"],
 ) for bytecodes in [
     "sista",
     "v3",

@@ -19,6 +19,7 @@ printf '#!/bin/bash\nexec %s %q "$@"\n' "$RUN" "$FRESNEL" >"$SCRATCH/bin/fresnel
 chmod +x "$SCRATCH/bin/fresnel"
 PATH=$SCRATCH/bin:$PATH
 mkdir "$SCRATCH/state"
+export CACHE_DIRECTORY=$SCRATCH/cache # for the warm-up file
 export XDG_STATE_HOME=$SCRATCH/state # for the rescue copies of failed saves
 cd "$SCRATCH/work"
 

@@ -187,6 +187,8 @@ def main() -> None:
     add("--pairs", type=positive, default=5)
     add("--rounds", type=round_numbers, metavar="N[,N...]",
         help="run the table N times in one process, and report round N; 3,10 reports both")
+    add("--warm-up", action="store_true",
+        help="give Fresnel a warm-up file, from one run of the table that is not counted")
     add("--vm", help="race this Fresnel, and build none")
     add("--options", default="", help="for Fresnel: --options=--tier=baseline")
     options = parser.parse_intermixed_args()
@@ -199,9 +201,13 @@ def main() -> None:
 
     other = find_program(options.against)
     fresnel = find_program(options.vm) if options.vm else str(build("native"))
-    vms = [[fresnel, *shlex.split(options.options)], [other]]
     with tempfile.TemporaryDirectory() as scratch:
         image = copy_image(options.image.resolve(), Path(scratch))
+        warm_up = f"--warm-up={Path(scratch, 'warm-up') if options.warm_up else 'off'}"
+        vms = [[fresnel, warm_up, *shlex.split(options.options)], [other]]
+        print(f"With {'a' if options.warm_up else 'no'} warm-up file", flush=True)
+        for expression in table.values() if options.warm_up else []:
+            Process(vms[0], image, expression).finish()
         if options.rounds:
             race_rounds(table, vms, image, options.pairs, options.rounds)
         else:

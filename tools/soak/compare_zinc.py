@@ -8,12 +8,14 @@ long load. Figures are medians; a ratio is the median of the pairs' ratios, VM o
 """
 
 import argparse
+import os
 import re
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -23,6 +25,7 @@ START_SCRIPT = Path(__file__).with_name("zinc.st")
 FRESH_REQUESTS = 1024
 SETTLING_SECONDS = 2
 ATTEMPTS_PER_PAIR = 3
+EXIT_SECONDS = 2
 
 Figures = dict[str, float]
 
@@ -68,12 +71,13 @@ def load(pid: int, port: int, path: str, count: int) -> Figures:
     }
 
 
-def measure(vm: str, options: argparse.Namespace) -> Figures:
+def measure(vm: str, options: argparse.Namespace, cache: str) -> Figures:
     script = f"[ {options.prepare} ] value. [ {START_SCRIPT.read_text()} ] value"
     command = [*shlex.split(vm), "--headless", options.image, "--no-default-preferences",
                "eval", "--no-quit", script]
     with tempfile.NamedTemporaryFile() as log:
-        server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
+                                  env={**os.environ, "CACHE_DIRECTORY": cache})
         try:
             port = wait_for_port(server, log.name)
             figures = watch_idle(server.pid, options.idle_seconds)
@@ -84,15 +88,22 @@ def measure(vm: str, options: argparse.Namespace) -> Figures:
             output = Path(log.name).read_text(errors="replace")
             raise Failure(f"{vm}: {failure}\n{output[-4000:]}") from failure
         finally:
+            server.terminate()  # Fresnel then writes its warm-up file.
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(EXIT_SECONDS)
             server.kill()
             server.wait()
 
 
-def measure_pairs(options: argparse.Namespace) -> list[tuple[Figures, Figures]]:
+def measure_pairs(options: argparse.Namespace, cache: str) -> list[tuple[Figures, Figures]]:
+    print(f"With {'a' if options.warm_up else 'no'} warm-up file", flush=True)
+    if options.warm_up:
+        measure(options.vm, options, cache)
     pairs: list[tuple[Figures, Figures]] = []
     for _ in range(ATTEMPTS_PER_PAIR * options.pairs):
         stolen_before, wanted_before = cpu_ticks()
-        pair = measure(options.vm, options), measure(options.other_vm, options)
+        pair = (measure(options.vm, options, cache),
+                measure(options.other_vm, options, os.devnull))
         stolen, wanted = cpu_ticks()
         share = 100 * (stolen - stolen_before) / max(wanted - wanted_before, 1)
         is_kept = share <= options.most_stolen
@@ -123,6 +134,8 @@ def main() -> int:
     parser.add_argument("other_vm", metavar="OTHER_VM")
     parser.add_argument("--prepare", metavar="EXPRESSION", default="",
                         help="evaluated first, as in 'WorldState serverMode: true'")
+    parser.add_argument("--warm-up", action="store_true",
+                        help="give VM a warm-up file, from one run that is not counted")
     parser.add_argument("--pairs", type=int, default=5)
     parser.add_argument("--most-stolen", type=float, default=100, metavar="PERCENT",
                         help="repeat a pair in which a hypervisor took more of the CPU time")
@@ -132,7 +145,8 @@ def main() -> int:
     if options.pairs < 1 or options.requests < 8 or options.idle_seconds <= 0:
         parser.error("give at least one pair, eight requests and some idle time")
     try:
-        print_table(measure_pairs(options))
+        with tempfile.TemporaryDirectory() as cache:
+            print_table(measure_pairs(options, cache if options.warm_up else os.devnull))
     except (Failure, OSError) as failure:
         print(f"The comparison failed: {failure}", file=sys.stderr)
         return 1

@@ -157,6 +157,10 @@ static bool set_tier(VmOptions *options, const char *name) {
   return false;
 }
 
+static bool names_a_file(const char *path) {
+  return path[0] != '\0' && path[strlen(path) - 1] != '/';
+}
+
 typedef enum OptionId {
   OPTION_IGNORED,
   OPTION_IGNORED_SIZE,
@@ -173,6 +177,7 @@ typedef enum OptionId {
   OPTION_EDEN_SIZE,
   OPTION_WORKING_FOLDER,
   OPTION_TIER,
+  OPTION_WARM_UP,
   OPTION_STRESS,
   OPTION_STATS,
   OPTION_TRACE,
@@ -217,6 +222,7 @@ static const Option known_options[] = {
     {"edenSize", OPTION_EDEN_SIZE, A_SIZE},
     {"workingDirectory", OPTION_WORKING_FOLDER, "a folder"},
     {"tier", OPTION_TIER, "interpreter, baseline or optimizing"},
+    {"warm-up", OPTION_WARM_UP, "a file, or off"},
     {"stress", OPTION_STRESS,
      "a list of gc, gc:N, cycles, verify, compile, optimize, deoptimize, in-line, interleave, "
      "interleave:SEED, tiny-code, tiny-stacks, "
@@ -285,6 +291,10 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       break;
     case OPTION_TIER:
       return set_tier(options, value);
+    case OPTION_WARM_UP:
+      options->uses_default_warm_up = false;
+      options->warm_up_path = strcmp(value, "off") == 0 ? NULL : value;
+      return names_a_file(value);
     case OPTION_STRESS:
       return for_each_element(options, value, add_stress);
     case OPTION_STATS:
@@ -316,7 +326,7 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       break;
     case OPTION_HEAP_ON_OUT_OF_MEMORY:
       line->insight.out_of_memory_path = value;
-      return value[0] != '\0' && value[strlen(value) - 1] != '/';
+      return names_a_file(value);
     case OPTION_NO_INSPECT:
       line->insight.refuses_inspection = true;
       break;
@@ -385,7 +395,7 @@ void command_line_set_arguments(CommandLine *line, int count, char **arguments) 
 
 bool command_line_parse(CommandLine *line, int argc, char **argv) {
   *line = (CommandLine){.command = COMMAND_RUN_DEFAULT_IMAGE,
-                        .options = {.highest_tier = TIER_OPTIMIZING}};
+                        .options = {.highest_tier = TIER_OPTIMIZING, .uses_default_warm_up = true}};
   line->options.command_words = (const char *const *)argv;
   line->options.command_word_count = (uint32_t)argc;
   int next = 1;
@@ -445,6 +455,7 @@ void command_line_print_usage(FILE *out) {
       "\n"
       "Options:\n"
       "  --tier=TIER              the highest tier: interpreter, baseline or optimizing\n"
+      "  --warm-up=FILE           remember hot methods there, not in the cache folder; or off\n"
       "  --maxOldSpaceSize=SIZE   limit the heap; sizes take k, M or G\n"
       "  --maxStackDepth=N        the activations after which a process gets OutOfMemory\n"
       "  --edenSize=SIZE          fix the size of the nursery\n"

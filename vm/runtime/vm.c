@@ -80,7 +80,7 @@ void vm_destroy(Vm *vm) {
   if (vm->heap.state != NULL) heap_destroy(&vm->heap);
   lookups_destroy(vm->lookups);
   word_vector_free(&vm->forwarded);
-  word_vector_free(&vm->warm_up.budgets);
+  word_vector_free(&vm->idle_work.budgets);
   free(vm->image_path);
   free(vm);
 }

@@ -10,6 +10,7 @@ system_tests(
         "many_methods_test.sh",
         "settling_test.sh",
         "tiers_test.sh",
+        "warm_up_test.sh",
     ],
 )
 
@@ -56,6 +57,12 @@ system_test(
 
 system_test(
     name = "tiers_test",
+    data = ["//image:kernel"],
+    tags = ["jit"],
+)
+
+system_test(
+    name = "warm_up_test",
     data = ["//image:kernel"],
     tags = ["jit"],
 )

@@ -33,6 +33,6 @@ system_test(
 system_test(name = "delays_test")
 
 system_test(
-    name = "warm_up_test",
+    name = "idle_work_test",
     tags = ["jit"],
 )

@@ -61,6 +61,7 @@ static int become_vm(CommandLine *line, Runner runner, const char *image, char *
   line->command = image ? COMMAND_RUN_IMAGE : COMMAND_RUN_BUILT_IN;
   line->image = image;
   line->options.highest_tier = runner.tier;
+  line->options.uses_default_warm_up = false;
   command_line_set_arguments(line, 2, words + 3);
   return launch(line);
 }

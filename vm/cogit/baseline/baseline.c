@@ -118,7 +118,8 @@ static void compile(Vm *vm, Routine *routine) {
   if (baseline == NULL && vm->cogit->zone_is_full) routine->budget = vm->thresholds.baseline;
   if (baseline == NULL) return;
   routine->baseline = baseline;
-  routine->budget = routine->has_hot_block ? 0 : vm->thresholds.optimizer;
+  routine->budget = routine->is_known_hot ? 0 : vm->thresholds.optimizer;
+  routine->is_known_hot = false;
   if (routine->tier == TIER_INTERPRETER) cogit_use_unoptimized_body(vm->cogit, routine);
   vm->statistics.baseline_compilations++;
   vm->statistics.machine_code_routines++;

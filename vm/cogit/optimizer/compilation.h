@@ -2,6 +2,7 @@
 //
 //   ir/       the graph, its table of nodes, its printer and its verifier
 //   deopt/    finished code: its maps, assumptions and probes, and leaving it
+//   warm_up/  feedback, and the file that keeps it for later runs
 //   broker/   views of the running program, and what the compiler assumes of them
 //   build/    from instructions to the graph
 //   passes/   improving the graph

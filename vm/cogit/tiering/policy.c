@@ -5,6 +5,7 @@
 #include "platform/clock.h"
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/optimizer/deopt/deoptimize.h"
+#include "vm/cogit/optimizer/warm_up/warm_up.h"
 #include "vm/cogit/tiering/queue.h"
 #include "vm/cogit/tiering/statistics.h"
 #include "vm/cogit/tiering/worker.h"
@@ -183,6 +184,7 @@ static void cancel_for_change(Vm *vm, const char *cause) {
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   Tiering *t = tiering_of(vm);
+  if (routine->optimizer->hot_since == 0) routine->optimizer->hot_since = notes_time(vm);
   if (routine != t->compilation.routine) queue_add(&t->queue, (Request){routine, loop_entry, 1});
   serve(vm);
 }
@@ -286,10 +288,12 @@ static void before_fork(Vm *vm) {
 }
 
 static const OptimizerInterface interface = {
+    .prepare = warm_up_meet,
     .hot_entry = hot_entry,
     .hot_loop = hot_loop,
     .serve = serve,
     .before_fork = before_fork,
+    .before_exit = warm_up_close,
     .describe = deoptimize_describe,
     .activations_at = deoptimize_activations_at,
     .innermost_activation = deoptimize_innermost_activation,
@@ -347,4 +351,8 @@ void tiering_install(Vm *vm) {
   }
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
+  // A run that has to repeat must not depend on what other runs have left.
+  if (vm->options.warm_up_path != NULL ||
+      (vm->options.uses_default_warm_up && tiering->pace == PACE_THREADED))
+    warm_up_open(vm);
 }

@@ -22,6 +22,7 @@ void statistics_print_optimizer(Vm *vm, FILE *out) {
           " invalidations\n",
           s->code_bytes, s->inlined, s->invalidations);
   fprintf(out, "compiled again for new feedback: %" PRIu64 "\n", s->reoptimizations);
+  fprintf(out, "recalled from the warm-up file: %" PRIu64 "\n", s->recalled_routines);
   fprintf(out, "deoptimizations: %" PRIu64 "\n", total + s->contexts_demanded);
   for (uint32_t reason = 0; reason < REASON_COUNT; reason++) {
     if (s->deoptimizations[reason] != 0)

@@ -12,8 +12,8 @@
 #include "vm/runtime/scheduling/depth_limit.h"
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/event_source.h"
+#include "vm/runtime/scheduling/idle_work.h"
 #include "vm/runtime/scheduling/scheduler.h"
-#include "vm/runtime/scheduling/warm_up.h"
 #include "vm/runtime/sends/routine_space.h"
 
 #define MICROSECONDS_FROM_1901_TO_1970 INT64_C(2177452800000000)
@@ -165,7 +165,7 @@ static bool timer_is_due(const Events *events) {
 }
 
 static void sleep_until_needed(Vm *vm) {
-  event_source_wait(vm->event_source, warm_up_step(vm) ? 0 : heap_release_unused(&vm->heap));
+  event_source_wait(vm->event_source, idle_work_step(vm) ? 0 : heap_release_unused(&vm->heap));
 }
 
 void events_sleep(Vm *vm, int64_t microseconds) {

@@ -208,6 +208,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   routine_space_add(vm, routine);
   if (vm->prepare_for_interpreter != NULL) vm->prepare_for_interpreter(routine);
   if (vm->baseline != NULL) vm->baseline->prepare(vm, routine);
+  if (vm->optimizer != NULL) vm->optimizer->prepare(vm, routine);
   return routine;
 }
 

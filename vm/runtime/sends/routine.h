@@ -99,7 +99,7 @@ struct Routine {
   bool checks_literals;
   bool fits_contexts;  // It takes no field for granted that a Context keeps elsewhere, or lacks.
   bool is_dying;
-  bool has_hot_block;      // So it is optimised at its next call, however seldom that comes.
+  bool is_known_hot;       // So it is optimised at its next call, however seldom that comes.
   uint8_t evicted_tiers;   // Bit (1 << tier): a full code zone has taken that code away.
   uint8_t short_cut;       // The interpreter's own.
   uint16_t closure_shape;  // Full blocks: see routine_closure_shape. Otherwise 0.

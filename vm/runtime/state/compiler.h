@@ -51,6 +51,8 @@ typedef struct BaselineInterface {
 } BaselineInterface;
 
 typedef struct OptimizerInterface {
+  // Sees each new routine, and may shorten the budget of any.
+  void (*prepare)(Vm *vm, Routine *routine);
   // A routine with baseline code is hot, as a rule at its entry. The optimiser may install code
   // (routine_set_body_entry), which later calls use, and must renew routine->budget.
   void (*hot_entry)(Vm *vm, Routine *routine);
@@ -62,6 +64,8 @@ typedef struct OptimizerInterface {
   void (*serve)(Vm *vm);
   // Ends the compiler's thread, which starts again when it is needed.
   void (*before_fork)(Vm *vm);
+  // Not after a fatal error.
+  void (*before_exit)(Vm *vm);
 
   // The activations of a waiting optimised frame, outermost first. Answers how many.
   uint32_t (*describe)(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);

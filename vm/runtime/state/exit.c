@@ -4,7 +4,7 @@
 
 #include "vm/runtime/state/state.h"
 
-void vm_exit(Vm *vm, int status) {
+_Noreturn static void leave(Vm *vm, int status) {
   if (status == 0 && vm->rescue.is_needed) {
     fputs("fresnel: exiting with status 1, because the last save failed\n", stderr);
     status = EXIT_FAILURE;
@@ -18,6 +18,11 @@ void vm_exit(Vm *vm, int status) {
   exit(status);
 }
 
+void vm_exit(Vm *vm, int status) {
+  if (vm->optimizer != NULL) vm->optimizer->before_exit(vm);
+  leave(vm, status);
+}
+
 void vm_fatal(Vm *vm, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -26,5 +31,5 @@ void vm_fatal(Vm *vm, const char *format, ...) {
   fputc('\n', stderr);
   va_end(arguments);
   vm->print_stack(vm, stderr);
-  vm_exit(vm, EXIT_FAILURE);
+  leave(vm, EXIT_FAILURE);
 }

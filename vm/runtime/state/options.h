@@ -41,7 +41,9 @@ typedef struct VmOptions {
   bool write_perf_map;
   bool on_worker_thread;
   bool accepts_any_certificate;
-  const char *disassemble;  // 'Class>>selector', or NULL
+  bool uses_default_warm_up;
+  const char *warm_up_path;  // Another file, or NULL
+  const char *disassemble;   // 'Class>>selector', or NULL
   int32_t log_level;
   uint32_t max_frames_to_log;
 

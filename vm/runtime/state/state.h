@@ -51,21 +51,21 @@ typedef struct Thresholds {
   int32_t optimizer;
 } Thresholds;
 
-// See warm_up.h.
-typedef enum WarmUpStage {
-  WARM_UP_PREPARING,
-  WARM_UP_WATCHING,
-  WARM_UP_OPTIMIZING,
-  WARM_UP_DONE,
-} WarmUpStage;
+// See idle_work.h.
+typedef enum IdleWorkStage {
+  IDLE_WORK_PREPARING,
+  IDLE_WORK_WATCHING,
+  IDLE_WORK_OPTIMIZING,
+  IDLE_WORK_DONE,
+} IdleWorkStage;
 
-typedef struct WarmUp {
-  WarmUpStage stage;
+typedef struct IdleWork {
+  IdleWorkStage stage;
   uint32_t next_routine;
   uint32_t sleeps;
   uint64_t watching_since;  // A count of idle microseconds.
   WordVector budgets;       // Each routine's, when the watching began.
-} WarmUp;
+} IdleWork;
 
 // See depth_limit.h.
 typedef struct DepthLimit {
@@ -172,7 +172,7 @@ struct Vm {
   char *image_path;     // Owned (malloc); the image may replace it.
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
-  WarmUp warm_up;
+  IdleWork idle_work;
   DepthLimit depth_limit;
   void (*print_stack)(Vm *vm, FILE *out);  // These two are for vm_fatal and vm_exit.
   void (*print_statistics)(Vm *vm, FILE *out);

@@ -8,6 +8,6 @@ package(default_visibility = [
 fresnel_library(
     name = "broker",
     deps = [
-        "//vm/cogit/optimizer/deopt",
+        "//vm/cogit/optimizer/warm_up",
     ],
 )

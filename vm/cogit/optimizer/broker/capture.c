@@ -1,5 +1,7 @@
 #include "vm/cogit/optimizer/broker/capture.h"
 
+#include "vm/cogit/optimizer/warm_up/warm_up.h"
+
 enum {
   // After this many invalidations, code no longer leaves out what has not run, nor folds globals.
   CAUTIOUS_INVALIDATIONS = 10,
@@ -202,27 +204,23 @@ static void view_lookup(Capture *c, Ref selector, uint64_t word, int look_ahead)
     view_operands(c, target, look_ahead - 1);
 }
 
-static void add_class(const Capture *c, SiteFeedback *feedback, uint32_t key, uint32_t count) {
-  const SeenClass seen = {key & ~CACHE_KEY_FLUSHED, (float)count + LEAST_COUNT};
-  if (seen.class_index == 0 || heap_class_at(&c->vm->heap, seen.class_index) == 0 ||
-      feedback_has_class(feedback, seen.class_index))
-    return;
+static void add_class(SiteFeedback *feedback, ClassCount counted) {
+  const SeenClass seen = {counted.class_index, (float)counted.count + LEAST_COUNT};
   uint32_t place = feedback->class_count++;
   for (; place > 0 && feedback->classes[place - 1].share < seen.share; place--)
     feedback->classes[place] = feedback->classes[place - 1];
   feedback->classes[place] = seen;
 }
 
-static OperandView view_site(Capture *c, const SendSite *site, int look_ahead) {
+static OperandView view_site(Capture *c, const SendSite *site, const Observation *observed,
+                             int look_ahead) {
   SiteFeedback *feedback = NEW_VIEW(c, SiteFeedback);
-  *feedback = (SiteFeedback){.has_run = site->key != 0 || site->is_megamorphic,
-                             .is_megamorphic = site->is_megamorphic,
-                             .saw_integers = site->saw_integers,
-                             .receiver_tags = site->receiver_tags,
-                             .argument_tags = site->argument_tags};
-  add_class(c, feedback, site->key, site->count);
-  for (const CacheEntry *entry = site->extra; entry != NULL && entry->key != 0; entry++)
-    add_class(c, feedback, entry->key, entry->count);
+  *feedback = (SiteFeedback){.has_run = observed->has_run,
+                             .is_megamorphic = observed->is_megamorphic,
+                             .saw_integers = observed->saw_integers,
+                             .receiver_tags = observed->receiver_tags,
+                             .argument_tags = observed->argument_tags};
+  for (uint32_t i = 0; i < observed->class_count; i++) add_class(feedback, observed->classes[i]);
   const Ref selector = ref_to(c, site->selector);
   const bool is_ordinary = site->operation == OP_SEND || site->operation == OP_SEND_SPECIAL;
   float total = 0;
@@ -230,7 +228,7 @@ static OperandView view_site(Capture *c, const SendSite *site, int look_ahead) {
   for (uint32_t i = 0; i < feedback->class_count; i++) {
     SeenClass *seen = &feedback->classes[i];
     seen->share /= total;
-    if (is_ordinary && !site->is_megamorphic)
+    if (is_ordinary && !feedback->is_megamorphic)
       view_lookup(c, selector, LOOKUP_WORD(seen->class_index, site->argument_count),
                   i == 0 ? look_ahead : 0);
   }
@@ -255,11 +253,12 @@ static Routine *view_block(Capture *c, Oop block, uint32_t copied_count, int loo
   return routine;
 }
 
-static OperandView view_operand(Capture *c, const Instruction *instruction, int look_ahead) {
+static OperandView view_operand(Capture *c, const Instruction *instruction,
+                                const Observation *observed, int look_ahead) {
   const uint8_t operation = instruction->operation;
-  if (operation_is_send(operation)) return view_site(c, instruction->site, look_ahead);
+  if (operation_is_send(operation)) return view_site(c, instruction->site, observed, look_ahead);
   if (operation == OP_JUMP_IF_TRUE || operation == OP_JUMP_IF_FALSE)
-    return (OperandView){.branch = {instruction->taken, instruction->not_taken}};
+    return (OperandView){.branch = {observed->taken, observed->not_taken}};
   if (!operation_has_literal(operation)) return (OperandView){.literal = 0};
   const Oop literal = object_follow(instruction->literal);
   OperandView view = {.literal = ref_to(c, literal)};
@@ -276,8 +275,13 @@ static void view_operands(Capture *c, Routine *routine, int look_ahead) {
       arena_allocate_raw(c->arena, routine->instruction_count * sizeof(OperandView));
   view->operands = operands;
   remember(c, (Question){TOPIC_OPERANDS, (uintptr_t)routine, 0}, view);
-  for (uint32_t i = 0; i < routine->instruction_count; i++)
-    operands[i] = view_operand(c, &routine->instructions[i], look_ahead);
+  routine->optimizer->was_captured = true;
+  routine->optimizer->is_recalled = routine->optimizer->is_recalled || c->is_recalled;
+  Recollection recollection = warm_up_recall(c->vm, routine);
+  for (uint32_t i = 0; i < routine->instruction_count; i++) {
+    const Observation observed = warm_up_observe(c->vm, routine, i, &recollection);
+    operands[i] = view_operand(c, &routine->instructions[i], &observed, look_ahead);
+  }
 }
 
 static void view_name(Capture *c, Question question) {
@@ -335,7 +339,8 @@ bool capture_start(Capture *capture, Vm *vm, Arena *arena, Routine *root) {
                           .may_reoptimize = profile_allows_reoptimization(root->optimizer),
                           .stresses_deoptimization = (vm->options.stress & STRESS_DEOPTIMIZE) != 0},
                 .vm = vm,
-                .arena = arena};
+                .arena = arena,
+                .is_recalled = root->optimizer->is_hot_by_hearsay};
   if (sigsetjmp(arena->on_refusal, 0) != 0) return false;
   view_root(capture, root);
   return true;

@@ -12,7 +12,9 @@
 typedef struct Capture {
   Views views;
   Vm *vm;
-  Arena *arena;         // Not the compiler's.
+  Arena *arena;
+  bool is_recalled;     // What it inlines may hardly have run yet.
+                        // Not the compiler's.
   VECTOR(Oop) objects;  // By place.
   uint32_t *places;     // An open table by address, of places from 1; NULL once objects have moved.
   uint32_t place_mask;

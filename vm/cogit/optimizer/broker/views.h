@@ -5,6 +5,7 @@
 #define VM_COGIT_OPTIMIZER_BROKER_VIEWS_H_
 
 #include "vm/cogit/optimizer/deopt/profile.h"
+#include "vm/cogit/optimizer/warm_up/observation.h"
 
 // An immediate, nil or a Boolean as it is; any other object by its place among the captured ones.
 // 0 is none.
@@ -45,8 +46,6 @@ typedef struct PointView {
   Ref special_objects;
   uint32_t class_index;  // 0 unless Points are as the primitive makes them.
 } PointView;
-
-enum { MAX_SEEN_CLASSES = SITE_EXTRA_ENTRIES + 1 };
 
 typedef struct SeenClass {
   uint32_t class_index;

@@ -120,13 +120,14 @@ typedef struct OptimizerStatistics {
   uint64_t nanoseconds;  // Compiling, on whichever thread.
   uint64_t stall_nanoseconds, longest_stall_nanoseconds, questions;  // The VM's thread's part.
   uint64_t deoptimizations[REASON_COUNT];
-  uint64_t contexts_demanded, invalidations, reoptimizations;
+  uint64_t contexts_demanded, invalidations, reoptimizations, recalled_routines;
 } OptimizerStatistics;
 
 enum { VARIABLE_BINDING_BITS = 1 << 16, SAFEPOINT_HINTS = 512 };
 
 typedef struct Optimizer {
   struct Tiering *tiering;
+  struct WarmUp *warm_up;  // NULL without a file.
   // Asks for new code where this is. It may be called anywhere, and touches no frame.
   void (*wants_replacement)(Vm *vm, Code *code);
   Code *codes;

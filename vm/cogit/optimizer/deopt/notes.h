@@ -28,6 +28,12 @@ typedef struct OptimizerNotes {
   uint8_t demands;       // For the stack of its own activation.
   uint8_t loop_entries;  // Frames that have gone over to optimised code; it wraps.
 
+  // For the warm-up file.
+  uint32_t hot_since;      // The notes_time at which it first asked for code; 0 if it has not.
+  bool is_hot_by_hearsay;  // That was in an earlier run.
+  bool was_captured;       // A compilation has read its feedback.
+  bool is_recalled;        // Its own feedback may be too little, so the file's is added.
+
   bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
   // From its instructions.
   bool is_supported;
@@ -38,6 +44,12 @@ typedef struct OptimizerNotes {
 // Contexts demanded this often keep a send from being inlined, or a routine from being optimised.
 // An occasional stack trace must not do that.
 enum { DEMAND_LIMIT = 24 };
+
+// How far the program has come, in a measure that is alike from run to run. Never 0 once it runs.
+static inline uint32_t notes_time(const Vm *vm) {
+  const uint64_t decoded = vm->statistics.routines_decoded;
+  return decoded < INT32_MAX ? (uint32_t)decoded : INT32_MAX;
+}
 
 // Made on first use; NULL if memory is short.
 OptimizerNotes *notes_of(Routine *routine);

@@ -192,7 +192,7 @@ static void credit_home(Vm *vm, Routine *block, uint32_t calls) {
                       ? routine_in_slot(vm, block->method, method_literal_count(block->method))
                       : NULL;
   if (home == NULL || home->tier == TIER_OPTIMIZING) return;
-  home->has_hot_block = true;
+  home->is_known_hot = true;
   home->budget = 0;
 }
 

@@ -1,4 +1,4 @@
-#include "vm/runtime/scheduling/warm_up.h"
+#include "vm/runtime/scheduling/idle_work.h"
 
 #include "vm/runtime/scheduling/event_source.h"
 #include "vm/runtime/sends/routine_space.h"
@@ -19,8 +19,8 @@ static bool may_compile(const Vm *vm) {
 }
 
 static bool compile_next_warm_routine(Vm *vm) {
-  while (may_compile(vm) && vm->warm_up.next_routine < vm->routine_space->end) {
-    Routine *routine = vm->routines[vm->warm_up.next_routine++];
+  while (may_compile(vm) && vm->idle_work.next_routine < vm->routine_space->end) {
+    Routine *routine = vm->routines[vm->idle_work.next_routine++];
     if (!is_warm(vm, routine)) continue;
     vm->baseline->compile(vm, routine);
     return true;
@@ -29,22 +29,23 @@ static bool compile_next_warm_routine(Vm *vm) {
 }
 
 static void start_watching(Vm *vm) {
-  WarmUp *warm_up = &vm->warm_up;
-  warm_up->stage = vm->optimizer != NULL && may_compile(vm) ? WARM_UP_WATCHING : WARM_UP_DONE;
-  warm_up->watching_since = vm->statistics.idle_microseconds;
-  for (uint32_t i = 0; warm_up->stage == WARM_UP_WATCHING && i < vm->routine_space->end; i++) {
+  IdleWork *idle_work = &vm->idle_work;
+  idle_work->stage = vm->optimizer != NULL && may_compile(vm) ? IDLE_WORK_WATCHING : IDLE_WORK_DONE;
+  idle_work->watching_since = vm->statistics.idle_microseconds;
+  for (uint32_t i = 0; idle_work->stage == IDLE_WORK_WATCHING && i < vm->routine_space->end; i++) {
     const Routine *routine = vm->routines[i];
-    word_vector_push(&warm_up->budgets, routine != NULL ? (uint64_t)routine->budget : 0);
+    word_vector_push(&idle_work->budgets, routine != NULL ? (uint64_t)routine->budget : 0);
   }
 }
 
 static bool optimize_next_regular_routine(Vm *vm) {
-  WarmUp *warm_up = &vm->warm_up;
-  while (may_compile(vm) && warm_up->next_routine < vm->routine_space->end) {
-    const uint32_t index = warm_up->next_routine++;
+  IdleWork *idle_work = &vm->idle_work;
+  while (may_compile(vm) && idle_work->next_routine < vm->routine_space->end) {
+    const uint32_t index = idle_work->next_routine++;
     Routine *routine = vm->routines[index];
-    const int64_t before = index < warm_up->budgets.count ? (int64_t)warm_up->budgets.words[index]
-                                                          : vm->thresholds.baseline;
+    const int64_t before = index < idle_work->budgets.count
+                               ? (int64_t)idle_work->budgets.words[index]
+                               : vm->thresholds.baseline;
     if (routine == NULL || before - routine->budget < WATCHED_SLEEPS / 2) continue;
     if (routine->baseline == NULL) vm->baseline->compile(vm, routine);
     if (routine->baseline != NULL) vm->optimizer->hot_entry(vm, routine);
@@ -53,23 +54,24 @@ static bool optimize_next_regular_routine(Vm *vm) {
   return false;
 }
 
-bool warm_up_step(Vm *vm) {
-  WarmUp *warm_up = &vm->warm_up;
-  if (warm_up->stage == WARM_UP_DONE || !event_source_is_watching(vm->event_source)) return false;
-  if (warm_up->stage == WARM_UP_PREPARING) {
+bool idle_work_step(Vm *vm) {
+  IdleWork *idle_work = &vm->idle_work;
+  if (idle_work->stage == IDLE_WORK_DONE || !event_source_is_watching(vm->event_source))
+    return false;
+  if (idle_work->stage == IDLE_WORK_PREPARING) {
     if (heap_warm_up(&vm->heap) || compile_next_warm_routine(vm)) return true;
     start_watching(vm);
     return false;
   }
-  if (warm_up->stage == WARM_UP_WATCHING) {
-    if (++warm_up->sleeps < WATCHED_SLEEPS) return false;
-    const uint64_t slept = vm->statistics.idle_microseconds - warm_up->watching_since;
+  if (idle_work->stage == IDLE_WORK_WATCHING) {
+    if (++idle_work->sleeps < WATCHED_SLEEPS) return false;
+    const uint64_t slept = vm->statistics.idle_microseconds - idle_work->watching_since;
     const bool has_rested = slept >= (uint64_t)WATCHED_SLEEPS * RESTFUL_SLEEP_MICROSECONDS;
-    warm_up->next_routine = has_rested ? 0 : UINT32_MAX;
-    warm_up->stage = WARM_UP_OPTIMIZING;
+    idle_work->next_routine = has_rested ? 0 : UINT32_MAX;
+    idle_work->stage = IDLE_WORK_OPTIMIZING;
   }
   if (optimize_next_regular_routine(vm)) return true;
-  warm_up->stage = WARM_UP_DONE;
-  word_vector_free(&warm_up->budgets);
+  idle_work->stage = IDLE_WORK_DONE;
+  word_vector_free(&idle_work->budgets);
   return false;
 }

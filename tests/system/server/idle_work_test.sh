@@ -5,7 +5,7 @@ source tests/system/lib.sh
 # compiled STATEMENTS: the methods that get baseline code in a run that then rests.
 compiled() {
   rm -f map
-  fresnel --perf-map eval "Object compile: 'lukewarm ^ self printString'. Object compile: 'cold ^ self printString'.
+  fresnel --warm-up=off --perf-map eval "Object compile: 'lukewarm ^ self printString'. Object compile: 'cold ^ self printString'.
     Object compile: 'regular ^ self printString'. nil lukewarm; lukewarm; lukewarm; cold. $1.
     100 timesRepeat: [ nil regular. (Delay forMilliseconds: 20) wait ]" >/dev/null &
   wait $!

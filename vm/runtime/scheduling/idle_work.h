@@ -4,8 +4,8 @@
 //
 // Then it watches a few sleeps, and optimises what runs between them, such as Pharo's 60 Hz loop.
 // Such code always finds the CPU's caches cold, so it costs many times what its count suggests.
-#ifndef VM_RUNTIME_SCHEDULING_WARM_UP_H_
-#define VM_RUNTIME_SCHEDULING_WARM_UP_H_
+#ifndef VM_RUNTIME_SCHEDULING_IDLE_WORK_H_
+#define VM_RUNTIME_SCHEDULING_IDLE_WORK_H_
 
 #include <stdbool.h>
 
@@ -13,6 +13,6 @@
 #include "vm/runtime/state/state.h"
 
 // For an idle VM. False if it should sleep: it waits for no descriptor, or has nothing to do now.
-bool warm_up_step(Vm *vm);
+bool idle_work_step(Vm *vm);
 
-#endif  // VM_RUNTIME_SCHEDULING_WARM_UP_H_
+#endif  // VM_RUNTIME_SCHEDULING_IDLE_WORK_H_

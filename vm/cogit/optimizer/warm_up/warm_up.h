@@ -1,0 +1,29 @@
+// What one run tells the next: which routines became hot, when, and the feedback that their code
+// was compiled from. It is all a guess, like any feedback, and never reaches an inline cache.
+//
+// Time is told by the number of routines that a run has decoded. A routine is *recalled* when the
+// run has come nearly as far as the one in which it became hot, and is then optimised at its next
+// call. So a short run does not pay for what only a long one needed.
+#ifndef VM_COGIT_OPTIMIZER_WARM_UP_WARM_UP_H_
+#define VM_COGIT_OPTIMIZER_WARM_UP_WARM_UP_H_
+
+#include "vm/cogit/optimizer/warm_up/observation.h"
+
+// Without this, the rest behaves as with a file that is empty and stays so.
+void warm_up_open(Vm *vm);
+void warm_up_meet(Vm *vm, Routine *new_routine);
+// Writes the file, if this run has enough to add.
+void warm_up_close(Vm *vm);
+
+// The facts about a routine that have not been read yet.
+typedef struct Recollection {
+  const Fact *next, *end;
+} Recollection;
+
+// Empty unless its notes say that it is recalled.
+Recollection warm_up_recall(Vm *vm, const Routine *routine);
+// Ask in the order of the instructions.
+Observation warm_up_observe(Vm *vm, const Routine *routine, uint32_t instruction,
+                            Recollection *recollection);
+
+#endif  // VM_COGIT_OPTIMIZER_WARM_UP_WARM_UP_H_
