@@ -6,7 +6,8 @@
 enum {
   LARGEST_BUFFERED_BYTES = LARGE_HOLE_BYTES / 2,
   MOST_NEWLY_REMEMBERED = 32 * 1024,  // So many objects request a scavenge, however empty eden is.
-  BY_CARDS = 1,                       // Added to an entry of weak_objects.
+  CARD_BATCH = 32,
+  BY_CARDS = 1,  // Added to an entry of weak_objects.
 };
 
 typedef struct Scavenger {
@@ -164,13 +165,24 @@ static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan
   uint64_t end = start + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES;
   size_t last = (end - 1 - old_start) >> CARD_SHIFT;
   for (size_t card = (start - old_start) >> CARD_SHIFT; card <= last;) {
-    cards[card] = 0;
-    uint64_t card_start = old_start + (card << CARD_SHIFT);
-    scan(scavenger, object, words_at(size_max(card_start, start)),
-         words_at(size_min(card_start + (1 << CARD_SHIFT), end)));
-    if (++card >= last) continue;
-    const uint8_t *dirty = memchr(cards + card, 1, last - card);
-    card = dirty != NULL ? (size_t)(dirty - cards) : last;
+    // Several are fetched at once, since those of a large array are seldom in the cache.
+    uint64_t batch[CARD_BATCH];
+    size_t count = 0;
+    while (count < CARD_BATCH && card <= last) {
+      cards[card] = 0;
+      batch[count] = old_start + (card << CARD_SHIFT);
+      __builtin_prefetch(words_at(batch[count]), 1);
+      __builtin_prefetch(words_at(batch[count++] + (1 << CARD_SHIFT) / 2), 1);
+      if (++card >= last || cards[card]) continue;
+      const uint8_t *dirty = memchr(cards + card, 1, last - card);
+      card = dirty != NULL ? (size_t)(dirty - cards) : last;
+    }
+    for (size_t i = 0; i < count; i++) {
+      const uint64_t run_start = size_max(batch[i], start);
+      while (i + 1 < count && batch[i + 1] == batch[i] + (1 << CARD_SHIFT)) i++;
+      scan(scavenger, object, words_at(run_start),
+           words_at(size_min(batch[i] + (1 << CARD_SHIFT), end)));
+    }
   }
 }
 
@@ -207,7 +219,8 @@ ALWAYS_INLINE void drain(Scavenger *scavenger) {
 static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
   for (; slot < end; slot++) {
     if (!is_condemned(scavenger, *slot)) continue;
-    if (end - slot > 8) __builtin_prefetch(words_at(slot[8]), 1);
+    if (end - slot > 8 && is_condemned(scavenger, slot[8]))
+      __builtin_prefetch(words_at(slot[8]), 1);
     update_slot(scavenger, object, slot, evacuate(scavenger, *slot));
     drain(scavenger);
   }

@@ -21,7 +21,7 @@
 #include "vm/memory/object/vector.h"
 
 enum {
-  CARD_SHIFT = 9,
+  CARD_SHIFT = 7,
   CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
 };
 
