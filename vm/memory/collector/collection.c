@@ -24,10 +24,12 @@ static void scavenge(Heap *heap, const char *cause) {
   size_t used = heap->young_top - nursery->eden_start;
   size_t room =
       nursery->tenures_at_once ? 0 : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
+  const uint64_t old_top = heap->state->old.top;
   eden_resize(heap->state, used, scavenger_run(heap, room, HEAP_SCAVENGE));
   nursery->last_object_bytes = 0;
   heap->state->stress_allocations = 0;
   budget_review(heap, 0);
+  if (heap->state->old.top > old_top) pager_run_ahead(heap->state);
   pause_end(heap, &pause);
 }
 
@@ -83,8 +85,10 @@ static void run_cycle_pause(Heap *heap, HeapCollection kind, const char *cause) 
     try_to_end_marking(heap);
   } else if (state->marker.is_incremental) {
     marker_step(heap, pacer_work(heap));
-  } else {
+  } else if (sweeper_is_active(state)) {
     sweeper_step(state, pacer_work(heap));
+  } else {
+    pager_wait_a_little();
   }
   pause_end(heap, &pause);
 }

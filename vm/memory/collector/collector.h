@@ -18,7 +18,8 @@ void heap_collect_thoroughly(Heap *heap);
 // A full collection that the image asked for. During a shortage, this tells the heap that the
 // next refusal of heap_instantiate will raise OutOfMemory, whose handler needs room.
 void heap_collect_for_image(Heap *heap);
-// The next pause of the cycle in progress, or the first of one that is due. Otherwise nothing.
+// The next pause of the cycle in progress, or the first of one that is due. Otherwise it may wait
+// a moment for fresh pages.
 void heap_advance_cycle(Heap *heap);
 // What has been requested (by default a scavenge), or a full collection if one is due.
 void heap_collect(Heap *heap);

@@ -41,8 +41,12 @@ const char *pacer_next_pause(const Heap *heap, HeapCollection *kind) {
     *kind = marker_has_work(&state->marker) ? HEAP_INCREMENT : HEAP_MARKING_END;
     return "marking";
   }
-  *kind = sweeper_is_active(state) ? HEAP_INCREMENT : HEAP_MARKING_START;
-  return sweeper_is_active(state) ? "sweeping" : cause_to_start(state);
+  *kind = HEAP_INCREMENT;
+  if (sweeper_is_active(state)) return "sweeping";
+  const char *cause = cause_to_start(state);
+  if (cause == NULL) return pager_is_behind(state) ? "paging" : NULL;
+  *kind = HEAP_MARKING_START;
+  return cause;
 }
 
 void pacer_note_start(Heap *heap) {
@@ -127,7 +131,7 @@ void pacer_schedule(Heap *heap, HeapCollection last) {
   if (state->options.always_cycles) {
     state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
   } else if (last == HEAP_SCAVENGE || !state->marker.is_incremental || next == HEAP_MARKING_END ||
-             state->pacer.tries_to_end != 0 || lag(state) != 0) {
+             state->pacer.tries_to_end != 0 || lag(state) != 0 || pager_is_behind(state)) {
     state->nursery.increment_at = heap->young_top + SPACING_BYTES;
   }
 }

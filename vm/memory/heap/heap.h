@@ -53,7 +53,7 @@ typedef enum HeapCollection {
   HEAP_SCAVENGE,
   HEAP_FULL_COLLECTION,
   HEAP_MARKING_START,  // Runs the pass MARK, without the weak roots.
-  HEAP_INCREMENT,      // Some marking or sweeping. It runs no pass, and nothing moves.
+  HEAP_INCREMENT,      // Some marking, sweeping or waiting for pages. It runs no pass.
   HEAP_MARKING_END,    // Runs SCAVENGE and MARK. With too much left it omits MARK's weak roots.
 } HeapCollection;
 

@@ -47,11 +47,14 @@ bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity) {
 }
 
 void old_space_close(OldSpace *old) {
+  pager_stop(&old->pager);
   uint64_t end = old->is_reserved ? old->end : old->committed_end;
   if (end != old->start) platform_memory_release(words_at(old->start), end - old->start);
 }
 
-static bool commit_up_to(OldSpace *old, uint64_t address) {
+bool old_space_commit(OldSpace *old, uint64_t address) {
+  if (address <= old->committed_end) return true;
+  if (address > old->end) return false;
   uint64_t end = old->start + round_up(address - old->start, COMMIT_UNIT);
   void *memory = words_at(old->committed_end);
   size_t bytes = end - old->committed_end;
@@ -73,8 +76,7 @@ static bool commit_up_to(OldSpace *old, uint64_t address) {
 
 uint64_t old_space_extend(OldSpace *old, size_t bytes) {
   uint64_t start = old->top;
-  if (bytes > old->end - start) return 0;
-  if (start + bytes > old->committed_end && !commit_up_to(old, start + bytes)) return 0;
+  if (bytes > old->end - start || !old_space_commit(old, start + bytes)) return 0;
   old->top = start + bytes;
   old->zero_start = size_max(old->zero_start, old->top);
   return start;
@@ -132,6 +134,7 @@ void old_space_release_holes(OldSpace *old) { old->released_bytes = holes_releas
 void old_space_trim(OldSpace *old, size_t spare) {
   uint64_t end = old->start + round_up(old->top + spare - old->start, COMMIT_UNIT);
   if (end >= old->committed_end) return;
+  pager_stop(&old->pager);
   if (old->is_reserved) {
     platform_memory_decommit(words_at(end), old->committed_end - end);
   } else {

@@ -70,6 +70,12 @@ typedef struct Holes {
   size_t small_bytes;  // Of those, in holes under LARGE_HOLE_BYTES.
 } Holes;
 
+typedef struct PagerJob PagerJob;
+typedef struct Pager {
+  PagerJob *job;  // The latest, which may have ended.
+  int64_t patience_end;
+} Pager;
+
 typedef struct OldSpace {
   uint64_t start;
   uint64_t top;
@@ -84,6 +90,7 @@ typedef struct OldSpace {
   bool has_been_swept;    // Since it was last compacted.
   size_t unswept_bytes;   // Known to be free, and not yet in `holes`.
   size_t released_bytes;  // No more than this of what is free has been given back to the system.
+  Pager pager;
   Holes holes;
 } OldSpace;
 
@@ -344,6 +351,8 @@ static inline size_t old_space_held(const OldSpace *old) {
 }
 bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity);
 void old_space_close(OldSpace *old);
+// Makes the range usable up to an address. False if it or the system has no room.
+bool old_space_commit(OldSpace *old, uint64_t address);
 // These answer the start of the room, or 0 if the range or the system has none.
 uint64_t old_space_extend(OldSpace *old, size_t bytes);
 uint64_t old_space_allocate(HeapState *state, size_t bytes);
@@ -371,6 +380,15 @@ void holes_add(Holes *holes, uint64_t start, uint64_t end);
 AddressRange holes_take(Holes *holes, size_t bytes, size_t least_bytes);
 // Answers how many bytes went back to the system.
 size_t holes_release(const Holes *holes);
+
+// ---- pager.c ----
+
+// After a scavenge that raised the top.
+void pager_run_ahead(HeapState *state);
+// Whether the next scavenge would get to pages before they are supplied.
+bool pager_is_behind(const HeapState *state);
+void pager_wait_a_little(void);
+void pager_stop(Pager *pager);
 
 // ---- sweeper.c ----
 
