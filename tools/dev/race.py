@@ -48,15 +48,13 @@ def read_table(path: Path) -> Table:
 
 
 class Process:
-    """A VM that evaluates an expression, in a copy of the image."""
+    """A program whose costs are measured."""
 
-    def __init__(self, vm: list[str], image: Path, expression: str) -> None:
-        self.name = vm[0]
+    def __init__(self, command: list[str], folder: Path) -> None:
+        self.name = command[0]
         self.started = time.perf_counter()
-        self.child = subprocess.Popen(
-            [*vm, "--headless", image.name, "--no-default-preferences", "eval", expression],
-            cwd=image.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT)
+        self.child = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE,
+                                      stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         assert self.child.stdin and self.child.stdout
         self.input, self.output = self.child.stdin, self.child.stdout
 
@@ -100,6 +98,11 @@ class Process:
                        "peak MB": usage.ru_maxrss / PEAK_UNITS_PER_MB})
 
 
+def smalltalk_process(vm: list[str], image: Path, expression: str) -> Process:
+    return Process([*vm, "--headless", image.name, "--no-default-preferences", "eval", expression],
+                   image.parent)
+
+
 def check_answers(name: str, pairs: list[Pair]) -> None:
     answers = {sample.answer for pair in pairs for sample in pair}
     if len(answers) != 1:
@@ -135,7 +138,8 @@ def race_processes(table: Table, vms: list[list[str]], image: Path, count: int) 
     print_heading("", list(DIGITS))
     rows = []
     for name, expression in table.items():
-        pairs = [[Process(vm, image, expression).finish() for vm in vms] for _ in range(count)]
+        pairs = [[smalltalk_process(vm, image, expression).finish() for vm in vms]
+                 for _ in range(count)]
         check_answers(name, pairs)
         rows.append(print_row(name, pairs, list(DIGITS)))
     print_mean(rows)
@@ -151,7 +155,7 @@ def race_rounds(table: Table, vms: list[list[str]], image: Path, count: int,
         for each in *pairs.values(), wholes:
             each.append([])
         for vm in vms:
-            process = Process(vm, image, script)
+            process = smalltalk_process(vm, image, script)
             process.ask("start-up", "nil")
             for number, name in steps:
                 label = f"{name} (round {number})"
@@ -207,7 +211,7 @@ def main() -> None:
         vms = [[fresnel, warm_up, *shlex.split(options.options)], [other]]
         print(f"With {'a' if options.warm_up else 'no'} warm-up file", flush=True)
         for expression in table.values() if options.warm_up else []:
-            Process(vms[0], image, expression).finish()
+            smalltalk_process(vms[0], image, expression).finish()
         if options.rounds:
             race_rounds(table, vms, image, options.pairs, options.rounds)
         else:
