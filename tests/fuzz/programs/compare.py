@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 import gc
+import os
 from pathlib import Path
 import re
 import shlex
@@ -212,6 +213,7 @@ def main() -> int:
     parser.add_argument("--count-events", action="store_true",
                         help="count the programs that were optimised, inlined and deoptimised")
     options = parser.parse_args()
+    os.environ["CACHE_DIRECTORY"] = os.devnull  # With a warm-up file, a failure might not repeat.
     gc.disable()  # Trees have no cycles, and tracing them would double the cost of making them.
     with tempfile.TemporaryDirectory() as folder:
         return compare(Runner(options, Path(folder)))
