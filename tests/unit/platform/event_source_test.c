@@ -150,6 +150,23 @@ TEST(a_busy_vm_hears_of_input) {
   assert_int_equal(last_ready, IO_READABLE);
 }
 
+TEST(a_poll_that_is_put_off_comes_again_but_not_for_ever) {
+  watch(IO_READABLE);
+  send_byte(ends[1]);
+  for (int poll = 0; poll < 2; poll++) {
+    int put_offs = -1;
+    do {
+      while (!atomic_exchange(&notices, 0)) usleep(200);
+      assert_in_range(++put_offs, 0, 100);
+    } while (event_source_put_off_poll(source));
+    assert_int_not_equal(put_offs, 0);
+    assert_int_equal(calls, poll);
+    event_source_poll(source);
+    assert_int_equal(calls, poll + 1);
+    watch(IO_READABLE);
+  }
+}
+
 TEST(a_busy_vm_hears_of_the_deadline) {
   event_source_set_deadline(source, now() + HOUR);
   event_source_wait(source, 6000);
@@ -251,6 +268,7 @@ int main(void) {
       CASE(files_and_bad_descriptors_are_refused),
       CASE(the_end_of_a_named_pipe_is_readable),
       CASE(a_busy_vm_hears_of_input),
+      CASE(a_poll_that_is_put_off_comes_again_but_not_for_ever),
       CASE(a_busy_vm_hears_of_the_deadline),
       CASE(nothing_watched_means_no_notice),
       CASE(waiting_lasts_until_the_deadline),

@@ -8,6 +8,7 @@
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/perf_map.h"
 #include "vm/cogit/stubs/stubs.h"
+#include "vm/runtime/scheduling/events.h"
 
 typedef struct BaselineCode {
   BaselineHeader header;
@@ -113,7 +114,9 @@ static void compile(Vm *vm, Routine *routine) {
   }
   const int64_t start = platform_high_resolution_nanoseconds();
   const Activity before = vm_set_activity(vm, ACTIVITY_COMPILING);
+  const bool was_poll_due = events_begin_compiling(vm);
   BaselineCode *baseline = translate_and_install(vm, routine);
+  events_end_compiling(vm, was_poll_due);
   vm_set_activity(vm, before);
   if (baseline == NULL && vm->cogit->zone_is_full) routine->budget = vm->thresholds.baseline;
   if (baseline == NULL) return;

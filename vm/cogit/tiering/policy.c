@@ -149,7 +149,9 @@ static void serve(Vm *vm) {
   }
   const int64_t start = platform_high_resolution_nanoseconds();
   const Activity interrupted = vm_set_activity(vm, ACTIVITY_OPTIMIZING);
+  const bool was_poll_due = events_begin_compiling(vm);
   take_turn(vm);
+  events_end_compiling(vm, was_poll_due);
   vm_set_activity(vm, interrupted);
   const uint64_t stall = (uint64_t)(platform_high_resolution_nanoseconds() - start);
   OptimizerStatistics *statistics = &optimizer_of(vm)->statistics;

@@ -16,9 +16,13 @@
 enum {
   SHORTEST_POLL_INTERVAL = 1000,  // while descriptors keep becoming ready
   LONGEST_POLL_INTERVAL = 4000,
+  PUT_OFF_INTERVAL = 200,
   WAKE_UP_ALLOWANCE = 3000,        // for a sleeper to wake, do a little and sleep again
   CLOCK_CHECK_INTERVAL = 1000000,  // nothing announces a step of the wall clock
 };
+
+// Where the compiler shares the core, one compilation can stop the same place several times.
+enum { MOST_PUT_OFFS = 16 };
 
 static const int64_t NEVER = INT64_MAX;
 static const int64_t MICROSECONDS_FROM_1901_TO_1970 = INT64_C(2177452800) * 1000000;
@@ -48,6 +52,8 @@ struct EventSource {
   int64_t alarm_time;  // monotonic; meaningful while alarm_is_set
   int64_t poll_interval;
   bool sleeps_long;
+  uint32_t put_offs;  // Of the poll that is to come.
+
   bool has_just_polled;  // A wait ran into the deadline, and no poll has followed yet.
 
   // Shared with other threads. Each side writes its flag before it reads the other's.
@@ -224,9 +230,18 @@ static bool run_handlers(EventSource *source, int64_t timeout) {
 
 void event_source_poll(EventSource *source) {
   source->notified = false;
+  source->put_offs = 0;
   if (source->watched_count && !source->has_just_polled) run_handlers(source, 0);
   source->has_just_polled = false;
   schedule_alarm(source);
+}
+
+bool event_source_put_off_poll(EventSource *source) {
+  if (!source->alarm || source->put_offs == MOST_PUT_OFFS) return false;
+  source->put_offs++;
+  source->notified = false;
+  set_alarm(source, platform_high_resolution_nanoseconds() / 1000, PUT_OFF_INTERVAL);
+  return true;
 }
 
 void event_source_wait(EventSource *source, int64_t microseconds) {

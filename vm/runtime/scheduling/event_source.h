@@ -37,6 +37,9 @@ void event_source_set_deadline(EventSource *source, uint64_t deadline);
 
 // Runs the handlers of what is ready, without waiting.
 void event_source_poll(EventSource *source);
+// In place of that: has the notice given again in a moment. False if it will not, as when this poll
+// has been put off often.
+bool event_source_put_off_poll(EventSource *source);
 
 // Sleeps until a handler has run, the deadline has come, event_source_wake has been called since
 // the last wait, or `microseconds` have passed (negative: no such limit).

@@ -164,6 +164,18 @@ static bool timer_is_due(const Events *events) {
   return events->deadline != 0 && events_clock() >= events->deadline;
 }
 
+static uint32_t take(Vm *vm, uint32_t events) {
+  if ((atomic_load_explicit(&vm->pending_events, memory_order_relaxed) & events) == 0) return 0;
+  return atomic_fetch_and(&vm->pending_events, ~events) & events;
+}
+
+bool events_begin_compiling(const Vm *vm) { return (vm->pending_events & EVENT_POLL) != 0; }
+
+void events_end_compiling(Vm *vm, bool was_poll_due) {
+  if (!was_poll_due && take(vm, EVENT_POLL) && !event_source_put_off_poll(vm->event_source))
+    events_request(vm, EVENT_POLL);
+}
+
 static void sleep_until_needed(Vm *vm) {
   event_source_wait(vm->event_source, idle_work_step(vm) ? 0 : heap_release_unused(&vm->heap));
 }
@@ -228,11 +240,6 @@ static Oop signal_low_space(Vm *vm, Oop value) {
     scheduler_raise_above(vm, watcher, vm_special(vm, SPECIAL_PROCESS_SIGNALING_LOW_SPACE));
   }
   return signal_if_semaphore(vm, semaphore, value);
-}
-
-static uint32_t take(Vm *vm, uint32_t events) {
-  if ((atomic_load_explicit(&vm->pending_events, memory_order_relaxed) & events) == 0) return 0;
-  return atomic_fetch_and(&vm->pending_events, ~events) & events;
 }
 
 Oop events_serve_switching(Vm *vm, Oop value) {

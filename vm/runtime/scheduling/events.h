@@ -47,6 +47,13 @@ void events_destroy(Vm *vm);
 // vm->frame failed its stack check, and awaits no value. An outcome.
 Oop events_check(Vm *vm);
 
+// Compiling stops the program at the very place that is hot, often a loop in a critical section. A
+// process that is preempted there goes to the back of its queue with the lock, and on a busy server
+// the convoy behind it never ends. So a poll that falls due between these two waits a moment more.
+// The second takes what the first answered.
+bool events_begin_compiling(const Vm *vm);
+void events_end_compiling(Vm *vm, bool was_poll_due);
+
 // Signals the semaphores that are due. It takes and answers a value as the scheduler does.
 Oop events_serve_switching(Vm *vm, Oop value);
 
