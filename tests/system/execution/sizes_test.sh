@@ -34,11 +34,20 @@ flushes() {
 expect_equal 0 "$(flushes 120)"
 [ "$(flushes 1000)" -ge 1000 ] || fail "1,000 processes all kept their frames"
 
+# Each of these frames takes 56 bytes, so about 8,000 fill a segment.
+expect_output 0 fresnel --stats --tier=interpreter eval "
+  Integer compile: 'down ^ self = 0 ifTrue: [ 0 ] ifFalse: [ (self - 1) down ]'. 100000 down"
+[[ $stderr =~ stack\ overflows:\ 1[0-4], ]] || fail "segments are not of 512 KB: $stderr"
+
 # The sanitisers and qemu need the address space, and the time, for themselves.
 [ -z "$RUN${ASAN_OPTIONS:-}" ] || exit 0
 
 limit='(Smalltalk vm parameterAt: 67)'
 expect_output true fresnel --maxOldSpaceSize=8192G eval "$limit <= (1 << 42)"
+if [ -e /proc/meminfo ]; then
+  quarter=$(($(awk '/^MemTotal/ { print $2 }' /proc/meminfo) * 256))
+  expect_output true fresnel eval "$limit <= (3 * $quarter)"
+fi
 
 # Classes are made until no index is left; each has an instance.
 expect_output true fresnel eval "$under

@@ -75,6 +75,27 @@ overflow_checks() {
 expect_equal 1 "$(overflow_checks 'x + 1')"
 expect_equal 0 "$(overflow_checks '(x bitAnd: 255) + 1')"
 
+# inlined_of COUNT: at a send that has met so many classes.
+inlined_of() {
+  traced "objects := (1 to: $1) collect: [ :i |
+      (k subclass: ('K' , i printString) asSymbol instanceVariableNames: '' classVariableNames: '' package: 'T')
+        compile: 'kind ^ x isNil'; new ].
+    k compile: 'probe x := x \\\\ $1 + 1. ^ (Objects at: x) kind'. Smalltalk at: #Objects put: objects.
+    call value: 2000 value: (k new instVarAt: 1 put: 0; yourself)"
+  grep -c 'inlined K[0-9]>>kind' <<<"$stderr" || true
+}
+expect_equal "6 0" "$(inlined_of 6) $(inlined_of 7)"
+
+# ---- The code zone
+
+zone='(Smalltalk vm parameterAt: 46) >> 20'
+expect_output 8 fresnel --codeSize=8M eval "$zone"
+if [ -z "$RUN${ASAN_OPTIONS:-}" ] && [ "$(uname)" = Linux ]; then
+  expect_output 128 fresnel eval "$zone"
+  (ulimit -v 4000000 && expect_output 64 fresnel eval "$zone")
+  (ulimit -d 409600 && expect_output true fresnel eval "$zone between: 30 and: 50")
+fi
+
 # ---- What drops code
 
 # after CHANGE: the trace of a change to hot code. K>>probe holds `x` while it calls out to `hook`.

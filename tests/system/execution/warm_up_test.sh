@@ -24,6 +24,13 @@ expect_hot --warm-up=named first.image
 # Its feedback is recalled too, so the code knows of paths that have not run yet.
 [ "$(count_of deoptimizations)" -le 2 ] || fail "the code lacked feedback: $stderr"
 
+# What became hot late is not compiled by a run that ends before that.
+late="#( 1 2 ) printString. (1 / 3) asFloat printString. 100 factorial printString. 'a b' substrings.
+  (Set withAll: 'abc') asSortedCollection reversed. [ 1 / 0 ] on: ZeroDivide do: [ :e | e description ]."
+expect_output 20000 fresnel --stress=in-line --warm-up=late first.image eval "[ $late ] value. [ $long ] value"
+expect_output 40 fresnel --stats --stress=in-line --warm-up=late first.image eval "$short"
+expect_equal 0 "$(recalled)"
+
 # A run with nothing to add writes nothing.
 expect_output 20000 fresnel --stress=in-line --warm-up=named first.image eval "$long"
 cmp named pristine

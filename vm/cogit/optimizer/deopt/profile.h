@@ -7,7 +7,8 @@
 // When a piece of code has had enough samples to pay for compiling it again, they are judged. If
 // most went to a few classes or blocks, or to methods that are worth more room, those are *chosen*
 // and the routine is compiled again. Otherwise it samples half as often. A class that takes over
-// later comes through the general path, which has a probe too.
+// later comes through the general path, which has a probe too. Each such compilation doubles the
+// evidence that the next one needs.
 #ifndef VM_COGIT_OPTIMIZER_DEOPT_PROFILE_H_
 #define VM_COGIT_OPTIMIZER_DEOPT_PROFILE_H_
 
