@@ -32,7 +32,8 @@ def read_lines(objects: Path, counters: Path) -> dict[str, dict[int, bool]]:
     for unit in output.splitlines():
         for file in json.loads(unit)["files"]:
             name = file["file"].removeprefix("/proc/self/cwd/").removeprefix("./")
-            for line in file["lines"] if name.startswith(MEASURED) else []:
+            is_measured = name.startswith(MEASURED) and (ROOT / name).exists()
+            for line in file["lines"] if is_measured else []:
                 reached[name][line["line_number"]] |= line["count"] > 0
     return reached
 
