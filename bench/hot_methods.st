@@ -8,6 +8,6 @@ objects := (1 to: 1000) collect: [ :k |
 	selectors do: [ :each |
 		class compile: each , ' | s | s := ' , k printString , '. 1 to: 100 do: [ :i | s := s + i ]. ^ s' ].
 	class new ].
-6 timesRepeat: [
+10 timesRepeat: [
 	Stdio stdout showCr: (Time millisecondsToRun: [
 		20 timesRepeat: [ objects do: [ :object | selectors do: [ :each | object perform: each ] ] ] ]) printString ]

@@ -2,6 +2,7 @@
 #include "vm/cogit/objects/objects.h"
 #include "vm/cogit/stubs/stubs.h"
 #include "vm/runtime/calls.h"
+#include "vm/runtime/sends/lookup.h"
 
 #define SITE_FIELD(field) lir_mem(REG_SITE, offsetof(SendSite, field))
 
@@ -47,7 +48,8 @@ static void probe_method_cache(Lir *lir, int64_t way, LirLabel miss) {
 #define ENTRY_FIELD(field) \
   lir_mem(R(6), offsetof(Vm, method_cache) + offsetof(MethodCacheEntry, field))
   lir_load(lir, LIR_I64, R(5), SITE_FIELD(selector));
-  lir_xor(lir, R(6), REG_CLASS_INDEX, lir_shifted(R(5), LIR_RIGHT_LOGICAL, WORD_SHIFT));
+  lir_mul(lir, R(6), REG_CLASS_INDEX, lir_imm(CACHE_CLASS_FACTOR));
+  lir_xor(lir, R(6), R(6), lir_shifted(R(5), LIR_RIGHT_LOGICAL, WORD_SHIFT));
   lir_xor(lir, R(6), R(6), lir_imm(way));
   lir_and(lir, R(6), R(6), VM_FIELD(method_cache_mask));
   lir_add(lir, R(6), REG_VM, lir_shifted(R(6), LIR_LEFT, METHOD_CACHE_ENTRY_SHIFT));

@@ -16,6 +16,7 @@ enum {
   LOOP_REENTRY_BUDGET = 20,
   REENTRIES_PER_BUDGET = 64,  // So many of those count as one whole budget.
   MAX_REFUSALS = 4,
+  SEARCHED_FRAMES = 256,  // A routine that may be deeper than this is taken to be running.
   // Heat counts budgets. Probes ask for new code after about this many.
   REPLACEMENT_HEAT = 16,
   LONGEST_STRESS_DELAY_BITS = 11,
@@ -109,9 +110,21 @@ static void resume(Vm *vm) {
   events_request(vm, EVENT_OPTIMIZER);
 }
 
+static bool is_running(const Vm *vm, const Routine *routine) {
+  const Frame *frame = vm->frame;
+  for (int depth = 0; frame != NULL && frame_routine(frame) != routine; frame = frame->caller) {
+    if (++depth == SEARCHED_FRAMES) return true;
+  }
+  return frame != NULL;
+}
+
 static void begin(Vm *vm, Request request) {
   Tiering *t = tiering_of(vm);
   Compilation *c = &t->compilation;
+  // A loop that ended while it waited will next be reached by a call.
+  if (request.loop_entry != NULL && lacks_good_code(request.routine, NULL) &&
+      !is_running(vm, request.routine))
+    request.loop_entry = NULL;
   if (!is_candidate(request.routine) || !lacks_good_code(request.routine, request.loop_entry) ||
       eviction_refuses(vm->cogit, request.routine, TIER_OPTIMIZING))
     return;

@@ -77,9 +77,13 @@ void lookup_flush_selector(Vm *vm, Oop selector);
 // The image may have changed any dictionary: flushes the classes of those that it did change.
 void lookup_flush_stale_classes(Vm *vm);
 
+// Classes that were made together have neighbouring indices, and their selectors neighbouring
+// addresses. Without an odd factor all their pairs would share a few entries.
+enum { CACHE_CLASS_FACTOR = 2533 };
+
 // An entry that has been displaced is at this index with its lowest bit flipped.
 static inline uint32_t lookup_cache_index(const Vm *vm, uint32_t class_index, Oop selector) {
-  return (uint32_t)((class_index ^ (selector >> 3)) & vm->method_cache_mask);
+  return (uint32_t)((class_index * CACHE_CLASS_FACTOR ^ (selector >> 3)) & vm->method_cache_mask);
 }
 
 #endif  // VM_RUNTIME_SENDS_LOOKUP_H_

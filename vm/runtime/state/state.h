@@ -31,7 +31,7 @@ enum { OUTCOME_TAG = 7 };
 static inline bool outcome_is_object(Oop outcome) { return (outcome & TAG_MASK) != OUTCOME_TAG; }
 
 // See lookup.c for how much of it is in use.
-enum { METHOD_CACHE_MOST_ENTRIES = 1 << 15 };
+enum { METHOD_CACHE_MOST_ENTRIES = 1 << 18 };
 
 // vm->routines has at least so many entries, so machine code may use these bits of an index
 // unchecked. A larger index then finds the wrong routine, and the runtime the right one.

@@ -1,5 +1,6 @@
 #include "vm/cogit/optimizer/codegen/emit_calls.h"
 
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/primitive_table.h"
 
 void calls_emit_prologue(Emitter *e) {
@@ -40,7 +41,8 @@ static void probe_cache(Emitter *e, LirReg result, LirReg class_index, LirReg se
   lir_mem(e->scratch, offsetof(Vm, method_cache) + offsetof(MethodCacheEntry, field))
   Lir *lir = e->lir;
   // As lookup_cache_index.
-  lir_xor(lir, e->scratch, class_index, lir_shifted(selector, LIR_RIGHT_LOGICAL, TAG_BITS));
+  lir_mul(lir, e->scratch, class_index, lir_imm(CACHE_CLASS_FACTOR));
+  lir_xor(lir, e->scratch, e->scratch, lir_shifted(selector, LIR_RIGHT_LOGICAL, TAG_BITS));
   lir_and(lir, e->scratch, e->scratch, VM_FIELD(method_cache_mask));
   lir_add(lir, e->scratch, REG_VM,
           lir_shifted(e->scratch, LIR_LEFT, __builtin_ctz(sizeof(MethodCacheEntry))));
