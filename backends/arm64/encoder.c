@@ -108,32 +108,20 @@ void a64_move_immediate(LirEmitter *e, A64Reg d, int64_t value) {
   }
 }
 
-void a64_add_immediate(LirEmitter *e, A64Reg d, A64Reg n, int64_t value, A64Reg scratch) {
-  if (value == 0) {
-    a64_move(e, d, n);
-  } else if (a64_try_arithmetic(e, A64_ADD, d, n, value)) {
-    return;
-  } else if (value > -0x1000000 && value < 0x1000000) {
-    a64_try_arithmetic(e, A64_ADD, d, n, value - value % 4096);
-    a64_try_arithmetic(e, A64_ADD, d, d, value % 4096);
-  } else {
-    a64_move_immediate(e, scratch, value);
-    a64_rrr(e, A64_ADD, d, n, scratch);
-  }
+bool a64_try_add(LirEmitter *e, A64Reg d, A64Reg n, int64_t value) {
+  if (a64_try_arithmetic(e, A64_ADD, d, n, value)) return true;
+  return a64_try_arithmetic(e, A64_ADD, d, n, value - value % 4096) &&
+         a64_try_arithmetic(e, A64_ADD, d, d, value % 4096);
 }
 
-void a64_float_constant(LirEmitter *e, A64Reg d, uint64_t bits) {
+bool a64_try_float_constant(LirEmitter *e, A64Reg d, uint64_t bits) {
   // The immediate form has a sign, three bits of exponent and four of fraction.
   unsigned high_exponent = (unsigned)(bits >> 54) & 0x1FF;
-  if (bits == 0) {
-    lir_put32(e, MOVI_ZERO | d);
-  } else if (bits << 16 == 0 && (high_exponent == 0x100 || high_exponent == 0x0FF)) {
-    uint32_t field = (uint32_t)(bits >> 63) << 7 | ((uint32_t)(bits >> 48) & 0x7F);
-    lir_put32(e, FMOV_IMMEDIATE | field << 13 | d);
-  } else {
-    a64_move_immediate(e, A64_VALUE_SCRATCH, (int64_t)bits);
-    a64_rr(e, A64_FMOV_FROM_GENERAL, d, A64_VALUE_SCRATCH);
-  }
+  uint32_t field = (uint32_t)(bits >> 63) << 7 | ((uint32_t)(bits >> 48) & 0x7F);
+  if (bits != 0 && (bits << 16 != 0 || (high_exponent != 0x100 && high_exponent != 0x0FF)))
+    return false;
+  lir_put32(e, bits == 0 ? MOVI_ZERO | d : FMOV_IMMEDIATE | field << 13 | d);
+  return true;
 }
 
 // ---- Addresses
@@ -146,84 +134,43 @@ static bool fits_scaled(int64_t offset, unsigned log_size) {
   return offset >= 0 && is_aligned(offset, log_size) && offset >> log_size < 4096;
 }
 
-static bool fits_offset(int64_t offset, unsigned log_size) {
-  return fits_scaled(offset, log_size) || lir_fits_signed(offset, 9);
+bool backend_has_address(const LirEmitter *e, LirOperand memory, unsigned log_size) {
+  int64_t offset = memory.value;
+  if (log_size == LIR_PAIR_LOG_SIZE)
+    return lir_is_base_and_offset(memory) && a64_pair_reaches(offset);
+  if (lir_is_base_and_offset(memory))
+    return fits_scaled(offset, log_size) || lir_fits_signed(offset, 9);
+  if (memory.kind == LIR_OPERAND_MEMORY)
+    return offset == 0 && (memory.shift == 0 || memory.shift == log_size);
+  return is_aligned(offset, log_size) &&
+         (memory.kind == LIR_OPERAND_POOL || lir_is_near(e, offset, ADRP_REACH));
 }
 
-static void load_page(LirEmitter *e, A64Reg d, LirOperand memory) {
-  LirTargetKind kind = memory.kind == LIR_OPERAND_POOL ? LIR_TO_POOL : LIR_TO_ADDRESS;
-  lir_put_fixup(e, kind, memory.value, FORM_ADRP, 4, ADRP | d);
+// The page goes to `page`; `word` adds the place in it.
+static void reach_by_page(LirEmitter *e, A64Reg page, LirOperand memory, unsigned form,
+                          uint32_t word) {
+  lir_put_fixup(e, lir_target_kind(memory), memory.value, FORM_ADRP, 4, ADRP | page);
+  lir_put_fixup(e, lir_target_kind(memory), memory.value, form, 4, word | page << 5);
 }
 
 void a64_compute_address(LirEmitter *e, A64Reg d, LirOperand memory) {
-  if (memory.kind == LIR_OPERAND_POOL) {
-    load_page(e, d, memory);
-    lir_put_fixup(e, LIR_TO_POOL, memory.value, FORM_ADD_LOW, 4, ADD_IMMEDIATE | d << 5 | d);
-  } else if (memory.kind == LIR_OPERAND_ABSOLUTE) {
-    if (lir_is_near(e, memory.value, ADRP_REACH)) {
-      load_page(e, d, memory);
-      a64_add_immediate(e, d, d, memory.value & 0xFFF, A64_ADDRESS_SCRATCH);
-    } else {
-      a64_move_immediate(e, d, memory.value);
-    }
-  } else if (memory.index == LIR_NO_REG) {
-    a64_add_immediate(e, d, a64_reg(memory.reg), memory.value, A64_ADDRESS_SCRATCH);
-  } else {
-    A64Reg base = a64_reg(memory.reg);
-    if (memory.value != 0) {
-      a64_add_immediate(e, A64_ADDRESS_SCRATCH, base, memory.value, A64_ADDRESS_SCRATCH);
-      base = A64_ADDRESS_SCRATCH;
-    }
-    a64_rrr(e, A64_ADD | a64_shift(LIR_LEFT, memory.shift), d, base, a64_reg(memory.index));
-  }
+  reach_by_page(e, d, memory, FORM_ADD_LOW, ADD_IMMEDIATE | d);
 }
 
-A64Address a64_resolve(LirEmitter *e, LirOperand memory, unsigned log_size) {
-  A64Address address = {.mode = A64_BY_OFFSET, .base = A64_ADDRESS_SCRATCH, .log_size = log_size};
-  bool in_registers = memory.kind == LIR_OPERAND_MEMORY;
-  bool indexed = memory.index != LIR_NO_REG;
-  if (in_registers && !indexed && fits_offset(memory.value, log_size)) {
-    address.base = a64_reg(memory.reg);
-    address.offset = memory.value;
-  } else if (in_registers && !indexed) {
-    a64_move_immediate(e, A64_ADDRESS_SCRATCH, memory.value);
-    address.mode = A64_BY_INDEX;
-    address.base = a64_reg(memory.reg);
-    address.index = A64_ADDRESS_SCRATCH;
-  } else if (in_registers && memory.value == 0 && (memory.shift == 0 || memory.shift == log_size)) {
-    address.mode = memory.shift == 0 ? A64_BY_INDEX : A64_BY_SCALED_INDEX;
-    address.base = a64_reg(memory.reg);
-    address.index = a64_reg(memory.index);
-  } else if (in_registers && fits_offset(memory.value, log_size)) {
-    address.offset = memory.value;
-    memory.value = 0;
-    a64_compute_address(e, A64_ADDRESS_SCRATCH, memory);
-  } else if (memory.kind == LIR_OPERAND_POOL && is_aligned(memory.value, log_size)) {
-    load_page(e, A64_ADDRESS_SCRATCH, memory);
-    address.mode = A64_BY_POOL_OFFSET;
-    address.offset = memory.value;
-  } else if (memory.kind == LIR_OPERAND_ABSOLUTE && is_aligned(memory.value, log_size)) {
-    address.offset = memory.value & 0xFFF;
-    memory.value -= address.offset;
-    a64_compute_address(e, A64_ADDRESS_SCRATCH, memory);
-  } else {
-    a64_compute_address(e, A64_ADDRESS_SCRATCH, memory);
+void a64_access(LirEmitter *e, uint32_t opcode, unsigned log_size, A64Reg reg, LirOperand memory) {
+  uint32_t word = opcode | log_size << 30 | reg;
+  if (memory.kind != LIR_OPERAND_MEMORY) {
+    reach_by_page(e, A64_ADDRESS_SCRATCH, memory, FORM_ACCESS_LOW, word | SCALED_OFFSET);
+    return;
   }
-  return address;
-}
-
-void a64_access(LirEmitter *e, uint32_t opcode, A64Reg reg, A64Address address) {
-  uint32_t word = opcode | address.log_size << 30 | address.base << 5 | reg;
-  if (address.mode == A64_BY_POOL_OFFSET) {
-    lir_put_fixup(e, LIR_TO_POOL, address.offset, FORM_ACCESS_LOW, 4, word | SCALED_OFFSET);
-  } else if (address.mode != A64_BY_OFFSET) {
-    uint32_t scaled = address.mode == A64_BY_SCALED_INDEX;
-    lir_put32(e, word | REGISTER_OFFSET | address.index << 16 | scaled << 12);
-  } else if (fits_scaled(address.offset, address.log_size)) {
-    lir_put32(e, word | SCALED_OFFSET | (uint32_t)(address.offset >> address.log_size) << 10);
+  if (memory.index != LIR_NO_REG) {
+    word |= REGISTER_OFFSET | a64_reg(memory.index) << 16 | (uint32_t)(memory.shift != 0) << 12;
+  } else if (fits_scaled(memory.value, log_size)) {
+    word |= SCALED_OFFSET | (uint32_t)(memory.value >> log_size) << 10;
   } else {
-    lir_put32(e, word | ((uint32_t)address.offset & 0x1FF) << 12);
+    word |= ((uint32_t)memory.value & 0x1FF) << 12;
   }
+  lir_put32(e, word | a64_reg(memory.reg) << 5);
 }
 
 // ---- Branches

@@ -101,10 +101,6 @@ static inline uint32_t a64_shift(LirShift direction, unsigned amount) {
   return (uint32_t)direction << 22 | amount << 10;
 }
 
-static inline void a64_move(LirEmitter *e, A64Reg d, A64Reg m) {
-  if (d != m) a64_rrr(e, A64_ORR, d, A64_ZR, m);
-}
-
 static inline void a64_bitfield(LirEmitter *e, uint32_t opcode, A64Reg d, A64Reg n,
                                 unsigned rotation, unsigned top) {
   a64_rr(e, opcode | rotation << 16 | top << 10, d, n);
@@ -123,24 +119,16 @@ static inline void a64_pair(LirEmitter *e, uint32_t opcode, A64Reg first, A64Reg
 bool a64_try_arithmetic(LirEmitter *e, uint32_t opcode, A64Reg d, A64Reg n, int64_t value);
 bool a64_try_logical(LirEmitter *e, uint32_t opcode, A64Reg d, A64Reg n, uint64_t value);
 
-// These take any value. The sum may need `scratch`, which must not be `n`.
+// One or two additions, which leave the flags alone.
+bool a64_try_add(LirEmitter *e, A64Reg d, A64Reg n, int64_t value);
+bool a64_try_float_constant(LirEmitter *e, A64Reg d, uint64_t bits);
+
 void a64_move_immediate(LirEmitter *e, A64Reg d, int64_t value);
-void a64_add_immediate(LirEmitter *e, A64Reg d, A64Reg n, int64_t value, A64Reg scratch);
-void a64_float_constant(LirEmitter *e, A64Reg d, uint64_t bits);
 
-// A memory operand, reduced to what one load or store of a given size can express.
-typedef struct {
-  enum { A64_BY_OFFSET, A64_BY_INDEX, A64_BY_SCALED_INDEX, A64_BY_POOL_OFFSET } mode;
-  A64Reg base, index;
-  int64_t offset;
-  unsigned log_size;
-} A64Address;
-
-// Both may change A64_ADDRESS_SCRATCH.
-A64Address a64_resolve(LirEmitter *e, LirOperand memory, unsigned log_size);
+// These take what backend_has_address allows. The first takes only a place in the pool or an
+// absolute one, for which the second changes A64_ADDRESS_SCRATCH.
 void a64_compute_address(LirEmitter *e, A64Reg d, LirOperand memory);
-
-void a64_access(LirEmitter *e, uint32_t opcode, A64Reg reg, A64Address address);
+void a64_access(LirEmitter *e, uint32_t opcode, unsigned log_size, A64Reg reg, LirOperand memory);
 
 // Branches to labels, at any distance.
 void a64_branch(LirEmitter *e, uint32_t opcode, LirLabel label);  // A64_B or A64_BL

@@ -38,6 +38,7 @@ static const uint32_t opcodes[LIR_OPCODE_COUNT] = {
     [LIR_AND] = A64_AND,
     [LIR_OR] = A64_ORR,
     [LIR_XOR] = A64_EOR,
+    [LIR_MUL] = A64_MUL,
     [LIR_MUL_HIGH_UNSIGNED] = A64_UMULH,
     [LIR_DIV] = A64_SDIV,
     [LIR_SHL] = A64_LSLV,
@@ -47,6 +48,7 @@ static const uint32_t opcodes[LIR_OPCODE_COUNT] = {
     [LIR_EXTRACT] = A64_UBFM,
     [LIR_ADD_OVERFLOW] = A64_ADD | A64_SETS_FLAGS,
     [LIR_SUB_OVERFLOW] = A64_SUB | A64_SETS_FLAGS,
+    [LIR_FMOVE] = A64_FMOV,
     [LIR_FADD] = A64_FADD,
     [LIR_FSUB] = A64_FSUB,
     [LIR_FMUL] = A64_FMUL,
@@ -61,13 +63,10 @@ static const uint32_t opcodes[LIR_OPCODE_COUNT] = {
 
 // ---- Memory
 
-static uint32_t load_opcode(LirType type) {
-  if (type >= LIR_F32) return A64_LOAD | A64_FLOAT_ACCESS;
-  return lir_type_is_signed(type) ? A64_LOAD_SIGNED : A64_LOAD;
-}
-
 static void load(LirEmitter *e, LirType type, A64Reg d, LirOperand memory) {
-  a64_access(e, load_opcode(type), d, a64_resolve(e, memory, lir_type_log_size(type)));
+  uint32_t opcode = lir_type_is_signed(type) ? A64_LOAD_SIGNED : A64_LOAD;
+  if (type >= LIR_F32) opcode |= A64_FLOAT_ACCESS;
+  a64_access(e, opcode, lir_type_log_size(type), d, memory);
   if (type == LIR_F32) a64_rr(e, A64_FCVT_TO_DOUBLE, d, d);
 }
 
@@ -77,26 +76,7 @@ static void store(LirEmitter *e, LirType type, A64Reg value, LirOperand memory) 
     value = A64_FLOAT_SCRATCH;
   }
   uint32_t opcode = type >= LIR_F32 ? A64_STORE | A64_FLOAT_ACCESS : A64_STORE;
-  a64_access(e, opcode, value, a64_resolve(e, memory, lir_type_log_size(type)));
-}
-
-static bool is_base_and_offset(LirOperand memory) {
-  return memory.kind == LIR_OPERAND_MEMORY && memory.index == LIR_NO_REG;
-}
-
-static void access_pair(LirEmitter *e, uint32_t opcode, A64Reg first, A64Reg second,
-                        LirOperand memory) {
-  int64_t offset = 0;
-  if (memory.kind == LIR_OPERAND_MEMORY && a64_pair_reaches(memory.value)) {
-    offset = memory.value;
-    memory.value = 0;
-  }
-  if (is_base_and_offset(memory) && memory.value == 0) {
-    a64_pair(e, opcode, first, second, a64_reg(memory.reg), offset);
-  } else {
-    a64_compute_address(e, ADDRESS, memory);
-    a64_pair(e, opcode, first, second, ADDRESS, offset);
-  }
+  a64_access(e, opcode, lir_type_log_size(type), value, memory);
 }
 
 // If `in` moves one word between a register and memory: the paired opcode that could. Else zero.
@@ -123,9 +103,9 @@ static uint32_t pairable(const LirInstruction *in, A64Reg *reg) {
   }
 }
 
-static bool try_pair(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
+bool backend_lower_both(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
   LirOperand here = in->operand, there = next->operand;
-  if (!is_base_and_offset(here) || !is_base_and_offset(there) || here.reg != there.reg)
+  if (!lir_is_base_and_offset(here) || !lir_is_base_and_offset(there) || here.reg != there.reg)
     return false;
   bool ascending = here.value < there.value;
   int64_t low = ascending ? here.value : there.value;
@@ -140,137 +120,56 @@ static bool try_pair(LirEmitter *e, const LirInstruction *in, const LirInstructi
   return true;
 }
 
-// ---- Operands
-
-static void shift_by_constant(LirEmitter *e, LirOpcode opcode, A64Reg d, A64Reg n, unsigned count) {
-  if (count == 0) {
-    a64_move(e, d, n);
-  } else if (opcode == LIR_SHL) {
-    a64_bitfield(e, A64_UBFM, d, n, 64 - count, 63 - count);
-  } else if (opcode == LIR_ROR) {
-    a64_rrr(e, A64_EXTR | count << 10, d, n, n);
-  } else {
-    a64_bitfield(e, opcode == LIR_SHR ? A64_UBFM : A64_SBFM, d, n, count, 63);
-  }
-}
-
-static void move(LirEmitter *e, A64Reg d, LirOperand operand) {
-  static const uint8_t shifts[] = {LIR_SHL, LIR_SHR, LIR_SAR};
-  switch (operand.kind) {
-    case LIR_OPERAND_REGISTER:
-      a64_move(e, d, a64_reg(operand.reg));
-      break;
-    case LIR_OPERAND_IMMEDIATE:
-      a64_move_immediate(e, d, operand.value);
-      break;
-    case LIR_OPERAND_SHIFTED:
-      shift_by_constant(e, shifts[operand.direction], d, a64_reg(operand.reg), operand.shift);
-      break;
-    default:
-      load(e, LIR_I64, d, operand);
-      break;
-  }
-}
-
-// The register that holds the operand: its own, the zero register or VALUE.
-static A64Reg in_register(LirEmitter *e, LirOperand operand) {
-  if (operand.kind == LIR_OPERAND_REGISTER) return a64_reg(operand.reg);
-  if (operand.kind == LIR_OPERAND_IMMEDIATE && operand.value == 0) return A64_ZR;
-  move(e, VALUE, operand);
-  return VALUE;
-}
-
-// An addition, subtraction or logical operation with any operand.
-static void operate(LirEmitter *e, uint32_t opcode, A64Reg d, A64Reg n, LirOperand operand) {
-  bool arithmetic = (opcode & 0x1F000000U) == (A64_ADD & 0x1F000000U);
-  if (operand.kind == LIR_OPERAND_SHIFTED) {
-    a64_rrr(e, opcode | a64_shift(operand.direction, operand.shift), d, n, a64_reg(operand.reg));
-    return;
-  }
-  if (operand.kind == LIR_OPERAND_IMMEDIATE) {
-    if (arithmetic ? a64_try_arithmetic(e, opcode, d, n, operand.value)
-                   : a64_try_logical(e, opcode, d, n, (uint64_t)operand.value))
-      return;
-    // Here `n` may be VALUE, loaded from memory.
-    if (n == VALUE) {
-      a64_move_immediate(e, ADDRESS, operand.value);
-      a64_rrr(e, opcode, d, n, ADDRESS);
-      return;
-    }
-  }
-  if ((opcode & A64_WIDE) == 0 && lir_is_memory(operand)) {
-    load(e, LIR_U32, VALUE, operand);
-    a64_rrr(e, opcode, d, n, VALUE);
-  } else {
-    a64_rrr(e, opcode, d, n, in_register(e, operand));
-  }
-}
-
 // ---- Integers
 
-static void lower_add(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
-  if (in->operand.kind != LIR_OPERAND_IMMEDIATE) {
-    operate(e, opcodes[in->opcode], d, a, in->operand);
-    return;
-  }
-  uint64_t value = (uint64_t)in->operand.value;
-  a64_add_immediate(e, d, a, (int64_t)(in->opcode == LIR_SUB ? -value : value), VALUE);
-}
-
-static void lower_logical(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
-  if (in->operand.kind == LIR_OPERAND_IMMEDIATE &&
-      in->operand.value == (in->opcode == LIR_AND ? -1 : 0)) {
-    a64_move(e, d, a);
+static void move(LirEmitter *e, A64Reg d, LirOperand operand) {
+  A64Reg n = a64_reg(operand.reg);
+  unsigned count = operand.shift;
+  if (operand.kind == LIR_OPERAND_IMMEDIATE) {
+    a64_move_immediate(e, d, operand.value);
+  } else if (operand.kind == LIR_OPERAND_REGISTER) {
+    a64_rrr(e, A64_ORR, d, A64_ZR, n);
+  } else if (operand.direction == LIR_LEFT) {
+    a64_bitfield(e, A64_UBFM, d, n, 64 - count, 63 - count);
   } else {
-    operate(e, opcodes[in->opcode], d, a, in->operand);
+    a64_bitfield(e, operand.direction == LIR_RIGHT_LOGICAL ? A64_UBFM : A64_SBFM, d, n, count, 63);
   }
 }
 
-static void lower_mul(LirEmitter *e, A64Reg d, A64Reg a, LirOperand operand) {
-  uint64_t factor = operand.kind == LIR_OPERAND_IMMEDIATE ? (uint64_t)operand.value : 0;
-  if (lir_is_single_bit(factor)) {
-    shift_by_constant(e, LIR_SHL, d, a, (unsigned)__builtin_ctzll(factor));
-  } else if (lir_is_single_bit(factor - 1)) {
-    a64_rrr(e, A64_ADD | a64_shift(LIR_LEFT, (unsigned)__builtin_ctzll(factor - 1)), d, a, a);
+// An addition, subtraction or logical operation.
+static bool operate(LirEmitter *e, uint32_t opcode, A64Reg d, A64Reg n, LirOperand operand) {
+  bool arithmetic = (opcode & 0x1F000000U) == (A64_ADD & 0x1F000000U);
+  if (operand.kind == LIR_OPERAND_IMMEDIATE) {
+    return arithmetic ? a64_try_arithmetic(e, opcode, d, n, operand.value)
+                      : a64_try_logical(e, opcode, d, n, (uint64_t)operand.value);
+  }
+  if (lir_is_memory(operand)) return false;
+  a64_rrr(e, opcode | a64_shift(operand.direction, operand.shift), d, n, a64_reg(operand.reg));
+  return true;
+}
+
+// The instructions whose right operand can only be a register.
+static void operate_on_registers(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
+  A64Reg b = a64_reg(in->operand.reg);
+  if (in->opcode == LIR_REM) {
+    a64_rrr(e, A64_SDIV, ADDRESS, a, b);
+    a64_rrr(e, A64_MSUB | a << 10, d, ADDRESS, b);
+  } else if (in->opcode == LIR_MUL_OVERFLOW) {
+    a64_rrr(e, A64_SMULH, ADDRESS, a, b);
+    a64_rrr(e, A64_MUL, d, a, b);
+    a64_rrr(e, A64_SUB | A64_SETS_FLAGS | a64_shift(LIR_RIGHT_ARITHMETIC, 63), A64_ZR, ADDRESS, d);
+    a64_branch_if(e, A64_NE, in->label);
   } else {
-    a64_rrr(e, A64_MUL, d, a, in_register(e, operand));
+    a64_rrr(e, opcodes[in->opcode], d, a, b);
   }
-}
-
-static void lower_mul_overflow(LirEmitter *e, const LirInstruction *in, A64Reg d, A64Reg a) {
-  A64Reg b = in_register(e, in->operand);
-  a64_rrr(e, A64_SMULH, ADDRESS, a, b);
-  a64_rrr(e, A64_MUL, d, a, b);
-  a64_rrr(e, A64_SUB | A64_SETS_FLAGS | a64_shift(LIR_RIGHT_ARITHMETIC, 63), A64_ZR, ADDRESS, d);
-  a64_branch_if(e, A64_NE, in->label);
-}
-
-static void lower_rem(LirEmitter *e, A64Reg d, A64Reg a, LirOperand operand) {
-  A64Reg b = in_register(e, operand);
-  a64_rrr(e, A64_SDIV, ADDRESS, a, b);
-  a64_rrr(e, A64_MSUB | a << 10, d, ADDRESS, b);
-}
-
-// Leaves the sum in VALUE.
-static void add_to_memory(LirEmitter *e, LirType type, LirOperand memory, int64_t amount) {
-  A64Address address = a64_resolve(e, memory, lir_type_log_size(type));
-  a64_access(e, load_opcode(type), VALUE, address);
-  if (amount > -0x1000000 && amount < 0x1000000) {
-    a64_add_immediate(e, VALUE, VALUE, amount, ADDRESS);
-  } else {
-    a64_move_immediate(e, ADDRESS, amount);
-    a64_rrr(e, A64_ADD, VALUE, VALUE, ADDRESS);
-    address = a64_resolve(e, memory, lir_type_log_size(type));
-  }
-  a64_access(e, A64_STORE, VALUE, address);
 }
 
 // ---- Branches
 
-static void compare(LirEmitter *e, LirCondition condition, bool wide, A64Reg a,
+static bool compare(LirEmitter *e, LirCondition condition, bool wide, A64Reg a,
                     LirOperand operand) {
   uint32_t opcode = lir_is_bit_test(condition) ? A64_ANDS : A64_SUB | A64_SETS_FLAGS;
-  operate(e, wide ? opcode : opcode & ~A64_WIDE, A64_ZR, a, operand);
+  return operate(e, wide ? opcode : opcode & ~A64_WIDE, A64_ZR, a, operand);
 }
 
 // The branches that need no comparison. A narrow `value` is sign-extended.
@@ -291,27 +190,22 @@ static bool try_direct_branch(LirEmitter *e, LirCondition condition, bool wide, 
   return true;
 }
 
-static void branch(LirEmitter *e, LirCondition condition, bool wide, A64Reg a, LirOperand operand,
+static bool branch(LirEmitter *e, LirCondition condition, bool wide, A64Reg a, LirOperand operand,
                    LirLabel label) {
-  if (operand.kind == LIR_OPERAND_IMMEDIATE) {
-    if (!wide) operand.value = (int32_t)operand.value;
-    if (try_direct_branch(e, condition, wide, a, operand.value, label)) return;
-  }
-  compare(e, condition, wide, a, operand);
+  if (operand.kind == LIR_OPERAND_IMMEDIATE &&
+      try_direct_branch(e, condition, wide, a, operand.value, label))
+    return true;
+  if (!compare(e, condition, wide, a, operand)) return false;
   a64_branch_if(e, conditions[condition], label);
+  return true;
 }
 
-static void transfer(LirEmitter *e, bool link, LirOperand target) {
-  A64Reg reg = VALUE;
-  if (target.kind != LIR_OPERAND_IMMEDIATE) {
-    reg = in_register(e, target);
-  } else if (a64_try_branch_to_address(e, link ? A64_BL : A64_B, target.value)) {
-    return;
-  } else {
-    target.kind = LIR_OPERAND_ABSOLUTE;
-    a64_compute_address(e, VALUE, target);
-  }
-  a64_rr(e, link ? A64_BLR : A64_BR, 0, reg);
+static bool transfer(LirEmitter *e, bool link, LirOperand target) {
+  if (target.kind == LIR_OPERAND_IMMEDIATE)
+    return a64_try_branch_to_address(e, link ? A64_BL : A64_B, target.value);
+  if (target.kind != LIR_OPERAND_REGISTER) return false;
+  a64_rr(e, link ? A64_BLR : A64_BR, 0, a64_reg(target.reg));
+  return true;
 }
 
 // ---- C. These are the only instructions that move sp, always by a multiple of 16.
@@ -358,16 +252,11 @@ static void access_volatile(LirEmitter *e, uint32_t direction, LirSaveSet set, L
   }
 }
 
-static void lower_one(LirEmitter *e, const LirInstruction *in) {
+bool backend_lower(LirEmitter *e, const LirInstruction *in) {
   A64Reg d = a64_reg(in->d), a = a64_reg(in->a);
   LirOperand operand = in->operand;
   uint32_t opcode = opcodes[in->opcode];
-  switch ((LirOpcode)in->opcode) {
-    case LIR_LABEL:
-    case LIR_COMMENT:
-    case LIR_ALIGN:
-    case LIR_OPCODE_COUNT:
-      break;
+  switch (in->opcode) {
     case LIR_TRAP:
       lir_put32(e, A64_BRK);
       break;
@@ -376,6 +265,7 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
       move(e, d, operand);
       break;
     case LIR_ADDRESS:
+      if (operand.kind == LIR_OPERAND_MEMORY) return false;
       a64_compute_address(e, d, operand);
       break;
     case LIR_LOAD:
@@ -384,50 +274,27 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
     case LIR_STORE:
       store(e, in->type, a, operand);
       break;
-    case LIR_STORE_IMMEDIATE:
-      store(e, in->type, in_register(e, lir_imm(in->immediate)), operand);
-      break;
     case LIR_LOAD_PAIR:
-      access_pair(e, A64_STP | A64_PAIR_LOADS, d, a, operand);
+      a64_pair(e, A64_STP | A64_PAIR_LOADS, d, a, a64_reg(operand.reg), operand.value);
       break;
     case LIR_STORE_PAIR:
-      access_pair(e, A64_STP, a, a64_reg(in->b), operand);
-      break;
-    case LIR_ADD_MEMORY:
-      add_to_memory(e, in->type, operand, in->immediate);
-      break;
-    case LIR_COUNT_DOWN:
-      add_to_memory(e, in->type, operand, -in->immediate);
-      a64_branch_on_bit(e, false, VALUE, in->type == LIR_I64 ? 63 : 31, in->label);
+      a64_pair(e, A64_STP, a, a64_reg(in->b), a64_reg(operand.reg), operand.value);
       break;
 
     case LIR_ADD:
-    case LIR_SUB:
-      lower_add(e, in, d, a);
-      break;
-    case LIR_AND:
-    case LIR_OR:
-    case LIR_XOR:
-      lower_logical(e, in, d, a);
-      break;
-    case LIR_MUL:
-      lower_mul(e, d, a, operand);
-      break;
-    case LIR_MUL_HIGH_UNSIGNED:
-    case LIR_DIV:
-      a64_rrr(e, opcode, d, a, in_register(e, operand));
-      break;
-    case LIR_REM:
-      lower_rem(e, d, a, operand);
-      break;
-    case LIR_SHL:
-    case LIR_SHR:
-    case LIR_SAR:
-    case LIR_ROR:
-      if (operand.kind == LIR_OPERAND_IMMEDIATE) {
-        shift_by_constant(e, in->opcode, d, a, operand.value & 63);
+      if (operand.kind == LIR_OPERAND_IMMEDIATE) return a64_try_add(e, d, a, operand.value);
+      return operate(e, opcode, d, a, operand);
+    case LIR_SUB ... LIR_XOR:
+      return operate(e, opcode, d, a, operand);
+    case LIR_MUL ... LIR_ROR:
+    case LIR_MUL_OVERFLOW:
+    case LIR_FADD ... LIR_FDIV:
+      if (operand.kind == LIR_OPERAND_REGISTER) {
+        operate_on_registers(e, in, d, a);
+      } else if (in->opcode == LIR_ROR) {
+        a64_rrr(e, A64_EXTR | (uint32_t)operand.value << 10, d, a, a);
       } else {
-        a64_rrr(e, opcode, d, a, a64_reg(operand.reg));
+        return false;
       }
       break;
     case LIR_NEG:
@@ -441,47 +308,31 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
       break;
     case LIR_ADD_OVERFLOW:
     case LIR_SUB_OVERFLOW:
-      operate(e, opcode, d, a, operand);
+      if (!operate(e, opcode, d, a, operand)) return false;
       a64_branch_if(e, A64_VS, in->label);
       break;
-    case LIR_MUL_OVERFLOW:
-      lower_mul_overflow(e, in, d, a);
-      break;
     case LIR_SELECT:
-      compare(e, in->condition, true, a, operand);
+      if (!compare(e, in->condition, true, a, operand)) return false;
       a64_rrr(e, A64_CSEL | (uint32_t)conditions[in->condition] << 12, d, a64_reg(in->b),
               a64_reg(in->c));
       break;
 
     case LIR_BRANCH:
     case LIR_BRANCH32:
-      branch(e, in->condition, in->opcode == LIR_BRANCH, a, operand, in->label);
-      break;
-    case LIR_BRANCH_MEMORY:
-      load(e, in->type, VALUE, operand);
-      branch(e, in->condition, true, VALUE, lir_imm(in->immediate), in->label);
-      break;
+      return branch(e, in->condition, in->opcode == LIR_BRANCH, a, operand, in->label);
     case LIR_JUMP:
       a64_branch(e, A64_B, in->label);
       break;
     case LIR_JUMP_TO:
-      transfer(e, false, operand);
-      break;
+      return transfer(e, false, operand);
     case LIR_CALL_LABEL:
       a64_branch(e, A64_BL, in->label);
       break;
     case LIR_CALL:
     case LIR_CALL_C:
-      transfer(e, true, operand);
-      break;
+      return transfer(e, true, operand);
     case LIR_RETURN:
       lir_put32(e, A64_RET);
-      break;
-    case LIR_SAVE_LINK:
-      store(e, LIR_I64, A64_LR, operand);
-      break;
-    case LIR_RESTORE_LINK:
-      load(e, LIR_I64, A64_LR, operand);
       break;
 
     case LIR_ENTER_FROM_C:
@@ -501,35 +352,20 @@ static void lower_one(LirEmitter *e, const LirInstruction *in) {
                volatile_frame_size((LirSaveSet)in->immediate));
       break;
 
-    case LIR_FMOVE:
-      if (d != a) a64_rr(e, A64_FMOV, d, a);
-      break;
     case LIR_FCONSTANT:
-      a64_float_constant(e, d, (uint64_t)in->immediate);
-      break;
-    case LIR_FADD:
-    case LIR_FSUB:
-    case LIR_FMUL:
-    case LIR_FDIV:
-      a64_rrr(e, opcode, d, a, a64_reg(operand.reg));
-      break;
+      return a64_try_float_constant(e, d, (uint64_t)in->immediate);
     case LIR_FBRANCH:
       a64_rrr(e, A64_FCMP, 0, a, a64_reg(operand.reg));
       a64_branch_if(e, conditions[in->condition], in->label);
       break;
+    case LIR_FMOVE:
     case LIR_FSQRT:
     case LIR_FABS:
-    case LIR_INT_TO_FLOAT:
-    case LIR_FLOAT_TO_INT:
-    case LIR_BITS_TO_FLOAT:
-    case LIR_FLOAT_TO_BITS:
+    case LIR_INT_TO_FLOAT ... LIR_FLOAT_TO_BITS:
       a64_rr(e, opcode, d, a);
       break;
+    default:
+      return false;
   }
-}
-
-bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
-  if (try_pair(e, in, next)) return true;
-  lower_one(e, in);
-  return false;
+  return true;
 }

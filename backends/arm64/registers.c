@@ -12,6 +12,8 @@ const LirMachine lir_machine = {
     .two_address = false,
 };
 
+const bool backend_has_zero_register = true;
+
 const char *lir_machine_refusal(void) { return NULL; }
 
 // clang-format off
@@ -28,8 +30,10 @@ const char *lir_machine_refusal(void) { return NULL; }
 #define GENERAL_NAME(n) "x" #n,
 #define FLOAT_NAME(n) "d" #n,
 
-const uint8_t a64_registers[LIR_REGISTER_LIMIT] = {GENERALS(NUMBER)[LIR_FIRST_FLOAT] =
-                                                       FLOATS(NUMBER)};
+const uint8_t a64_registers[LIR_REGISTER_LIMIT] = {
+    GENERALS(NUMBER)[LIR_ZERO] = A64_ZR, [LIR_LINK] = A64_LR,
+    [LIR_VALUE_SCRATCH] = A64_VALUE_SCRATCH, [LIR_ADDRESS_SCRATCH] = A64_ADDRESS_SCRATCH,
+    [LIR_FIRST_FLOAT] = FLOATS(NUMBER)};
 
 const char *backend_register_name(LirReg reg) {
   static const char *const generals[] = {GENERALS(GENERAL_NAME)};

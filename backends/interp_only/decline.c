@@ -9,7 +9,12 @@ const char *lir_machine_refusal(void) { return "this build has only the interpre
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) { abort(); }
+const bool backend_has_zero_register = false;
+bool backend_has_address(const LirEmitter *e, LirOperand memory, unsigned log_size) { abort(); }
+bool backend_lower(LirEmitter *e, const LirInstruction *in) { abort(); }
+bool backend_lower_both(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
+  abort();
+}
 unsigned backend_fixup_size(const LirFixup *fixup, int64_t distance) { abort(); }
 void backend_fill_fixup(const LirFixup *fixup, uint8_t *hole, uintptr_t address, uintptr_t target) {
   abort();

@@ -19,23 +19,20 @@ enum {
 
 // ---- Operands
 
-X64Rm x64_resolve(LirEmitter *e, LirOperand memory) {
-  if (memory.kind == LIR_OPERAND_POOL)
-    return (X64Rm){memory.value, X64_IN_POOL, X64_NO_REG, X64_NO_REG, 0};
-  if (memory.kind == LIR_OPERAND_ABSOLUTE) {
-    if (lir_is_near(e, memory.value, REACH))
-      return (X64Rm){memory.value, X64_NEAR_ADDRESS, X64_NO_REG, X64_NO_REG, 0};
-    x64_move_immediate(e, X64_SCRATCH, memory.value);
-    return x64_based(X64_SCRATCH, 0);
+bool backend_has_address(const LirEmitter *e, LirOperand memory, unsigned log_size) {
+  (void)log_size;
+  if (memory.kind == LIR_OPERAND_MEMORY) return memory.value >= INT32_MIN && memory.value < REACH;
+  return memory.kind == LIR_OPERAND_POOL || lir_is_near(e, memory.value, REACH);
+}
+
+X64Rm x64_rm(LirOperand operand) {
+  if (operand.kind == LIR_OPERAND_REGISTER) return x64_direct(x64_reg(operand.reg));
+  if (operand.kind != LIR_OPERAND_MEMORY) {
+    return (X64Rm){operand.value, operand.kind == LIR_OPERAND_POOL ? X64_IN_POOL : X64_NEAR_ADDRESS,
+                   X64_NO_REG, X64_NO_REG, 0};
   }
-  X64Reg base = x64_reg(memory.reg);
-  X64Reg index = memory.index == LIR_NO_REG ? X64_NO_REG : x64_reg(memory.index);
-  if (memory.value >= INT32_MIN && memory.value < REACH)
-    return x64_indexed(base, index, memory.shift, memory.value);
-  x64_move_immediate(e, X64_SCRATCH, memory.value);
-  if (index == X64_NO_REG) return x64_indexed(base, X64_SCRATCH, 0, 0);
-  x64_rr(e, X64_WIDE | x64_alu(X64_ADD), X64_SCRATCH, base);
-  return x64_indexed(X64_SCRATCH, index, memory.shift, 0);
+  X64Reg index = operand.index == LIR_NO_REG ? X64_NO_REG : x64_reg(operand.index);
+  return x64_indexed(x64_reg(operand.reg), index, operand.shift, operand.value);
 }
 
 static void put_opcode(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm) {
@@ -136,9 +133,8 @@ void x64_imul_immediate(LirEmitter *e, X64Reg d, X64Reg a, int64_t factor) {
   emit(e, X64_WIDE | (small ? 0x6B : 0x69), d, x64_direct(a), small ? 1 : 4, factor);
 }
 
-void x64_shift_immediate(LirEmitter *e, X64Shift shift, bool wide, X64Reg reg, unsigned count) {
-  if (count == 0) return;
-  uint32_t opcode = X64_GROUP((wide ? X64_WIDE : 0U) | (count == 1 ? 0xD1 : 0xC1), shift);
+void x64_shift_immediate(LirEmitter *e, X64Shift shift, X64Reg reg, unsigned count) {
+  uint32_t opcode = X64_GROUP(X64_WIDE | (count == 1 ? 0xD1 : 0xC1), shift);
   emit(e, opcode, 0, x64_direct(reg), count == 1 ? 0 : 1, count);
 }
 
@@ -198,14 +194,11 @@ void x64_call_label(LirEmitter *e, LirLabel label) {
   lir_put_fixup(e, LIR_TO_LABEL, label, FORM_DISPLACEMENT, 4, 0);
 }
 
-void x64_transfer_to_address(LirEmitter *e, bool call, int64_t address) {
-  if (lir_is_near(e, address, REACH)) {
-    lir_put8(e, call ? CALL_RELATIVE : JUMP_RELATIVE);
-    lir_put_fixup(e, LIR_TO_ADDRESS, address, FORM_DISPLACEMENT, 4, 0);
-  } else {
-    x64_move_immediate(e, X64_SCRATCH, address);
-    x64_group(e, call ? X64_CALL : X64_JMP, x64_direct(X64_SCRATCH));
-  }
+bool x64_try_transfer_to_address(LirEmitter *e, bool call, int64_t address) {
+  if (!lir_is_near(e, address, REACH)) return false;
+  lir_put8(e, call ? CALL_RELATIVE : JUMP_RELATIVE);
+  lir_put_fixup(e, LIR_TO_ADDRESS, address, FORM_DISPLACEMENT, 4, 0);
+  return true;
 }
 
 // ---- Fixups

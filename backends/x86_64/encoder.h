@@ -90,6 +90,7 @@ typedef enum {
   X64_GE,
   X64_LE,
   X64_G,
+  X64_NO_CONDITION,
 } X64Condition;
 
 // An r/m operand.
@@ -113,8 +114,8 @@ static inline X64Rm x64_displaced(X64Rm memory, int64_t bytes) {
 }
 static inline bool x64_uses(X64Rm rm, X64Reg reg) { return rm.base == reg || rm.index == reg; }
 
-// A memory operand that stays encodable when displaced by up to 16 bytes. May use X64_SCRATCH.
-X64Rm x64_resolve(LirEmitter *e, LirOperand memory);
+// A register, or memory that backend_has_address allows. It may be displaced by up to 16 bytes.
+X64Rm x64_rm(LirOperand operand);
 
 void x64_emit(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm);
 void x64_emit_with_byte(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm, unsigned byte);
@@ -135,7 +136,7 @@ void x64_store_immediate(LirEmitter *e, unsigned log_size, X64Rm memory, int64_t
 void x64_alu_immediate(LirEmitter *e, X64Alu operation, unsigned log_size, X64Rm rm, int64_t value);
 void x64_test_immediate(LirEmitter *e, unsigned log_size, X64Rm rm, int64_t mask);
 void x64_imul_immediate(LirEmitter *e, X64Reg d, X64Reg a, int64_t factor);
-void x64_shift_immediate(LirEmitter *e, X64Shift shift, bool wide, X64Reg reg, unsigned count);
+void x64_shift_immediate(LirEmitter *e, X64Shift shift, X64Reg reg, unsigned count);
 void x64_shift_by_cl(LirEmitter *e, X64Shift shift, X64Reg reg);
 
 // Neither changes the flags, but for a move of zero.
@@ -151,7 +152,7 @@ void x64_jump_if(LirEmitter *e, X64Condition condition, LirLabel label);
 // Taken when the flags say equal, and parity is clear.
 void x64_jump_if_ordered_equal(LirEmitter *e, LirLabel label);
 void x64_call_label(LirEmitter *e, LirLabel label);
-// May use X64_SCRATCH.
-void x64_transfer_to_address(LirEmitter *e, bool call, int64_t address);
+// False if a direct branch may not reach.
+bool x64_try_transfer_to_address(LirEmitter *e, bool call, int64_t address);
 
 #endif

@@ -12,12 +12,12 @@ static uint32_t opcode_for(LirCondition condition) {
   return lir_is_bit_test(condition) ? X64_TEST : x64_alu(X64_CMP);
 }
 
+// X64_NO_CONDITION for an operand that no instruction takes.
 static X64Condition compare(LirEmitter *e, LirCondition condition, bool wide, X64Reg a,
                             LirOperand operand) {
   uint32_t width = wide ? X64_WIDE : 0;
   bool test = lir_is_bit_test(condition);
   bool immediate = operand.kind == LIR_OPERAND_IMMEDIATE;
-  if (immediate && !wide) operand.value = (int32_t)operand.value;
   uint64_t mask = wide ? (uint64_t)operand.value : (uint32_t)operand.value;
   if (immediate && operand.value == (test ? -1 : 0)) {
     x64_rr(e, width | X64_TEST, a, a);
@@ -30,8 +30,10 @@ static X64Condition compare(LirEmitter *e, LirCondition condition, bool wide, X6
     x64_test_immediate(e, 3, x64_direct(a), operand.value);
   } else if (x64_is_small_immediate(operand)) {
     x64_alu_immediate(e, X64_CMP, wide ? 3 : 2, x64_direct(a), operand.value);
+  } else if (x64_is_rm(operand)) {
+    x64_emit(e, width | opcode_for(condition), a, x64_rm(operand));
   } else {
-    x64_emit(e, width | opcode_for(condition), a, x64_lower_operand(e, operand));
+    return X64_NO_CONDITION;
   }
   return conditions[condition];
 }
@@ -88,8 +90,7 @@ static X64Condition compare_memory(LirEmitter *e, LirCondition condition, LirTyp
                                                                 : as_unsigned(condition)];
 }
 
-static void lower_select(LirEmitter *e, const LirInstruction *in) {
-  X64Condition condition = compare(e, in->condition, true, x64_reg(in->a), in->operand);
+static void lower_select(LirEmitter *e, const LirInstruction *in, X64Condition condition) {
   X64Reg d = x64_reg(in->d), if_true = x64_reg(in->b), if_false = x64_reg(in->c);
   if (d == if_true) {
     x64_rr(e, X64_CMOV | (condition ^ 1U), d, if_false);
@@ -99,14 +100,16 @@ static void lower_select(LirEmitter *e, const LirInstruction *in) {
   }
 }
 
-void x64_lower_comparison(LirEmitter *e, const LirInstruction *in) {
+bool x64_lower_comparison(LirEmitter *e, const LirInstruction *in) {
+  X64Condition condition =
+      in->opcode == LIR_BRANCH_MEMORY
+          ? compare_memory(e, in->condition, in->type, x64_rm(in->operand), in->immediate)
+          : compare(e, in->condition, in->opcode != LIR_BRANCH32, x64_reg(in->a), in->operand);
+  if (condition == X64_NO_CONDITION) return false;
   if (in->opcode == LIR_SELECT) {
-    lower_select(e, in);
-  } else if (in->opcode == LIR_BRANCH_MEMORY) {
-    X64Rm memory = x64_resolve(e, in->operand);
-    x64_jump_if(e, compare_memory(e, in->condition, in->type, memory, in->immediate), in->label);
+    lower_select(e, in, condition);
   } else {
-    x64_jump_if(e, compare(e, in->condition, in->opcode == LIR_BRANCH, x64_reg(in->a), in->operand),
-                in->label);
+    x64_jump_if(e, condition, in->label);
   }
+  return true;
 }

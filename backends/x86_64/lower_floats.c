@@ -6,15 +6,6 @@ static void copy(LirEmitter *e, X64Reg d, X64Reg source) {
   if (d != source) x64_rr(e, X64_MOVAPS, d, source);
 }
 
-static void constant(LirEmitter *e, X64Reg d, int64_t bits) {
-  if (bits == 0) {
-    x64_rr(e, X64_XORPS, d, d);
-  } else {
-    x64_move_immediate(e, X64_SCRATCH, bits);
-    x64_rr(e, X64_MOVQ_TO_FLOAT, d, X64_SCRATCH);
-  }
-}
-
 static void arithmetic(LirEmitter *e, uint32_t opcode, X64Reg d, X64Reg a, X64Reg b) {
   if (d == b && d != a) {
     if (opcode == X64_ADDSD || opcode == X64_MULSD) {
@@ -68,14 +59,15 @@ static void branch(LirEmitter *e, LirCondition condition, X64Reg a, X64Reg b, Li
   }
 }
 
-void x64_lower_float(LirEmitter *e, const LirInstruction *in) {
+bool x64_lower_float(LirEmitter *e, const LirInstruction *in) {
   X64Reg d = x64_reg(in->d), a = x64_reg(in->a), b = x64_reg(in->operand.reg);
   switch (in->opcode) {
     case LIR_FMOVE:
       copy(e, d, a);
       break;
     case LIR_FCONSTANT:
-      constant(e, d, in->immediate);
+      if (in->immediate != 0) return false;
+      x64_rr(e, X64_XORPS, d, d);
       break;
     case LIR_FADD:
       arithmetic(e, X64_ADDSD, d, a, b);
@@ -113,4 +105,5 @@ void x64_lower_float(LirEmitter *e, const LirInstruction *in) {
       x64_rr(e, X64_MOVQ_FROM_FLOAT, a, d);
       break;
   }
+  return true;
 }

@@ -37,20 +37,6 @@ static void store_immediate(LirEmitter *e, unsigned log_size, int64_t value, X64
   }
 }
 
-static void load_pair(LirEmitter *e, X64Reg first, X64Reg second, X64Rm memory) {
-  if (x64_uses(memory, first) && x64_uses(memory, second)) {
-    x64_emit(e, X64_LEA, X64_SCRATCH, memory);
-    memory = x64_based(X64_SCRATCH, 0);
-  }
-  if (x64_uses(memory, first)) {
-    x64_move(e, second, x64_displaced(memory, 8));
-    x64_move(e, first, memory);
-  } else {
-    x64_move(e, first, memory);
-    x64_move(e, second, x64_displaced(memory, 8));
-  }
-}
-
 static void compute_address(LirEmitter *e, X64Reg d, X64Rm memory) {
   if (memory.mode == X64_BASED && memory.index == X64_NO_REG && memory.offset == 0) {
     x64_move(e, d, x64_direct(memory.base));
@@ -60,7 +46,7 @@ static void compute_address(LirEmitter *e, X64Reg d, X64Rm memory) {
 }
 
 static void lower_memory(LirEmitter *e, const LirInstruction *in) {
-  X64Rm memory = x64_resolve(e, in->operand);
+  X64Rm memory = x64_rm(in->operand);
   X64Reg d = x64_reg(in->d), a = x64_reg(in->a);
   unsigned log_size = lir_type_log_size(in->type);
   switch (in->opcode) {
@@ -75,13 +61,6 @@ static void lower_memory(LirEmitter *e, const LirInstruction *in) {
       break;
     case LIR_STORE_IMMEDIATE:
       store_immediate(e, log_size, in->immediate, memory);
-      break;
-    case LIR_LOAD_PAIR:
-      load_pair(e, d, a, memory);
-      break;
-    case LIR_STORE_PAIR:
-      x64_store(e, 3, memory, a);
-      x64_store(e, 3, x64_displaced(memory, 8), x64_reg(in->b));
       break;
     case LIR_ADD_MEMORY:
       x64_alu_immediate(e, X64_ADD, log_size, memory, in->immediate);
@@ -99,12 +78,10 @@ static void lower_memory(LirEmitter *e, const LirInstruction *in) {
   }
 }
 
-static void transfer(LirEmitter *e, bool call, LirOperand target) {
-  if (target.kind == LIR_OPERAND_IMMEDIATE) {
-    x64_transfer_to_address(e, call, target.value);
-  } else {
-    x64_group(e, call ? X64_CALL : X64_JMP, x64_lower_operand(e, target));
-  }
+static bool transfer(LirEmitter *e, bool call, LirOperand target) {
+  if (!x64_is_rm(target)) return x64_try_transfer_to_address(e, call, target.value);
+  x64_group(e, call ? X64_CALL : X64_JMP, x64_rm(target));
+  return true;
 }
 
 // ---- C. Each frame has an odd number of words besides the link, which keeps rsp aligned.
@@ -146,49 +123,42 @@ static void restore_volatile(LirEmitter *e, bool floats, LirReg kept) {
     x64_pop(e, LIR_R(i) == kept ? X64_SCRATCH : x64_reg(LIR_R(i)));
 }
 
-bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
-  (void)next;
-  switch ((LirOpcode)in->opcode) {
-    case LIR_LABEL:
-    case LIR_COMMENT:
-    case LIR_ALIGN:
-    case LIR_OPCODE_COUNT:
-      break;
+bool backend_lower_both(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
+  (void)e, (void)in, (void)next;
+  return false;
+}
+
+bool backend_lower(LirEmitter *e, const LirInstruction *in) {
+  switch (in->opcode) {
     case LIR_TRAP:
       lir_put8(e, X64_INT3);
       break;
-    case LIR_MOVE:
-      x64_lower_move(e, x64_reg(in->d), in->operand);
-      break;
-    case LIR_ADDRESS:
-    case LIR_LOAD ... LIR_COUNT_DOWN:
+    case LIR_ADDRESS ... LIR_STORE_IMMEDIATE:
+    case LIR_ADD_MEMORY:
+    case LIR_COUNT_DOWN:
     case LIR_SAVE_LINK:
     case LIR_RESTORE_LINK:
       lower_memory(e, in);
       break;
+    case LIR_MOVE:
     case LIR_ADD ... LIR_MUL_OVERFLOW:
-      x64_lower_integer(e, in);
-      break;
+      return x64_lower_integer(e, in);
     case LIR_SELECT ... LIR_BRANCH_MEMORY:
-      x64_lower_comparison(e, in);
-      break;
+      return x64_lower_comparison(e, in);
     case LIR_FMOVE ... LIR_FLOAT_TO_BITS:
-      x64_lower_float(e, in);
-      break;
+      return x64_lower_float(e, in);
 
     case LIR_JUMP:
       x64_jump(e, in->label);
       break;
     case LIR_JUMP_TO:
-      transfer(e, false, in->operand);
-      break;
+      return transfer(e, false, in->operand);
     case LIR_CALL_LABEL:
       x64_call_label(e, in->label);
       break;
     case LIR_CALL:
     case LIR_CALL_C:
-      transfer(e, true, in->operand);
-      break;
+      return transfer(e, true, in->operand);
     case LIR_RETURN:
       lir_put8(e, X64_RET);
       break;
@@ -204,6 +174,8 @@ bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction
     case LIR_RESTORE_VOLATILE:
       restore_volatile(e, in->immediate == LIR_SAVE_ALL, in->d);
       break;
+    default:
+      return false;
   }
-  return false;
+  return true;
 }

@@ -12,6 +12,8 @@ const LirMachine lir_machine = {
     .two_address = true,
 };
 
+const bool backend_has_zero_register = false;
+
 const char *lir_machine_refusal(void) { return NULL; }
 
 // clang-format off
@@ -19,6 +21,7 @@ const X64Reg x64_registers[LIR_REGISTER_LIMIT] = {
     X64_RBX, X64_RBP, X64_R12,
     X64_RDI, X64_RSI, X64_RDX, X64_RCX, X64_R8, X64_R9, X64_RAX, X64_R10,
     X64_R13, X64_R14, X64_R15,
+    [LIR_VALUE_SCRATCH] = X64_SCRATCH, [LIR_ADDRESS_SCRATCH] = X64_SCRATCH,
     [LIR_FIRST_FLOAT] = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
 };
 // clang-format on

@@ -92,7 +92,7 @@ TEST(addressing) {
   EXPECT(lir_address(lir, X0, lir_pool(1)), "adrp x0, #0x1008000000; add x0, x0, #0x11");
   EXPECT(lir_address(lir, X0, at(CODE + 0xffffefff)), "adrp x0, #0x10ffffe000; add x0, x0, #0xfff");
   EXPECT(lir_address(lir, X0, at(CODE + 0x100000000)), "movz x0, #0x11, lsl #32");
-  EXPECT(lir_address(lir, X0, at(CODE_END - 0xfffff000)), "adrp x0, #0xf08001000");
+  EXPECT(lir_address(lir, X0, at(CODE_END - 0xfffff000)), "adrp x0, #0xf08001000; add x0, x0, #0");
   EXPECT(
       lir_count_down(lir, LIR_S32, lir_mem(X1, 4), 1, top()),
       "ldrsw x16, [x1, #4]; sub x16, x16, #1; str w16, [x1, #4]; tbnz w16, #0x1f, #0x1000000000");
@@ -101,7 +101,10 @@ TEST(addressing) {
 TEST(pairs) {
   EXPECT(lir_load_pair(lir, X0, X1, lir_mem(X2, -512)), "ldp x0, x1, [x2, #-0x200]");
   EXPECT(lir_store_pair(lir, X0, X1, lir_mem(X2, 504)), "stp x0, x1, [x2, #0x1f8]");
-  EXPECT(lir_store_pair(lir, X0, X1, lir_mem(X2, 512)), "add x17, x2, #0x200; stp x0, x1, [x17]");
+  EXPECT(lir_store_pair(lir, X0, X1, lir_mem(X2, 512)),
+         "str x0, [x2, #0x200]; str x1, [x2, #0x208]");
+  EXPECT(lir_load_pair(lir, X0, X1, lir_indexed(X2, X3, 3, 8)),
+         "add x17, x2, x3, lsl #3; ldp x0, x1, [x17, #8]");
   EXPECT((lir_save_link(lir, lir_mem(X19, 8)), lir_store(lir, LIR_I64, X0, lir_mem(X19, 0))),
          "stp x0, x30, [x19]");
   EXPECT((lir_restore_link(lir, lir_mem(X19, 0)), lir_load(lir, LIR_I64, X19, lir_mem(X19, 8))),
@@ -139,11 +142,12 @@ TEST(branches_and_calls) {
   EXPECT(lir_branch32(lir, LIR_TEST_NONZERO, X0, lir_reg(X1), top()),
          "tst w0, w1; b.ne #0x1000000000");
   EXPECT(lir_branch32(lir, LIR_ABOVE, X0, lir_mem(X1, 0), top()),
-         "ldr w16, [x1]; cmp w0, w16; b.hi #0x1000000000");
+         "ldrsw x16, [x1]; cmp w0, w16; b.hi #0x1000000000");
   EXPECT(lir_call_label(lir, top()), "bl #0x1000000000");
   EXPECT(lir_call(lir, lir_imm(CODE_END - 4)), "bl #0x1007fffffc");
   EXPECT(lir_jump_to(lir, lir_imm(CODE)), "b #0x1000000000");
-  EXPECT(lir_jump_to(lir, lir_imm(CODE - 4096)), "adrp x16, #0xffffff000; br x16");
+  EXPECT(lir_jump_to(lir, lir_imm(CODE - 4096)),
+         "adrp x16, #0xffffff000; add x16, x16, #0; br x16");
   EXPECT(lir_call_c(lir, lir_imm(FAR)),
          "movz x16, #0x7000; movk x16, #0x3456, lsl #16; movk x16, #0x7f12, lsl #32; blr x16");
   EXPECT(lir_return(lir), "ret");

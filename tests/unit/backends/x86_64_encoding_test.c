@@ -40,7 +40,7 @@ TEST(integers) {
   EXPECT(lir_ror(lir, RAX, RAX, lir_imm(4)), "ror rax, 0x04");
   EXPECT(lir_neg(lir, R8, R8), "neg r8");
   EXPECT(lir_not(lir, RAX, RAX), "not rax");
-  EXPECT(lir_extract(lir, RAX, RAX, 24, 5), "shr rax, 0x18; and eax, 0x1F");
+  EXPECT(lir_extract(lir, RAX, RAX, 24, 5), "shl rax, 0x23; shr rax, 0x3B");
   EXPECT(lir_add_overflow(lir, RAX, RAX, lir_imm(8), top()), "add rax, 0x08; jo " TOP);
   EXPECT(lir_select(lir, LIR_BELOW, RAX, RDI, lir_reg(RSI), RDX, RAX),
          "cmp rdi, rsi; cmovb rax, rdx");
@@ -90,7 +90,7 @@ TEST(memory) {
   EXPECT(lir_store_immediate(lir, LIR_I64, 9, lir_pool(0)),
          "mov qword ptr [0x0000001008000010], 0x09");
   EXPECT(lir_address(lir, RAX, at(CODE + 0x7fffffbf)), "lea rax, [0x000000107FFFFFBF]");
-  EXPECT(lir_address(lir, RAX, at(CODE + 0x7fffffc0)), "mov r11, 0x107FFFFFC0; mov rax, r11");
+  EXPECT(lir_address(lir, RAX, at(CODE + 0x7fffffc0)), "mov rax, 0x107FFFFFC0");
   EXPECT(lir_move(lir, RAX, lir_mem(RBX, 0x80000000)),
          "mov r11d, 0x80000000; mov rax, [rbx+r11*1]");
 }

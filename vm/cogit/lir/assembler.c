@@ -71,10 +71,12 @@ static const LirInstruction *lower(LirAssembly *assembly, const LirInstruction *
     LirInstruction negated = *in;
     negated.condition = (uint8_t)lir_negate(in->condition);
     negated.label = next->label;
-    backend_lower(e, &negated, &end_of_section);
+    lir_lower(e, negated);
     return next;
   }
-  return backend_lower(e, in, next) ? next : NULL;
+  if (backend_lower_both(e, in, next)) return next;
+  lir_lower(e, *in);
+  return NULL;
 }
 
 static bool lower_all(Lir *lir) {

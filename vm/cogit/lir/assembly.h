@@ -34,6 +34,9 @@ static inline uint32_t lir_position_offset(const LirAssembly *assembly, LirPosit
   return position.raw + assembly->emitter.fixups[position.fixups_before].holes;
 }
 
+// Emits any instruction but a label, a comment or an alignment (expansion.c).
+void lir_lower(LirEmitter *e, LirInstruction in);
+
 // One line of text, with the CPU's register names.
 void lir_format(const LirInstruction *in, char *text, size_t capacity);
 

@@ -1,5 +1,7 @@
 // The contract of a back end, besides machine.h. It turns one abstract instruction at a time into
 // bytes, and leaves a *fixup*, a hole in those bytes, wherever they depend on the final layout.
+// It takes the forms that its CPU has and declines the others, which expansion.c then says in
+// simpler instructions. Code is written as data, so a back end can be tested on any CPU.
 #ifndef VM_COGIT_LIR_BACKEND_H
 #define VM_COGIT_LIR_BACKEND_H
 
@@ -7,6 +9,17 @@
 
 #include "vm/cogit/lir/machine.h"
 #include "vm/cogit/lir/opcodes.h"
+
+// Registers that only expansions name. LirMachine.hardware_numbers has them too.
+enum {
+  LIR_ZERO = LIR_FIRST_FLOAT - 4,  // If backend_has_zero_register. Only ever read.
+  LIR_LINK,                        // If LIR_SAVE_LINK and LIR_RESTORE_LINK are declined.
+  // The back end may use these two as well, once it has read its operands: but not in a
+  // LIR_MOVE or LIR_ADD, nor in a load or store, save the second to reach a pc-relative address.
+  // They may be one register if it takes all the instructions that are marked * below.
+  LIR_VALUE_SCRATCH,
+  LIR_ADDRESS_SCRATCH,
+};
 
 typedef enum { LIR_TO_LABEL, LIR_TO_ADDRESS, LIR_TO_POOL, LIR_TO_ALIGNMENT } LirTargetKind;
 
@@ -20,7 +33,7 @@ typedef struct {
   uint8_t size;  // starts at the shortest form; only fixups to labels grow
 } LirFixup;
 
-// The most that one call of backend_lower may emit.
+// The most that one instruction may become.
 enum { LIR_MAX_LOWERED_BYTES = 256, LIR_MAX_LOWERED_FIXUPS = 4 };
 
 typedef struct {
@@ -64,13 +77,42 @@ static inline uint64_t lir_low_bits(unsigned count) {
   return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
+static inline bool lir_is_base_and_offset(LirOperand memory) {
+  return memory.kind == LIR_OPERAND_MEMORY && memory.index == LIR_NO_REG;
+}
+
+// For a fixup to a place in the pool or an absolute one.
+static inline LirTargetKind lir_target_kind(LirOperand memory) {
+  return memory.kind == LIR_OPERAND_POOL ? LIR_TO_POOL : LIR_TO_ADDRESS;
+}
+
 static inline bool lir_is_bit_test(LirCondition condition) {
   return condition == LIR_TEST_ZERO || condition == LIR_TEST_NONZERO;
 }
 
-// Emits `in`, which is never a label, a comment or an alignment. `next` follows it in the code;
-// answers true if that was emitted too.
-bool backend_lower(LirEmitter *e, const LirInstruction *in, const LirInstruction *next);
+extern const bool backend_has_zero_register;
+
+enum { LIR_PAIR_LOG_SIZE = 4 };
+
+// Whether an access of 2^log_size bytes can name `memory` as it is. Every back end has a base with
+// an offset of nine bits, signed, and for single bytes the pool.
+bool backend_has_address(const LirEmitter *e, LirOperand memory, unsigned log_size);
+
+// Emits `in`, or declines it by answering false with nothing emitted. It may decline
+//   - a right operand or a target that is not a plain register, except in LIR_MOVE;
+//   - LIR_ADDRESS, except of the pool;
+//   - LIR_LOAD_PAIR, LIR_STORE_PAIR, LIR_EXTRACT, LIR_FCONSTANT, LIR_SAVE_LINK, LIR_RESTORE_LINK;
+//   - LIR_STORE_IMMEDIATE*, LIR_ADD_MEMORY*, LIR_COUNT_DOWN*, LIR_BRANCH_MEMORY*.
+// It never meets
+//   - a label, a comment, an alignment, or an address that it lacks;
+//   - a move from memory (that is a load) or to the same register, or a shift by zero;
+//   - LIR_SUB of an immediate (that is LIR_ADD), or LIR_SHL, LIR_SHR or LIR_SAR by one (LIR_MOVE).
+// An immediate of LIR_ROR is 1 to 63. That of LIR_BRANCH32 is sign-extended from 32 bits, and so
+// is its right operand in LIR_VALUE_SCRATCH.
+bool backend_lower(LirEmitter *e, const LirInstruction *in);
+
+// A chance to emit two neighbours as one, before either is simplified. Else answers false.
+bool backend_lower_both(LirEmitter *e, const LirInstruction *in, const LirInstruction *next);
 
 // The size that a fixup needs when its label is `distance` bytes from the start of the hole.
 unsigned backend_fixup_size(const LirFixup *fixup, int64_t distance);
