@@ -56,6 +56,9 @@ double sum_nested(Nested n) {
          n.triple.y + n.triple.z;
 }
 
+// A compiler compares whole registers here, so it matters how the caller extended the argument.
+int32_t is_largest_uint32(uint32_t value) { return value == UINT32_MAX; }
+
 // Each argument becomes a decimal digit, so one that is out of place shows.
 int64_t six_digits(int8_t a, uint16_t b, int32_t c, int64_t d, uint8_t e, int16_t f) {
   return ((((a * INT64_C(10) + b) * 10 + c) * 10 + d) * 10 + e) * 10 + f;

@@ -72,21 +72,22 @@ bool call_take_arguments(Vm *vm, const Call *call, Oop arguments) {
 typedef uint64_t PlainFunction(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
 
 // Every 64-bit convention passes six words in registers, and a callee ignores those it has no
-// parameter for.
-__attribute__((no_sanitize("undefined"))) static void perform_plain(const Call *call) {
+// parameter for. They disagree on how to extend a large unsigned int, which is left to libffi.
+__attribute__((no_sanitize("undefined"))) static bool try_plain(const Call *call) {
   uint64_t words[REGISTER_PARAMETERS] = {0};
-  for (unsigned i = 0; i < call->signature->cif.nargs; i++)
+  for (unsigned i = 0; i < call->signature->cif.nargs; i++) {
     words[i] = *(uint64_t *)argument_pointers(call)[i];
+    if (words[i] > INT32_MAX && call->signature->parameters[i]->type == FFI_TYPE_UINT32)
+      return false;
+  }
   *(uint64_t *)call->storage =
       ((PlainFunction *)call->function)(words[0], words[1], words[2], words[3], words[4], words[5]);
+  return true;
 }
 
 void call_perform(const Call *call) {
-  if (call->signature->is_plain) {
-    perform_plain(call);
-  } else {
+  if (!call->signature->is_plain || !try_plain(call))
     ffi_call(&call->signature->cif, call->function, call->storage, argument_pointers(call));
-  }
 }
 
 Oop call_result(Vm *vm, const Call *call, Oop if_void) {

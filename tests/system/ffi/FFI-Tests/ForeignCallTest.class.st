@@ -22,6 +22,14 @@ ForeignCallTest >> testArgumentsKeepTheirOrder [
 ]
 
 { #category : 'tests' }
+ForeignCallTest >> testLargeUnsignedArgumentIsExtendedAsCExpects [
+	| isLargest |
+	isLargest := self function: 'is_largest_uint32' takes: #( uint32 ) answers: #int32.
+	self assert: isLargest with: #( 16rFFFFFFFF ) answers: 1.
+	self assert: isLargest with: #( 16r7FFFFFFF ) answers: 0
+]
+
+{ #category : 'tests' }
 ForeignCallTest >> testStructureIsLaidOutAsInC [
 	self assert: (self function: 'size_of_nested' takes: #( ) answers: #uint64)
 		with: #( ) answers: (ForeignType from: self nested) byteSize.
