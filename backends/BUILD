@@ -12,6 +12,7 @@ alias(
     name = "for_cpu",
     actual = select({
         "//tools/config:arm64": "//backends/arm64",
+        "//tools/config:riscv64": "//backends/riscv64",
         "//tools/config:x86_64": "//backends/x86_64",
         "//conditions:default": "//backends/interp_only",
     }),

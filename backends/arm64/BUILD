@@ -8,9 +8,8 @@ fresnel_library(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//platform",
+        "//backends/capstone",
         "//vm/cogit/lir",
-        "@system//:capstone_headers",
     ],
     alwayslink = True,
 )

@@ -19,6 +19,13 @@ PlatformRegisters registers_read(const void *context) {
   registers.pc = (uintptr_t)machine->gregs[REG_RIP];
   registers.sp = (uintptr_t)machine->gregs[REG_RSP];
   registers.fp = (uintptr_t)machine->gregs[REG_RBP];
+#elif defined(__riscv)
+  // The pc is where x0 would be.
+  for (int i = 1; i < 32; i++) registers.general[i] = machine->__gregs[i];
+  registers.pc = machine->__gregs[REG_PC];
+  registers.sp = machine->__gregs[REG_SP];
+  registers.fp = machine->__gregs[REG_S0];
+  registers.link = machine->__gregs[REG_RA];
 #else
   (void)machine;
 #endif

@@ -14,7 +14,7 @@ load("//tools:rules.bzl", "system_test")
 # The conformance suite, in each tier and under each kind of stress.
 #
 # Name: (rounds of each test, the same on a slow build, what --stats must show, options, tags).
-# A build without compilers leaves out "jit", and only qemu can change the page size.
+# A build without compilers leaves out "jit", and only qemu can change pages and addresses.
 VARIANTS = {
     "interpreter": (20, 2, "interpreter", "--tier=interpreter", []),
     "baseline": (
@@ -85,14 +85,30 @@ VARIANTS = {
         2,
         "any",
         "QEMU_PAGESIZE=16384 --stress=compile",
-        ["emulated"],
+        [
+            "emulated",
+            "large_pages",
+        ],
     ),
     "64k-pages": (
         2,
         2,
         "any",
         "QEMU_PAGESIZE=65536 --stress=compile",
-        ["emulated"],
+        [
+            "emulated",
+            "large_pages",
+        ],
+    ),
+    "39-bit-addresses": (
+        2,
+        2,
+        "any",
+        "QEMU_RESERVED_VA=0x4000000000 --stress=compile",
+        [
+            "emulated",
+            "jit",
+        ],
     ),
 }
 

@@ -12,5 +12,6 @@ config_setting(
 ) for n, c in {
     "arm64": "@platforms//cpu:aarch64",
     "macos": "@platforms//os:osx",
+    "riscv64": "@platforms//cpu:riscv64",
     "x86_64": "@platforms//cpu:x86_64",
 }.items()]

@@ -4,6 +4,7 @@
 LINUX = {
     "aarch64-linux-gnu": ("aarch64", "qemu-aarch64"),
     "powerpc64le-linux-gnu": ("ppc", "qemu-ppc64le"),
+    "riscv64-linux-gnu": ("riscv64", "qemu-riscv64"),
 }
 
 # zig target -> @platforms//cpu value

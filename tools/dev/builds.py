@@ -15,7 +15,11 @@ ON_LINUX = platform.system() == "Linux"
 _CROSS = {
     "arm64": ("qemu-aarch64", "aarch64-linux-gnu"),
     "ppc64le": ("qemu-ppc64le", "powerpc64le-linux-gnu"),
+    "riscv64": ("qemu-riscv64", "riscv64-linux-gnu"),
 }
+
+# The builds that have compilers and are run under qemu.
+EMULATED_JITS = [config for config in ("arm64", "riscv64") if ON_LINUX and config != HOST]
 
 
 def is_foreign(config: str) -> bool:

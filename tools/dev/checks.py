@@ -12,13 +12,17 @@ import bazel
 import earlier_release
 import line_coverage
 import planted_faults
-from builds import HOST, ON_LINUX, ROOT, build, find_tool, is_foreign, launcher, source_files
+from builds import (EMULATED_JITS, HOST, ON_LINUX, ROOT, build, find_tool, is_foreign, launcher,
+                    source_files)
 from lint import lint
 from outcome import Outcome, skipped, verdict
 
 EVERYTHING = ["//tests/..."]
 WHOLE_VM = ["//tests/matrix/...", "//tests/system/..."]
 CONFORMANCE = ["//tests/matrix/..."]
+DEPENDS_ON_THE_CPU = CONFORMANCE + [
+    "//tests/unit/backends/...", "//tests/system/ffi/...", "//tests/system/cli:crash_test",
+    "//tests/system/cli:machine_code_test", "//tests/system/insight:profile_test"]
 DETAIL_LINES = 60
 
 Part = Callable[[], list[Outcome]]
@@ -49,7 +53,7 @@ def compile_for_macos() -> list[Outcome]:
 
 def exchange_images() -> list[Outcome]:
     """An image that one build saved in mid-computation goes on in each of the others."""
-    configs = ["native", "interp"] + (["arm64"] if ON_LINUX and HOST != "arm64" else [])
+    configs = ["native", "interp"] + EMULATED_JITS
     vms = {config: launcher(config, build(config)) for config in configs}
     outcomes = []
     for writer, reader in itertools.permutations(configs, 2):
@@ -66,7 +70,7 @@ def exchange_images() -> list[Outcome]:
 
 def try_packages() -> list[Outcome]:
     outcomes = []
-    for config in ["native"] + (["arm64"] if ON_LINUX and HOST != "arm64" else []):
+    for config in ["native"] + EMULATED_JITS:
         binary = build(config)
         done = subprocess.run(
             [ROOT / "tools/package/check.sh", binary, config, *launcher(config, binary)[:-1]],
@@ -96,6 +100,8 @@ def parts(full: bool) -> dict[str, Part]:
     }
     if ON_LINUX and HOST != "arm64":
         table["arm64"] = tests("arm64", "arm64", "native", EVERYTHING)
+    if "riscv64" in EMULATED_JITS:
+        table["riscv64"] = tests("riscv64", "riscv64", "native large_pages", DEPENDS_ON_THE_CPU)
     table |= {"exchange": exchange_images, "packages": try_packages}
     if ON_LINUX:
         table["ppc64le"] = tests("ppc64le", "ppc64le", "native jit", CONFORMANCE)

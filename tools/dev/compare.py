@@ -1,6 +1,6 @@
 """Benchmarks the builds, and writes their results and two reports to out/compare.
 
-The builds that run on this machine are timed. Both JIT builds and the interpreter are also run
+The builds that run on this machine are timed. The JIT builds and the interpreter are also run
 under qemu, where only instruction counts and code sizes mean anything.
 """
 
@@ -13,7 +13,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from builds import HOST, ON_LINUX, ROOT, build, copy_image, emulator
+from builds import EMULATED_JITS, HOST, ON_LINUX, ROOT, build, copy_image, emulator
 
 OUT = ROOT / "out/compare"
 WARM_UP, COUNTED = 10, 5  # runs of the small size
@@ -80,7 +80,7 @@ def count(command: list[str], name: str) -> dict[str, object]:
 
 def count_builds(names: list[str], vms: dict[str, Path], scratch: Path) -> None:
     plugin = build_counter(scratch)
-    labels = {"interp": f"{HOST} interpreter", "native": f"{HOST} JIT", "arm64": "arm64 JIT"}
+    labels = {"interp": f"{HOST} interpreter", "native": f"{HOST} JIT"}
     files = []
     for config, vm in vms.items():
         print(f"Counting the instructions of the {config} build", flush=True)
@@ -88,7 +88,7 @@ def count_builds(names: list[str], vms: dict[str, Path], scratch: Path) -> None:
         command = [*qemu, "-plugin", str(plugin), str(vm)]
         with ThreadPoolExecutor(2) as pool:
             benchmarks = list(pool.map(lambda name: count(command, name), names))
-        series = {"label": labels[config], "benchmarks": benchmarks,
+        series = {"label": labels.get(config, f"{config} JIT"), "benchmarks": benchmarks,
                   "vm": output_of(*qemu, vm, "--version").splitlines()[0],
                   "machine": output_of(qemu[0], "--version").splitlines()[0]}
         files.append(OUT / f"{config}-instructions.json")
@@ -111,7 +111,7 @@ def main() -> None:
         parser.error(f"no such image: {options.image}")
 
     counts = ON_LINUX and options.only != "times"
-    configs = ["interp", "native"] + (["arm64"] if counts and HOST != "arm64" else [])
+    configs = ["interp", "native"] + (EMULATED_JITS if counts else [])
     vms = {config: build(config) for config in configs}
     OUT.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:

@@ -13,7 +13,7 @@ from outcome import Outcome, skipped, verdict
 MOST_LINES = 800
 TIDY_BATCH = 8
 PORT_CONDITIONAL = re.compile(
-    r"^\s*#\s*(if|elif).*(__(aarch64|arm64|x86_64|powerpc64|APPLE|linux)__)", re.MULTILINE)
+    r"^\s*#\s*(if|elif).*__((aarch64|arm64|x86_64|powerpc64|APPLE|linux)__|riscv)", re.MULTILINE)
 TIDY_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-I.", "-Itests/unit/platform/kqueue", "-w"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bazel
-from builds import HOST, ROOT, source_files
+from builds import EMULATED_JITS, HOST, ROOT, source_files
 from outcome import Outcome, verdict
 
 
@@ -65,6 +65,10 @@ FAULTS = [
           "//tests/unit/backends:arm64_encoding_test"),
     Fault("arm64 shifts in zeros", "backends/arm64/lowering.c",
           "[LIR_SAR] = A64_ASRV,", "[LIR_SAR] = A64_LSRV,", "//tests/matrix:baseline", "arm64"),
+    Fault("riscv64 uses tp", "backends/riscv64/registers.c", "X(t6, 31)", "X(tp, 4)",
+          "//tests/unit/backends:riscv64_encoding_test", "riscv64"),
+    Fault("riscv64 flushes for one thread", "platform/linux/code_flush.c",
+          "ALL_THREADS = 0", "ALL_THREADS = 1", "//tests/unit/backends:zone_test", "riscv64"),
 ]
 
 
@@ -93,6 +97,6 @@ def plant_each() -> list[Outcome]:
             shutil.copy(ROOT / name, tree / name)
         try:
             return [plant(fault, tree) for fault in FAULTS
-                    if fault.config in (HOST, "native", "arm64")]
+                    if fault.config in (HOST, "native", *EMULATED_JITS)]
         finally:
             bazel.run("clean", "--expunge", folder=tree)

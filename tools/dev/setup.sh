@@ -88,21 +88,30 @@ need_libgit2() {
 
 is_host() {
   case $1-$HOST_CPU in
-  arm64-aarch64 | arm64-arm64 | ppc64le-ppc64le) return 0 ;;
+  arm64-aarch64 | arm64-arm64 | ppc64le-ppc64le | riscv64-riscv64) return 0 ;;
   *) return 1 ;;
   esac
 }
 
-is_foreign() { { [ "$1" = arm64 ] || [ "$1" = ppc64le ]; } && ! is_host "$1"; }
+CROSS_CONFIGS="arm64 riscv64 ppc64le"
 
-triple_of() { if [ "$1" = arm64 ]; then echo aarch64-linux-gnu; else echo powerpc64le-linux-gnu; fi; }
-emulator_of() { if [ "$1" = arm64 ]; then echo qemu-aarch64; else echo qemu-ppc64le; fi; }
+is_foreign() { [[ " $CROSS_CONFIGS " == *" $1 "* ]] && ! is_host "$1"; }
+
+triple_of() {
+  case $1 in
+  arm64) echo aarch64-linux-gnu ;;
+  ppc64le) echo powerpc64le-linux-gnu ;;
+  *) echo "$1-linux-gnu" ;;
+  esac
+}
+
+emulator_of() { echo "qemu-${1/arm64/aarch64}"; }
 sysroot_of() { echo "$CACHE/sysroots/$(triple_of "$1")"; }
 
 LIBRARIES="libc6-dev libffi-dev libgmp-dev libssl-dev libjpeg-dev libcapstone-dev libzydis-dev"
 LIBRARIES+=" libxxhash-dev libcjson-dev zlib1g-dev"
 
-debian_arch_of() { if [ "$1" = arm64 ]; then echo arm64; else echo ppc64el; fi; }
+debian_arch_of() { echo "${1/ppc64le/ppc64el}"; }
 
 need_sysroot() {
   local arch sysroot
@@ -110,11 +119,13 @@ need_sysroot() {
   sysroot=$(sysroot_of "$1")
   [ "$(cat "$sysroot/libraries" 2>/dev/null)" != "$LIBRARIES" ] || return 0
   say "unpacking Debian's $arch libraries into $sysroot, to link and run $1 code"
-  local for_images=
+  local for_images='' alone=libsdl2-dev
   [ "$1" != arm64 ] || for_images="libsdl2-2.0-0 libfreetype6 libcairo2 $(libgit2_package)"
+  # Debian 13 is the first release for RISC-V. Its /lib is a link, which base-files brings.
+  if [ "$1" = riscv64 ]; then arch+=/trixie alone+=" base-files"; fi
   # shellcheck disable=SC2086 # lists of words
   "$ROOT/tools/cross/mksysroot.sh" "$arch" "$sysroot" $LIBRARIES libgcc-s1 libcmocka-dev $for_images \
-    --alone libsdl2-dev >/dev/null </dev/null
+    --alone $alone >/dev/null </dev/null
   echo "$LIBRARIES" >"$sysroot/libraries"
   restart_bazel
 }
@@ -161,8 +172,8 @@ set_up_full_tests() {
 set_up_tests() {
   local foreign download downloads=
   if have apt-get; then # These need no lock, so they go on while apt works.
-    for foreign in arm64 ppc64le; do
-      if is_foreign $foreign; then need_sysroot $foreign; fi &
+    for foreign in $CROSS_CONFIGS; do
+      if is_foreign "$foreign"; then need_sysroot "$foreign"; fi &
       downloads="$downloads $!"
     done
     {
@@ -176,6 +187,6 @@ set_up_tests() {
   for download in $downloads; do wait "$download"; done
   set_up_lint
   if have apt-get; then
-    for foreign in arm64 ppc64le; do set_up_build $foreign; done
+    for foreign in $CROSS_CONFIGS; do set_up_build "$foreign"; done
   fi
 }

@@ -8,9 +8,10 @@ source "$ROOT/tools/dev/setup.sh"
 arch=$1 folder=$2/lib/fresnel notices=$2/share/doc/fresnel/libgit2
 unpacked=$CACHE/libgit2/$arch
 
+# Debian has RISC-V only from release 13 on, whose libgit2 is too new.
 package=$(libgit2_package)
-if [ -z "$package" ]; then
-  say "the packages will carry no libgit2, as this system offers none of: ${LIBGIT2_PACKAGES[*]}"
+if [ -z "$package" ] || [ "$arch" = riscv64 ]; then
+  say "the packages will carry no libgit2, as this system offers for $arch none of: ${LIBGIT2_PACKAGES[*]}"
   exit 0
 fi
 need "to make libgit2 relocatable" patchelf ""

@@ -14,7 +14,7 @@ try_tree() {
 
 # The carried libgit2 is the version that its name says, and needs nothing of the system but glibc.
 try_libgit2() {
-  command -v apt-get >/dev/null || return 0
+  command -v apt-get >/dev/null && [ "$config" != riscv64 ] || return 0
   local library lacking carried=("$PWD/$1"/lib/fresnel/libgit2.so.*)
   expect_output "'${carried[0]##*.so.}'" "${@:2}" "$1/bin/fresnel" eval "
     | parts |

@@ -10,6 +10,7 @@ version=$(sed -n 's/^#define FRESNEL_VERSION "\(.*\)"/\1/p' "$ROOT/vm/version/ve
 case $config in
 arm64) cpu=aarch64 strip=aarch64-linux-gnu-strip ;;
 ppc64le) cpu=ppc64le strip=powerpc64le-linux-gnu-strip ;;
+riscv64) cpu=riscv64 strip=riscv64-linux-gnu-strip ;;
 *) cpu=$(uname -m) strip=strip ;;
 esac
 case $cpu in x86_64) arch=amd64 ;; aarch64) arch=arm64 ;; ppc64le) arch=ppc64el ;; *) arch=$cpu ;; esac

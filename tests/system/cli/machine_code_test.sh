@@ -12,7 +12,7 @@ for tier in baseline optimized; do
   sed -n "/^==== Integer>>benchFib \[$tier\]/,\$p" listing | sed '1!{/^====/,$d;}' >section
   grep -q '^; .*sendSpecial' section || fail "no bytecode in the $tier listing"
   # An abstract instruction, and beside it what the disassembler reads at an address.
-  grep -Eq '^ +add_overflow .* [0-9a-f]{8,} +(add|adds|mov) ' section || fail "no addition in the $tier code"
+  grep -Eq '^ +add_overflow .* [0-9a-f]{8,} +(add|adds|mov|mv|sltz|addi) ' section || fail "no addition in the $tier code"
   grep -Eq ' [0-9a-f]{8,} +ret$' section || fail "no return in the $tier code"
 
   size=$(sed -n '1s/.*: \([0-9]*\) bytes.*/\1/p' section)

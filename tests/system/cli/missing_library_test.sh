@@ -33,7 +33,7 @@ STAND_IN=$library expect_absent libssl libssl "undefined symbol" SqueakSSL primi
 
 case $(fresnel --version) in
 *"Back end: x86_64"*) disassembler=(libZydis libzydis) ;;
-*"Back end: arm64"*) disassembler=(libcapstone libcapstone) ;;
+*"Back end: arm64"* | *"Back end: riscv64"*) disassembler=(libcapstone libcapstone) ;;
 *) exit 0 ;;
 esac
 expect_notice "${disassembler[@]}" "No such file" --disassemble='Integer>>benchFib' eval '20 benchFib'

@@ -19,7 +19,7 @@ unit_test(
 # Apple's linker cannot wrap a symbol.
 unit_test(
     name = "zone_test",
-    linkopts = ["-Wl,--wrap=mprotect,--wrap=code_pages_flush,--wrap=__clear_cache"],
+    linkopts = ["-Wl,--wrap=mprotect,--wrap=code_pages_flush,--wrap=__clear_cache,--wrap=__riscv_flush_icache"],
     target_compatible_with = ["@platforms//os:linux"],
     deps = [
         ":model",
@@ -45,3 +45,18 @@ unit_test(
     ("lir_test", "arm64"),
     ("x86_64_encoding_test", "x86_64"),
 ]]
+
+# Capstone reads RISC-V from version 5 on, which that build's libraries have and the host may lack.
+unit_test(
+    name = "riscv64_encoding_test",
+    srcs = [
+        "encoding.c",
+        "encoding.h",
+        "riscv64_encoding_test.c",
+    ],
+    target_compatible_with = ["@platforms//cpu:riscv64"],
+    deps = [
+        ":model",
+        "//backends/riscv64",
+    ],
+)

@@ -154,23 +154,9 @@ TEST(branches_and_calls) {
   EXPECT((lir_trap(lir), lir_align(lir, 16), lir_jump(lir, top())), "b #0x1000000010");
 }
 
-typedef void Reference(LirLabel label);
 static void on_bit(LirLabel label) { lir_branch(lir, LIR_TEST_ZERO, X0, lir_imm(1), label); }
 static void on_register(LirLabel label) { lir_branch(lir, LIR_EQ, X0, lir_imm(0), label); }
 static void on_flags(LirLabel label) { lir_branch(lir, LIR_LE, X0, lir_reg(X1), label); }
-
-static void forward(Reference *reference, size_t padding) {
-  LirLabel label = lir_new_label(lir);
-  reference(label);
-  pad(padding);
-  lir_bind(lir, label);
-}
-
-static void backward(Reference *reference, size_t padding) {
-  LirLabel label = top();
-  pad(padding);
-  reference(label);
-}
 
 TEST(branch_ranges) {
   EXPECT(forward(on_bit, 0x7ff8), "tbz w0, #0, #0x1000007ffc");

@@ -19,7 +19,8 @@ int encoding_tear_down(void **state) {
 }
 
 static bool is_filler(const char *text) {
-  return strncmp(text, "nop", 3) == 0 || strcmp(text, "brk #0") == 0 || strcmp(text, "int3") == 0;
+  return strncmp(text, "nop", 3) == 0 || strcmp(text, "brk #0") == 0 || strcmp(text, "int3") == 0 ||
+         strcmp(text, "ebreak") == 0;
 }
 
 const char *encoding_text(void) {
@@ -61,9 +62,22 @@ const char *formatted(const char *format, ...) {
 LirLabel top(void) { return lir_here(lir); }
 
 void pad(size_t bytes) {
-  size_t step = strcmp(lir_machine.name, "arm64") == 0 ? 4 : 1;
+  size_t step = strcmp(lir_machine.name, "x86_64") == 0 ? 1 : 4;
   assert_int_equal(bytes % step, 0);
   for (size_t done = 0; done < bytes; done += step) lir_trap(lir);
+}
+
+void forward(Reference *reference, size_t padding) {
+  LirLabel label = lir_new_label(lir);
+  reference(label);
+  pad(padding);
+  lir_bind(lir, label);
+}
+
+void backward(Reference *reference, size_t padding) {
+  LirLabel label = top();
+  pad(padding);
+  reference(label);
 }
 
 void encoding_sweep(void (*inspect)(const char *text)) {

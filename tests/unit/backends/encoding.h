@@ -1,5 +1,4 @@
-// Compares what a back end emits with its disassembler's reading. Nothing is executed, so both
-// back ends are tested on any CPU.
+// Compares what a back end emits with its disassembler's reading. Nothing is executed.
 #ifndef TESTS_UNIT_BACKENDS_ENCODING_H
 #define TESTS_UNIT_BACKENDS_ENCODING_H
 
@@ -35,6 +34,11 @@ static inline LirOperand at(int64_t address) { return lir_absolute((void *)addre
 LirLabel top(void);
 // That many bytes of traps, a multiple of the size of one.
 void pad(size_t bytes);
+
+// A reference to a label that is `padding` bytes after it, or before it.
+typedef void Reference(LirLabel label);
+void forward(Reference *reference, size_t padding);
+void backward(Reference *reference, size_t padding);
 
 // Gives `inspect` the text of many random instances of every instruction that the model covers.
 void encoding_sweep(void (*inspect)(const char *text));

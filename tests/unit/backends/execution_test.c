@@ -116,7 +116,7 @@ static void check_opcode(Model *model, LirOpcode opcode) {
   }
   finish_subject(branched);
   run_subject(model, &before);
-  compare_states(&before, &expected, opcode >= LIR_FADD && opcode <= LIR_FABS);
+  compare_states(&before, &expected, opcode >= LIR_FADD && opcode <= LIR_FSQRT);
 }
 
 // In the zone's data area, across a page boundary of ARM64's address arithmetic.
@@ -269,9 +269,10 @@ TEST(the_link_is_the_address_after_the_call) {
   assert_int_equal(lir_label_offset(lir, callee) % 32, 0);
 }
 
-// The paddings put labels on both sides of each limit: 128 bytes, 32 KB and 1 MB.
+// The paddings put labels on both sides of each limit: 128 bytes, 4 KB, 32 KB and 1 MB.
 TEST(branches_reach_any_distance) {
-  static const unsigned paddings[] = {0, 100, 110, 120, 130, 8184, 8188, 8192, 262136, 262146};
+  static const unsigned paddings[] = {0,    100,  110,  120,  130,    1016,  1020,
+                                      1024, 8184, 8188, 8192, 262136, 262146};
   for (size_t i = 0; i < sizeof paddings / sizeof *paddings; i++) {
     begin_function();
     LirLabel labels[6];

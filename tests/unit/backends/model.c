@@ -62,6 +62,8 @@ static uint64_t as_bits(double value) {
 }
 
 static uint64_t edge_double(Model *model) {
+  // Quiet and signalling NaNs with payloads, which a CPU may replace by its own in arithmetic.
+  if (model_random(model, 16) == 0) return next_random(model) | as_bits(INFINITY) | 1;
   static const double values[] = {0,      1,      0.5,    2.5,      0.125, 0.0625,
                                   31,     32,     1.9375, 1.96875,  0.1,   0x1p52,
                                   0x1p62, 5e-324, 1e308,  INFINITY, NAN};

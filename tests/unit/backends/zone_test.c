@@ -21,6 +21,7 @@ int __real_mprotect(void *start, size_t size, int protection);
 void __real_code_pages_flush(uint8_t *at, size_t size);
 // libgcc's flush; the compiler calls it only on CPUs that need one.
 void __real___clear_cache(char *start, char *end) __attribute__((weak));
+int __real___riscv_flush_icache(char *start, char *end, unsigned long flags) __attribute__((weak));
 
 int __wrap_mprotect(void *start, size_t size, int protection) {
   assert_false((protection & PROT_WRITE) != 0 && (protection & PROT_EXEC) != 0);
@@ -37,6 +38,13 @@ void __wrap_code_pages_flush(uint8_t *at, size_t size) {
 void __wrap___clear_cache(char *start, char *end) {
   bytes_cleared += (size_t)(end - start);
   if (__real___clear_cache != NULL) __real___clear_cache(start, end);
+}
+
+// Any flag would leave out the other threads, and the cores that this one moves to.
+int __wrap___riscv_flush_icache(char *start, char *end, unsigned long flags) {
+  assert_int_equal(flags, 0);
+  bytes_cleared += (size_t)(end - start);
+  return __real___riscv_flush_icache(start, end, flags);
 }
 
 static int set_up(void **state) {
@@ -73,7 +81,7 @@ TEST(every_write_is_flushed) {
     bytes_cleared = 0;
     uint8_t *code = install_sized(instructions, NULL);
     assert_flushed(code);
-    if (strcmp(lir_machine.name, "arm64") == 0)
+    if (strcmp(lir_machine.name, "x86_64") != 0)
       assert_true(bytes_cleared >= code_zone_code_size(zone, code));
     code_zone_free(zone, code);
   }

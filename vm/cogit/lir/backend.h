@@ -34,7 +34,7 @@ typedef struct {
 } LirFixup;
 
 // The most that one instruction may become.
-enum { LIR_MAX_LOWERED_BYTES = 256, LIR_MAX_LOWERED_FIXUPS = 4 };
+enum { LIR_MAX_LOWERED_BYTES = 256, LIR_MAX_LOWERED_FIXUPS = 8 };
 
 typedef struct {
   uint8_t *start, *next;

@@ -110,7 +110,7 @@ LIR_CHECKED(lir_add_overflow, LIR_ADD_OVERFLOW)
 LIR_CHECKED(lir_sub_overflow, LIR_SUB_OVERFLOW)
 LIR_CHECKED(lir_mul_overflow, LIR_MUL_OVERFLOW)
 
-// d = (a CONDITION b) ? if_true : if_false, without a branch.
+// d = (a CONDITION b) ? if_true : if_false, without a branch if the CPU can.
 static inline void lir_select(Lir *lir, LirCondition condition, LirReg d, LirReg a, LirOperand b,
                               LirReg if_true, LirReg if_false) {
   LIR_EMIT(LIR_SELECT, .condition = (uint8_t)condition, .d = d, .a = a, .operand = b, .b = if_true,
@@ -146,8 +146,8 @@ static inline void lir_jump_to(Lir *lir, LirOperand target) {
 // ---- Calls between pieces of generated code
 //
 // The native stack pointer stays on the C stack, and generated code keeps nothing there. A call
-// leaves its return address as the *pending link* (ARM64's lr, the top of x86's stack). At most one
-// link is pending: it must be consumed (saved or returned through) before the next call of
+// leaves its return address as the *pending link*: in a link register, or on top of x86's stack. At
+// most one link is pending: it must be consumed (saved or returned through) before the next call of
 // any kind. All other instructions, jumps included, leave it pending. Calls change no register.
 
 static inline void lir_call_label(Lir *lir, LirLabel target) {
@@ -169,7 +169,9 @@ static inline void lir_restore_link(Lir *lir, LirOperand memory) {
 
 // Calls a C function (immediate, register or memory) with no link pending. Arguments are in
 // LIR_C_ARGUMENT(i) and LIR_C_FLOAT_ARGUMENT(i). Every volatile register is lost. A result narrower
-// than 64 bits (a bool, an int) has garbage above it. Not for variadic functions.
+// than 64 bits (a bool, an int) has garbage above it. A narrow argument is extended to 64 bits by
+// the caller and, as conventions disagree about the rest, is below 2^31. Not for variadic
+// functions.
 static inline void lir_call_c(Lir *lir, LirOperand function) {
   LIR_EMIT(LIR_CALL_C, .operand = function);
 }
@@ -181,6 +183,7 @@ static inline void lir_leave_to_c(Lir *lir) { LIR_EMIT(LIR_LEAVE_TO_C); }
 
 // For a stub that calls C without disturbing its caller. With a link pending, puts that link and
 // the volatile registers on the C stack; the registers keep their values, and no link is pending.
+// The link is within LIR_SAVED_LINK_WORDS of the stack pointer, where a signal handler may seek it.
 static inline void lir_save_volatile(Lir *lir, LirSaveSet set) {
   LIR_EMIT(LIR_SAVE_VOLATILE, .immediate = set);
 }
@@ -191,6 +194,9 @@ static inline void lir_restore_volatile(Lir *lir, LirSaveSet set, LirReg result)
 }
 
 // ---- Doubles (IEEE 754, rounding to nearest)
+//
+// Moves, loads and stores of LIR_F64, and lir_fabs keep every bit of a NaN. Arithmetic and LIR_F32
+// answer the NaN that C would on this CPU: some keep an operand's sign and payload, some do not.
 
 static inline void lir_fconstant(Lir *lir, LirReg d, double value) {
   int64_t bits;

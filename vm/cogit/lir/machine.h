@@ -7,7 +7,7 @@
 #include "vm/cogit/lir/operand.h"
 
 typedef struct {
-  const char *name;        // "arm64", "x86_64" or "interp_only"
+  const char *name;        // that of its folder in backends/
   uint8_t general_count;   // LIR_R(0) to LIR_R(general_count - 1): 23 on ARM64, 11 on x86_64
   uint8_t volatile_count;  // how many of those, from LIR_R(0), C may change: 16 and 8
   uint8_t float_count;     // 23 and 15

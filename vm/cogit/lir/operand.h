@@ -17,9 +17,11 @@ enum {
   LIR_NO_REG = 0xFF,
 
   // What every back end has at least.
-  LIR_MIN_GENERALS = 11,
+  LIR_MIN_GENERALS = 11,  // of which C may change at least 8, and preserves at least 2
   LIR_MIN_FLOATS = 15,
   LIR_C_ARGUMENT_COUNT = 6,
+
+  LIR_SAVED_LINK_WORDS = 32,
 };
 
 // Three registers that C preserves, for values that live as long as generated code runs.
@@ -139,7 +141,8 @@ static inline LirOperand lir_shifted(LirReg reg, LirShift direction, unsigned am
   return (LirOperand){0, LIR_OPERAND_SHIFTED, reg, LIR_NO_REG, (uint8_t)amount, (uint8_t)direction};
 }
 
-// The four kinds of memory operand. None needs to be aligned.
+// The four kinds of memory operand. None needs to be aligned, though some CPUs then trap to the
+// kernel, which is slow.
 static inline LirOperand lir_mem(LirReg base, int64_t offset) {
   return (LirOperand){offset, LIR_OPERAND_MEMORY, base, LIR_NO_REG, 0, 0};
 }

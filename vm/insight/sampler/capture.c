@@ -5,9 +5,8 @@
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/scheduler.h"
 
-// How far up the C stack a link may lie: under a stub's saved registers, or under a helper's
-// frames.
-enum { LINK_IN_STUB_WORDS = 32, LINK_IN_HELPER_WORDS = 2048 };
+// How far up the C stack a link may lie under a helper's frames.
+enum { LINK_IN_HELPER_WORDS = 2048 };
 
 static uintptr_t c_stack_end;
 
@@ -92,7 +91,7 @@ static void capture_in_machine_code(Vm *vm, const PlatformRegisters *registers,
       .count = 1, .place = PLACE_MACHINE_CODE, .pc = (const void *)registers->pc};
   const Frame *frame = (const Frame *)registers->general[lir_machine.hardware_numbers[REG_FRAME]];
   if (!is_frame(vm, frame)) frame = vm->frame;  // On the way to or from C.
-  const size_t words = code_zone_owner(vm->cogit->zone, head.pc) == NULL ? LINK_IN_STUB_WORDS : 1;
+  const size_t words = code_zone_owner(vm->cogit->zone, head.pc) == NULL ? LIR_SAVED_LINK_WORDS : 1;
   capture(vm, &head, frame, find_link(vm, frame, registers->link, registers->sp, words), buffer);
 }
 
