@@ -3,6 +3,7 @@
 #include "vm/primitives/support.h"
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/process_registry.h"
 #include "vm/runtime/scheduling/scheduler.h"
 
 PRIMITIVE(signal_semaphore) {
@@ -28,6 +29,7 @@ PRIMITIVE(resume_process) {
       !context_is_well_formed(object_slot_followed(args[0], PROCESS_SUSPENDED_CONTEXT))) {
     return primitive_fail(ERROR_GENERIC);
   }
+  process_registry_add(vm, args[0]);
   return scheduler_resume(vm, args[0], args[0]);
 }
 

@@ -8,6 +8,7 @@
 #include "vm/runtime/scheduling/callback.h"
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/process_registry.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
@@ -66,6 +67,7 @@ static void visit_roots(Heap *heap, HeapVisitor *visitor) {
 
 static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
   Vm *vm = vm_of(heap);
+  process_registry_visit(vm, visitor);
   if (visitor->pass != HEAP_PASS_MARK) return;
   if (vm->optimizer != NULL) vm->optimizer->sweep(vm, visitor);
   routine_space_sweep(vm, visitor);
@@ -117,6 +119,7 @@ static void before_become(Heap *heap, Oop object) {
 
 static void note_forwarded(Heap *heap, Oop object) {
   word_vector_push(&vm_of(heap)->forwarded, object);
+  vm_of(heap)->processes.may_have_forwarders = true;
 }
 
 static void request_collection(Heap *heap) { events_request(vm_of(heap), EVENT_COLLECT); }

@@ -9,6 +9,7 @@
 #include "vm/runtime/heap_client.h"
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/events.h"
+#include "vm/runtime/scheduling/process_registry.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
@@ -68,6 +69,7 @@ const char *vm_boot(Vm *vm) {
   const Oop context = object_slot_followed(scheduler_active_process(vm), PROCESS_SUSPENDED_CONTEXT);
   if (!context_is_well_formed(context)) return "its active process has nothing to run";
   vm->primitive_error = vm_nil(vm);
+  process_registry_add_loaded(vm, scheduler_active_process(vm));
   heap_client_install(vm);
   if (vm->options.print_statistics) statistics_start_sampling(vm);
   return NULL;
@@ -79,6 +81,7 @@ void vm_destroy(Vm *vm) {
   events_destroy(vm);
   if (vm->heap.state != NULL) heap_destroy(&vm->heap);
   lookups_destroy(vm->lookups);
+  process_registry_destroy(vm);
   word_vector_free(&vm->forwarded);
   word_vector_free(&vm->idle_work.budgets);
   free(vm->image_path);

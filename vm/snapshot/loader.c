@@ -210,7 +210,7 @@ ALWAYS_INLINE uint64_t load_quickly(const Loader *loader, uint64_t address, uint
               (uint64_t)(format != FORMAT_BYTES);
     if (UNLIKELY(is_odd != 0)) break;
     if (relocates && !relocate_slots(loader, address)) return 0;
-    classes[class_index % (SPAN_FILTER_WORDS * 64)] = 1;
+    classes[span_filter_bit(class_index, false)] = classes[span_filter_bit(class_index, true)] = 1;
     address += OBJECT_HEADER_BYTES + size_max(count, 1) * OBJECT_SLOT_BYTES;
   }
   return address;

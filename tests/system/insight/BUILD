@@ -33,6 +33,11 @@ system_test(
 )
 
 system_test(
+    name = "processes_test",
+    data = DATA,
+)
+
+system_test(
     name = "stacks_test",
     data = DATA,
 )

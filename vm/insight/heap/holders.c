@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "vm/runtime/scheduling/diagnostics.h"
+#include "vm/runtime/scheduling/process_registry.h"
+#include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/names.h"
 
 typedef struct Finder {
@@ -63,6 +65,7 @@ Holders holders_find(Vm *vm, Tree *tree) {
     if (each != 0) add_variables(&finder, each);
   }
   add_variables(&finder, 0);
+  if (scheduler_object(vm) != 0) process_registry_add_loaded(vm, scheduler_active_process(vm));
   diagnostics_each_process(vm, add_process, &finder);
   for (uint32_t i = 0; i < heap_class_index_end(heap); i++) {
     const Oop each = heap_class_at(heap, i), instance = names_class_of_metaclass(vm, each);

@@ -134,7 +134,7 @@ static double count_descriptors(double limit) {
 }
 
 // Under the names that all of Prometheus's clients use.
-static void print_system(const Vm *vm, FILE *out) {
+void metrics_print_system(const Vm *vm, FILE *out) {
   struct rlimit descriptors = {0};
   struct rusage usage = {0};
   getrlimit(RLIMIT_NOFILE, &descriptors);
@@ -155,12 +155,11 @@ static void print_system(const Vm *vm, FILE *out) {
             "When the VM started, since 1970.");
 }
 
-void metrics_print(Vm *vm, FILE *out) {
+void metrics_print_vm(Vm *vm, FILE *out) {
   print_each(out, "fresnel_build_info", "version", "The VM's release.",
              (Series[]){{FRESNEL_VERSION, 1}, {0}});
   print_heap(vm, out);
   print_pauses(out);
   print_compilers(&vm->statistics, out);
   print_scheduler(vm, out);
-  print_system(vm, out);
 }

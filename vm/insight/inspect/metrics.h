@@ -6,6 +6,8 @@
 
 void metrics_note_pause(HeapCollection kind, uint64_t nanoseconds);
 // During a turn.
-void metrics_print(Vm *vm, FILE *out);
+void metrics_print_vm(Vm *vm, FILE *out);
+// On any thread, so that the image need not stand still while its descriptors are counted.
+void metrics_print_system(const Vm *vm, FILE *out);
 
 #endif  // VM_INSIGHT_INSPECT_METRICS_H_

@@ -36,7 +36,7 @@ typedef struct Session {
 static void print_topic(Vm *vm, void *argument) {
   static void (*const printers[])(Vm *, FILE *) = {[TOPIC_STACKS] = diagnostics_print_all_stacks,
                                                    [TOPIC_STATS] = statistics_print,
-                                                   [TOPIC_METRICS] = metrics_print};
+                                                   [TOPIC_METRICS] = metrics_print_vm};
   const Session *session = argument;
   printers[session->request.topic](vm, session->out);
 }
@@ -86,6 +86,7 @@ static void answer(Session *session) {
     session->problem = "it has no descriptor left for the file";
   } else {
     turn_take(served_vm, request->topic == TOPIC_HEAP ? write_heap : print_topic, session);
+    if (request->topic == TOPIC_METRICS) metrics_print_system(served_vm, session->out);
   }
 }
 

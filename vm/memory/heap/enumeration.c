@@ -78,21 +78,33 @@ static bool search_range(const Search *search, uint64_t address, uint64_t end) {
   return true;
 }
 
+static bool filter_has_bit(const uint64_t *filter, uint32_t bit) {
+  return (filter[bit / 64] >> (bit % 64)) & 1;
+}
+
+static bool filter_admits_any(const uint64_t *filter, const WordVector *indices) {
+  for (size_t i = 0; i < indices->count; i++) {
+    if (filter_has_bit(filter, span_filter_bit((uint32_t)indices->words[i], false)) &&
+        filter_has_bit(filter, span_filter_bit((uint32_t)indices->words[i], true)))
+      return true;
+  }
+  return false;
+}
+
 static bool search_index(const Heap *heap, const Search *search, uint64_t from) {
   const InstanceIndex *index = &heap->state->instances;
-  uint64_t wanted[SPAN_FILTER_WORDS] = {0};
   WordVector indices = {0};
   class_table_indices_of(heap, search->class_object, &indices);
-  for (size_t i = 0; i < indices.count; i++) span_filter_add(wanted, (uint32_t)indices.words[i]);
-  word_vector_free(&indices);
-  for (size_t offset = span_at(index, from); offset < index->spans.count; offset += SPAN_WORDS) {
+  bool goes_on = true;
+  for (size_t offset = span_at(index, from); goes_on && offset < index->spans.count;
+       offset += SPAN_WORDS) {
     const uint64_t *span = index->spans.words + offset;
-    uint64_t common = 0;
-    for (size_t i = 0; i < SPAN_FILTER_WORDS; i++) common |= wanted[i] & span[1 + i];
     uint64_t end = offset + SPAN_WORDS < index->spans.count ? span[SPAN_WORDS] : index->end;
-    if (common != 0 && !search_range(search, size_max(span[0], from), end)) return false;
+    goes_on = !filter_admits_any(span + 1, &indices) ||
+              search_range(search, size_max(span[0], from), end);
   }
-  return true;
+  word_vector_free(&indices);
+  return goes_on;
 }
 
 // Everything after the object `after`, or from the start if that is 0.

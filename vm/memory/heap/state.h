@@ -499,8 +499,16 @@ void enumeration_each_instance(Heap *heap, Oop class_object,
                                bool (*found)(void *context, Oop object), void *context);
 // Starts a span at `start`, and answers its filter.
 uint64_t *instance_index_add_span(InstanceIndex *index, uint64_t start);
+// A class has two of a filter's bits. With one, a rare class might share it with one that is in
+// most spans, and the processes are sought at every start.
+static inline uint32_t span_filter_bit(uint32_t class_index, bool is_second) {
+  return (is_second ? class_index * 0x9E3779B1U >> 22 : class_index) % (SPAN_FILTER_WORDS * 64);
+}
 static inline void span_filter_add(uint64_t *filter, uint32_t class_index) {
-  filter[(class_index / 64) % SPAN_FILTER_WORDS] |= UINT64_C(1) << (class_index % 64);
+  for (int i = 0; i < 2; i++) {
+    const uint32_t bit = span_filter_bit(class_index, i);
+    filter[bit / 64] |= UINT64_C(1) << (bit % 64);
+  }
 }
 // An object of any class may now be at this address.
 void instance_index_note_change(HeapState *state, uint64_t address);

@@ -5,15 +5,11 @@
 #include "platform/dynamic_library.h"
 #include "vm/runtime/frames/walker.h"
 #include "vm/runtime/scheduling/foreign_call.h"
+#include "vm/runtime/scheduling/process_registry.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/names.h"
 
-enum {
-  DEFAULT_FRAMES_TO_LOG = 40,
-  FRAMES_TO_SEARCH = 12,
-  SLOTS_TO_SEARCH = 64,
-  MAX_HIERARCHY_DEPTH = 256
-};
+enum { DEFAULT_FRAMES_TO_LOG = 40, FRAMES_TO_SEARCH = 12, SLOTS_TO_SEARCH = 64 };
 
 static void print_chain(Vm *vm, Walker *walker, FILE *out) {
   const uint32_t limit =
@@ -78,34 +74,19 @@ static void classify(void *argument, Oop process) {
   if (process == scheduler_active_process(vm) || !scheduler_is_process(vm, process)) return;
   const Oop list = object_slot_followed(process, PROCESS_LIST);
   if (list != vm_nil(vm)) {
-    search->action(search->context, process,
-                   scheduler_is_run_queue(vm, list) ? PROCESS_READY : PROCESS_WAITING);
+    const bool is_ready = !scheduler_is_semaphore(list) && scheduler_is_run_queue(vm, list);
+    search->action(search->context, process, is_ready ? PROCESS_READY : PROCESS_WAITING);
   } else if (is_under_way(vm, process)) {
     search->action(search->context, process, PROCESS_SUSPENDED);
   }
-}
-
-static bool inherits(Oop class_object, Oop ancestor) {
-  for (int depth = 0; depth < MAX_HIERARCHY_DEPTH && oop_has_class_shape(class_object); depth++) {
-    if (class_object == ancestor) return true;
-    class_object = object_slot_followed(class_object, CLASS_SUPERCLASS);
-  }
-  return false;
 }
 
 void diagnostics_each_process(Vm *vm,
                               void (*action)(void *context, Oop process, ProcessState state),
                               void *context) {
   if (scheduler_object(vm) == 0) return;
-  const Oop active = scheduler_active_process(vm);
-  action(context, active, PROCESS_RUNNING);
-  Oop process_class = vm_special(vm, SPECIAL_CLASS_PROCESS);
-  if (!oop_has_class_shape(process_class)) process_class = heap_class_of(&vm->heap, active);
-  for (uint32_t i = 0; i < heap_class_index_end(&vm->heap); i++) {
-    const Oop each = heap_class_at(&vm->heap, i);
-    if (each != 0 && inherits(each, process_class) && object_hash(each) == i)
-      heap_each_instance(&vm->heap, each, classify, &(ProcessSearch){vm, action, context});
-  }
+  action(context, scheduler_active_process(vm), PROCESS_RUNNING);
+  process_registry_each(vm, classify, &(ProcessSearch){vm, action, context});
 }
 
 // ---- Printing them

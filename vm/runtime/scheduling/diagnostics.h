@@ -17,8 +17,8 @@ typedef enum ProcessState {
   PROCESS_STATE_COUNT
 } ProcessState;
 
-// Every process that has begun and not ended, the active one first. It searches the heap, so it
-// also finds those that are garbage and not yet collected.
+// Every process that has begun and not ended, the active one first. That includes those that are
+// garbage and not yet collected.
 void diagnostics_each_process(Vm *vm,
                               void (*action)(void *context, Oop process, ProcessState state),
                               void *context);

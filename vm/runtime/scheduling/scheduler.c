@@ -1,6 +1,7 @@
 #include "vm/runtime/scheduling/scheduler.h"
 
 #include "vm/runtime/frames/stack.h"
+#include "vm/runtime/scheduling/process_registry.h"
 
 enum { MAX_LIST_LENGTH = 1 << 26 };
 
@@ -177,6 +178,8 @@ Oop scheduler_deactivate(Vm *vm, Oop value) {
 static inline Oop activate(Vm *vm, Oop scheduler, Oop process) {
   const Oop context = object_slot_followed(process, PROCESS_SUSPENDED_CONTEXT);
   vm->statistics.process_switches++;
+  // The image may have queued it by hand.
+  if (!object_has_flag(process, HEADER_KNOWN_TO_CODE)) process_registry_add(vm, process);
   heap_store(&vm->heap, scheduler, SCHEDULER_ACTIVE_PROCESS, process);
   object_init_slot(process, PROCESS_LIST, vm_nil(vm));
   object_init_slot(process, PROCESS_SUSPENDED_CONTEXT, vm_nil(vm));

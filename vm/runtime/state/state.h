@@ -73,6 +73,13 @@ typedef struct DepthLimit {
   bool has_told;          // A stack that was too deep may still take up memory.
 } DepthLimit;
 
+// See process_registry.h.
+typedef struct ProcessRegistry {
+  WordVector young, old;
+  size_t possible_repeats;
+  bool may_have_forwarders;
+} ProcessRegistry;
+
 typedef struct VmStatistics {
   uint64_t start_microseconds;  // UTC, since 1901
   uint64_t idle_microseconds;
@@ -174,6 +181,7 @@ struct Vm {
   VmStatistics statistics;
   IdleWork idle_work;
   DepthLimit depth_limit;
+  ProcessRegistry processes;
   void (*print_stack)(Vm *vm, FILE *out);  // These two are for vm_fatal and vm_exit.
   void (*print_statistics)(Vm *vm, FILE *out);
   void (*before_exit)(Vm *vm);
