@@ -44,6 +44,25 @@ for stress in optimize,deoptimize,tiny-stacks,gc:3000 compile,tiny-code,events; 
   done
 done
 
+# For perf's sake, code that is dropped keeps its address, though not its tables.
+if [[ $(tiers) == *optimizing* ]]; then
+  MALLOC_PERTURB_=165 fresnel --perf-map --stress=optimize --profile=dropped.folded --profile-rate=10000 shop.image eval \
+    "| bytes | bytes := ByteArray new: 2000000.
+    1 to: 40 do: [ :i | Shop compile: 'small ^ 3'; compile: 'churn: bytes with: method
+      self small. bytes replaceFrom: 1 to: 1000000 with: bytes startingAt: 1000001. method flushCache'.
+      1 to: 20 do: [ :turn | Shop new churn: bytes
+        with: Shop >> (turn = 20 ifTrue: [ #small ] ifFalse: [ #nap ]) ] ]" >/dev/null &
+  status=0
+  wait $! || status=$?
+  rm -f "/tmp/perf-$!.map"
+  expect_equal 0 $status
+fi
+
+# A process's new name shows, however many collections fall between.
+fresnel --profile=renamed.folded --profile-rate=5000 shop.image eval "#( 'one' 'two' ) do: [ :each |
+  Processor activeProcess name: each copy. Shop new allocate: 500000; run: #total for: 200 ]" >/dev/null
+for name in one two; do grep -q "^\[process: $name].*Shop>>" renamed.folded || fail "$(<renamed.folded)"; done
+
 expect_failure 1 "ends in .html, .folded or .cpuprofile, not 'shop.image'" fresnel --profile shop.image eval 3
 expect_failure 1 "cannot write absent/p.html: No such file" fresnel --profile=absent/p.html eval 3
 expect_failure 1 "from 10 to 10000, not '0'" fresnel --profile=p.html --profile-rate=0 eval 3

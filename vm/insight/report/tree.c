@@ -65,7 +65,8 @@ uint32_t tree_name_printed(Tree *tree, const char *format, ...) {
 uint32_t tree_add_child(Tree *tree, uint32_t parent, uint32_t name) {
   if (tree->node_count == TREE_MOST_NODES ||
       !array_make_room(&tree->nodes, tree->node_count, sizeof(TreeNode)) ||
-      !map_add(&tree->children, (uint64_t)parent << 32 | name, tree->node_count)) {
+      (parent + 1 != tree->node_count &&
+       !map_add(&tree->children, (uint64_t)parent << 32 | name, tree->node_count))) {
     return parent;
   }
   tree->nodes[tree->node_count] =

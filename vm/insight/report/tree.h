@@ -42,8 +42,12 @@ __attribute__((format(printf, 2, 3))) uint32_t tree_name_printed(Tree *tree, con
 // 0 if there is no such name.
 uint32_t tree_find_name(const Tree *tree, const char *text);
 
-// TREE_ROOT if there is none.
+// TREE_ROOT if there is none. A new branch is added all at once, so most nodes lie right after
+// their parent. Those are left out of the map, where each would cost a miss in the cache.
 static inline uint32_t tree_find_child(const Tree *tree, uint32_t parent, uint32_t name) {
+  const uint32_t next = parent + 1;
+  if (next == tree->node_count) return TREE_ROOT;
+  if (tree->nodes[next].parent == parent && tree->nodes[next].name == name) return next;
   return map_get(&tree->children, (uint64_t)parent << 32 | name);
 }
 uint32_t tree_add_child(Tree *tree, uint32_t parent, uint32_t name);

@@ -11,6 +11,9 @@
 
 // Inlined methods and contexts add to the frames, and whoever reads a tree may recurse.
 enum { DEEPEST_NODE = 2 * SAMPLE_MOST_FRAMES };
+enum { NO_NAME_SLOT = INT32_MAX };
+
+static const char DISCARDED_CODE[] = "[discarded code]";
 
 static void start_cut_stack(Resolver *resolver) {
   Tree *tree = &resolver->profile->tree;
@@ -37,30 +40,39 @@ static uint32_t name_and_remember(Resolver *resolver, Map *names, uint64_t key, 
   return name;
 }
 
-// Takes any word; 0 if that is no routine.
 static uint32_t name_of_routine(Resolver *resolver, const Routine *routine) {
   const uint32_t name = map_get(&resolver->routines, (uintptr_t)routine);
-  if (name != 0 || !routine_space_contains(resolver->vm, routine)) return name;
+  if (name != 0) return name;
   return name_and_remember(resolver, &resolver->routines, (uintptr_t)routine, routine->method,
                            routine->is_block);
 }
 
-static void push_routine(Resolver *resolver, const Routine *routine) {
-  const uint32_t name = name_of_routine(resolver, routine);
-  if (name != 0) push(resolver, name);
+// Takes any word. The check reads every routine, so it is the last resort.
+static void push_if_routine(Resolver *resolver, const Routine *routine) {
+  if (routine != NULL && (map_get(&resolver->routines, (uintptr_t)routine) != 0 ||
+                          routine_space_contains(resolver->vm, routine)))
+    push(resolver, name_of_routine(resolver, routine));
+}
+
+static Map *names_for(Resolver *resolver, Oop object) {
+  return oop_is_pointer(object) && heap_is_young(&resolver->vm->heap, object)
+             ? &resolver->young_names
+             : &resolver->old_names;
 }
 
 static uint32_t name_of_context(Resolver *resolver, Oop context) {
   const Oop method = object_slot_followed(context, CONTEXT_METHOD);
   const bool is_block = object_slot(context, CONTEXT_CLOSURE) != vm_nil(resolver->vm);
-  const uint32_t name = map_get(&resolver->methods, method + is_block);
-  return name != 0
-             ? name
-             : name_and_remember(resolver, &resolver->methods, method + is_block, method, is_block);
+  const uint64_t key = method + (is_block ? OBJECT_HEADER_BYTES : 0);
+  Map *names = names_for(resolver, method);
+  const uint32_t name = map_get(names, key);
+  return name != 0 ? name : name_and_remember(resolver, names, key, method, is_block);
 }
 
 static uintptr_t owner_at(const Vm *vm, const void *address) {
-  return address == NULL ? 0 : (uintptr_t)code_zone_owner(vm->cogit->zone, address);
+  return address == NULL || vm->cogit == NULL
+             ? 0
+             : (uintptr_t)code_zone_owner(vm->cogit->zone, address);
 }
 
 static uintptr_t owner_of_frame(const RawFrame *frame) {
@@ -68,25 +80,28 @@ static uintptr_t owner_of_frame(const RawFrame *frame) {
                                               : frame->code + CODE_OWNER_BASELINE;
 }
 
+// The owner is one that the zone has named.
 static void push_code(Resolver *resolver, uintptr_t owner, const void *address) {
   if ((owner & CODE_OWNER_BASELINE) != 0) {
-    push_routine(resolver, (const Routine *)(owner - CODE_OWNER_BASELINE));
+    push(resolver, name_of_routine(resolver, (const Routine *)(owner - CODE_OWNER_BASELINE)));
     return;
   }
   Routine *routines[MAX_INLINING_DEPTH];
   const uint32_t count =
       resolver->vm->optimizer->activations_at((const void *)owner, address, routines);
-  for (uint32_t i = 0; i < count; i++) push_routine(resolver, routines[i]);
+  if (count == 0) push_text(resolver, DISCARDED_CODE);
+  for (uint32_t i = 0; i < count; i++) push(resolver, name_of_routine(resolver, routines[i]));
 }
 
 // Optimised code may have been dropped since, and then its tables are gone.
 static void push_waiting_frame(Resolver *resolver, const RawFrame *frame) {
   const uintptr_t owner = owner_of_frame(frame);
-  if ((frame->code & FRAME_OPTIMIZED) == 0 || (resolver->vm->optimizer != NULL && owner != 0 &&
-                                               owner_at(resolver->vm, frame->resume) == owner)) {
+  if (owner != 0 && owner_at(resolver->vm, frame->resume) == owner) {
     push_code(resolver, owner, (const void *)((uintptr_t)frame->resume - 1));
+  } else if ((frame->code & FRAME_OPTIMIZED) == 0) {
+    push_if_routine(resolver, (const Routine *)frame->code);
   } else {
-    push_text(resolver, "[discarded code]");
+    push_text(resolver, DISCARDED_CODE);
   }
 }
 
@@ -111,11 +126,12 @@ static void push_callers(Resolver *resolver, const RawSample *sample, uint32_t p
                          uint32_t count) {
   KnownStack *known = &resolver->known;
   const uint64_t code_bytes = resolver->vm->statistics.machine_code_bytes;
+  if (known->code_bytes != code_bytes) known->frame_count = 0;
+  known->code_bytes = code_bytes;
   if (known->nodes[0] == TREE_ROOT || known->process_name != process_name ||
-      known->base != sample->base || known->code_bytes != code_bytes) {
+      known->base != sample->base) {
     known->process_name = process_name;
     known->base = sample->base;
-    known->code_bytes = code_bytes;
     known->frame_count = 0;
     push_base(resolver, sample->base);
     known->nodes[0] = resolver->node;
@@ -177,29 +193,52 @@ static void push_place(Resolver *resolver, const RawSample *sample) {
   }
 }
 
-// Processes without a name are told apart only by priority: a server may make one for each request.
+// Its name, or else its priority. Processes without a name are told apart only by that: a server
+// may make one for each request.
+static Oop label_of_process(Resolver *resolver, Oop process) {
+  uint32_t slot = map_get(&resolver->name_slots, object_class_index(process));
+  if (slot == 0) {
+    size_t index = 0;
+    slot = names_find_variable(resolver->vm, process, "name", &index) ? (uint32_t)index + 1
+                                                                      : NO_NAME_SLOT;
+    map_add(&resolver->name_slots, object_class_index(process), slot);
+  }
+  const Oop name =
+      slot <= object_pointer_slot_count(process) ? object_slot_followed(process, slot - 1) : 0;
+  return name != 0 && oop_is_bits(name) ? name : object_slot(process, PROCESS_PRIORITY);
+}
+
 static uint32_t name_of_process(Resolver *resolver, Oop process) {
   Tree *tree = &resolver->profile->tree;
-  char name[NAME_SIZE];
-  if (process == 0) return tree_name(tree, "[no process]");
-  process = object_follow(process);
-  if (names_of_process(resolver->vm, process, name, sizeof name))
-    return tree_name_printed(tree, "[process: %s]", name);
-  if (!scheduler_is_process(resolver->vm, process)) return 0;
-  return tree_name_printed(tree, "[process at priority %" PRId64 "]",
-                           small_integer_value(object_slot(process, PROCESS_PRIORITY)));
+  if (process == 0 || !scheduler_is_process(resolver->vm, process = object_follow(process)))
+    return tree_name(tree, "[no process]");
+  const Oop label = label_of_process(resolver, process);
+  Map *names = names_for(resolver, label);
+  uint32_t name = map_get(names, label);
+  if (name != 0) return name;
+  char text[NAME_SIZE];
+  name = names_of_string(label, text, sizeof text)
+             ? tree_name_printed(tree, "[process: %s]", text)
+             : tree_name_printed(tree, "[process at priority %" PRId64 "]",
+                                 small_integer_value(object_slot(process, PROCESS_PRIORITY)));
+  if (name != 0) map_add(names, label, name);
+  return name;
 }
 
 void resolver_add(Resolver *resolver, const RawSample *sample) {
   const Part part = push_stack(resolver, sample, name_of_process(resolver, sample->process));
-  push_routine(resolver, sample->primitive);
+  push_if_routine(resolver, sample->primitive);
   push_place(resolver, sample);
   profile_add(resolver->profile, resolver->node, part, (uint32_t)sample->count);
 }
 
 void resolver_note_collection(Resolver *resolver, HeapCollection kind) {
   if (kind == HEAP_INCREMENT) return;
-  resolver->known.nodes[0] = TREE_ROOT;
-  map_clear(&resolver->methods);
-  if (kind != HEAP_SCAVENGE) map_clear(&resolver->routines);
+  if (kind != HEAP_SCAVENGE || heap_is_young(&resolver->vm->heap, resolver->known.base))
+    resolver->known.nodes[0] = TREE_ROOT;
+  map_clear(&resolver->young_names);
+  if (kind == HEAP_SCAVENGE) return;
+  map_clear(&resolver->old_names);
+  map_clear(&resolver->name_slots);
+  map_clear(&resolver->routines);
 }

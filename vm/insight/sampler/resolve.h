@@ -19,9 +19,12 @@ typedef struct KnownStack {
 typedef struct Resolver {
   Vm *vm;
   Profile *profile;
-  Map routines;   // The names of those that are known to exist.
-  Map methods;    // The same for contexts, by address.
-  uint32_t node;  // How far the present sample has come, from the outside in.
+  Map routines;  // The names of those that are known to exist.
+  // By the address of a context's method, or by a process's name or priority.
+  Map young_names, old_names;
+  Map name_slots;  // By the class index of a process: the slot, plus 1; NO_NAME_SLOT if it has
+                   // none.
+  uint32_t node;   // How far the present sample has come, from the outside in.
   KnownStack known;
 } Resolver;
 

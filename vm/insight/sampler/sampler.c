@@ -1,14 +1,12 @@
 #include "vm/insight/sampler/sampler.h"
 
 #include <stdlib.h>
-#include <time.h>
 
+#include "platform/alarm.h"
 #include "platform/clock.h"
 #include "vm/insight/sampler/resolve.h"
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/foreign_call.h"
-
-enum { CLOCK_STACK_BYTES = 256 * 1024 };
 
 typedef struct Sampler {
   Resolver resolver;
@@ -17,8 +15,8 @@ typedef struct Sampler {
   uint64_t noise;
   uint64_t next_allocation;
   uint32_t collector_ticks;
-  pthread_t clock;
-  atomic_bool is_stopping;
+  PlatformAlarm *_Atomic clock;  // NULL for allocations.
+  int64_t due_microseconds;
   uint64_t words[SAMPLE_BUFFER_WORDS];
 } Sampler;
 
@@ -81,17 +79,14 @@ void sampler_entering_foreign_code(Vm *vm) {
   if (is_signal_held) platform_interrupt_hold(true);
 }
 
-static void *run_clock(void *argument) {
+static void ring(void *argument) {
   Sampler *sampler = argument;
-  const uint64_t mean = 1000000000 / sampler->resolver.profile->options.rate;
-  for (int64_t due = platform_high_resolution_nanoseconds(); !sampler->is_stopping;) {
-    const int64_t now = platform_high_resolution_nanoseconds();
-    due += (int64_t)next_gap(sampler, mean);
-    if (due <= now) due = now + (int64_t)mean / 2;
-    nanosleep(&(struct timespec){.tv_nsec = due - now}, NULL);
-    tick(sampler->resolver.vm);
-  }
-  return NULL;
+  const uint64_t mean = 1000000 / sampler->resolver.profile->options.rate;
+  const int64_t now = platform_monotonic_microseconds();
+  sampler->due_microseconds += (int64_t)next_gap(sampler, mean);
+  if (sampler->due_microseconds <= now) sampler->due_microseconds = now + (int64_t)mean / 2;
+  platform_alarm_set(sampler->clock, sampler->due_microseconds - now);
+  tick(sampler->resolver.vm);
 }
 
 // The handler leaves the buffer alone during any activity but the three that it samples. A borrower
@@ -194,9 +189,13 @@ const char *sampler_start(Vm *vm, Profile *profile) {
   foreign_ticks = 0;
   vm->is_sampled = true;
   platform_interrupt_handle(on_interrupt);
-  if (platform_thread_start(&sampler->clock, CLOCK_STACK_BYTES, run_clock, sampler)) return NULL;
-  discard(sampler);
-  return "no thread can be started";
+  sampler->clock = platform_alarm_create(ring, sampler);
+  if (sampler->clock == NULL) {
+    discard(sampler);
+    return "no thread or descriptor is left for its clock";
+  }
+  platform_alarm_set(sampler->clock, 1000000 / profile->options.rate);
+  return NULL;
 }
 
 // vm->is_sampled stays until the next foreign call ends, since the last signal may still be due.
@@ -204,8 +203,7 @@ void sampler_stop(Vm *vm) {
   Sampler *sampler = running;
   if (sampler == NULL) return;
   const Activity before = begin_observing(vm);
-  sampler->is_stopping = true;
-  if (!sampler->resolver.profile->options.of_allocations) pthread_join(sampler->clock, NULL);
+  if (sampler->clock != NULL) platform_alarm_destroy(sampler->clock);
   if (before != ACTIVITY_LENT) foreign_ticks = 0;
   resolve_foreign_ticks(sampler);
   sampler->resolver.profile->microseconds =
@@ -217,5 +215,7 @@ void sampler_stop(Vm *vm) {
 void sampler_note_fork(void) {
   is_signal_due = false;
   vm_thread = pthread_self();
-  if (running != NULL) discard(running);
+  if (running == NULL) return;
+  if (running->clock != NULL) platform_alarm_abandon(running->clock);
+  discard(running);
 }

@@ -178,13 +178,18 @@ bool names_of_variable(Vm *vm, Oop object, size_t index, char *buffer, size_t si
   return names_of_string(name != 0 ? name : vm_nil(vm), buffer, size);
 }
 
-Oop names_variable_value(Vm *vm, Oop object, const char *name) {
-  for (size_t i = 0; i < variable_count(heap_class_of(&vm->heap, object)); i++) {
+bool names_find_variable(Vm *vm, Oop object, const char *name, size_t *index) {
+  for (*index = 0; *index < variable_count(heap_class_of(&vm->heap, object)); ++*index) {
     char other[NAME_SIZE];
-    if (names_of_variable(vm, object, i, other, sizeof other) && strcmp(name, other) == 0)
-      return slot_or_none(object, i);
+    if (names_of_variable(vm, object, *index, other, sizeof other) && strcmp(name, other) == 0)
+      return true;
   }
-  return 0;
+  return false;
+}
+
+Oop names_variable_value(Vm *vm, Oop object, const char *name) {
+  size_t index;
+  return names_find_variable(vm, object, name, &index) ? slot_or_none(object, index) : 0;
 }
 
 bool names_of_process(Vm *vm, Oop process, char *buffer, size_t size) {

@@ -28,6 +28,8 @@ bool names_of_process(Vm *vm, Oop process, char *buffer, size_t size);
 
 // The name of the instance variable in a slot; false if that is none, or the image does not say.
 bool names_of_variable(Vm *vm, Oop object, size_t index, char *buffer, size_t size);
+// The slot that the class of any value declares for an instance variable.
+bool names_find_variable(Vm *vm, Oop object, const char *name, size_t *index);
 // The value of an instance variable of any value, or 0.
 Oop names_variable_value(Vm *vm, Oop object, const char *name);
 

@@ -71,7 +71,7 @@ typedef struct OptimizerInterface {
   uint32_t (*describe)(const Frame *frame, Activation activations[MAX_INLINING_DEPTH]);
   // The routines that run at any address of optimised code, outermost first; answers how many.
   // `owner` is the code's, in the zone. It reads only that code's tables, so a signal handler may
-  // ask.
+  // ask. Code that was dropped and kept its place for perf has none.
   uint32_t (*activations_at)(const void *owner, const void *address,
                              Routine *routines[MAX_INLINING_DEPTH]);
   // As `describe`, one at a time and without positions. The second takes a cursor above level 0.

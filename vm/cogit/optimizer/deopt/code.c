@@ -123,6 +123,7 @@ void code_free(Vm *vm, Code *code) {
   code_zone_free_data(zone, code->countdowns);
   free(code->routines);
   free(code->scopes);
+  code->stretch_count = 0;  // A sample that fell in it may not have been named yet.
   if (!is_named) code_zone_free_data(zone, code);
 }
 

@@ -58,6 +58,7 @@ uint32_t deoptimize_describe(const Frame *frame, Activation activations[MAX_INLI
 uint32_t deoptimize_activations_at(const void *owner, const void *address,
                                    Routine *routines[MAX_INLINING_DEPTH]) {
   const Code *code = owner;
+  if (code->stretch_count == 0) return 0;
   const uint32_t offset = (uint32_t)((const uint8_t *)address - code->start);
   const Stretch *first = code->stretches;
   for (uint32_t count = code->stretch_count; count > 1;) {
