@@ -3,12 +3,20 @@
 #include "platform/posix/peer_address.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+// Containers that share a network share these addresses too, and each has its own process 1. Where
+// /proc is missing, the answer is the kernel's fixed number for the first namespace.
+static unsigned long process_namespace(void) {
+  struct stat status;
+  return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0xEFFFFFFC;
+}
 
 socklen_t peer_address(pid_t process, struct sockaddr_un *address) {
   *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-  const int length =
-      snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "fresnel/%ld", (long)process);
+  const int length = snprintf(address->sun_path + 1, sizeof address->sun_path - 1,
+                              "fresnel/%lu/%ld", process_namespace(), (long)process);
   return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
 }
 

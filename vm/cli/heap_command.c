@@ -1,7 +1,9 @@
 #include "vm/cli/heap_command.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "vm/cli/complain.h"
 #include "vm/insight/heap/census_report.h"
@@ -11,12 +13,15 @@ static const char USAGE[] =
     "\n"
     "Says which globals, class variables, processes and classes hold the image's memory, by what\n"
     "path, and in objects of which classes. With two images, says what grew.\n"
-    "  --html=FILE   write a page in place of the text\n";
+    "  --html=FILE   write a private page in place of the text\n";
 
+// A path may end in a string of the image's, so the page is as private as a heap is.
 static int write_page(const char *path, const Census *census, const Census *earlier,
                       const char *image) {
-  FILE *file = fopen(path, "we");
+  const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  FILE *file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
   if (file) {
+    fchmod(descriptor, 0600);  // If it was there before. Some file systems have no modes.
     const bool is_written = census_write_page(census, earlier, image, file) && !ferror(file);
     if (fclose(file) == 0 && is_written) return printf("The report is in %s.\n", path) < 0;
   }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "vm/insight/heap/dump.h"
@@ -20,6 +21,11 @@ static uint64_t retry_end;
 static bool is_due;
 
 bool out_of_memory_arm(const char *path) {
+  struct stat status;
+  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    errno = EISDIR;
+    return false;
+  }
   char copy[PATH_MAX];
   snprintf(copy, sizeof copy, "%s", path);
   given_path = path;

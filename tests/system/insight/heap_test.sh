@@ -39,6 +39,7 @@ expect_contains '1. class variable Log of Visit: +98' "$(first_finding before.im
 fresnel heap before.image after.image | has -E '^ +\+2\.3 KB +\+100 +2\.3 KB +100  Visit$' || fail "no growth by class"
 expect_contains 'Nothing grew' "$(fresnel heap after.image after.image)"
 expect_output "The report is in growth.html." fresnel heap --html growth.html before.image after.image
+expect_equal 600 "$(stat -c %a growth.html)"
 "$HERE/check_profile.py" growth.html | has '^class variable Log of Visit;.*;Visit;ByteArray 1001600$' || fail "not in the page"
 
 # A long list whose links are also in a table: a quadratic algorithm would not finish.
@@ -74,3 +75,6 @@ oom leak.image '[ ByteArray new: 90000000 ] on: OutOfMemory do: [ :e | 3 ]'
 expect_contains 'cannot make leak.image: File exists' "$stderr"
 oom absent/full.image 3
 expect_equal "fresnel: cannot write absent/full.image: No such file or directory" "$stdout$stderr"
+mkdir dumps
+oom dumps 3
+expect_equal "fresnel: cannot write dumps: Is a directory" "$stdout$stderr"

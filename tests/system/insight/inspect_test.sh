@@ -43,20 +43,32 @@ if [ "$(id -u)" = 0 ] && [ -z "$RUN" ] && [ -z "${ASAN_OPTIONS:-}" ] && command 
     setpriv --reuid=65534 --regid=65534 --clear-groups /proc/self/fd/3 inspect "$vm" stacks 3<"$FRESNEL"
 fi
 
+kill -STOP "$vm"
+fresnel inspect "$vm" stats >answer 2>notice &
+wait_until grep -qs 'which is stopped or in a long primitive' notice
+kill -CONT "$vm"
+wait $!
+grep -q 'full collections: ' answer || fail "$(<answer)"
+
 # One profile at a time, which Ctrl-C ends; other questions are answered meanwhile.
-set -m # or the shell would have it ignore SIGINT
-fresnel inspect "$vm" profile --seconds=1000 >/dev/null &
-profiling=$!
+set -m # or the shell would have them ignore SIGINT
+fresnel inspect "$vm" profile --seconds=1000 first.html 2>first.log &
+first=$!
+fresnel inspect "$vm" profile --seconds=1000 2>second.log &
+second=$!
 set +m
-wait_until test -e "fresnel-$vm.html"
-sleep 1
-echo kept >second.folded
-expect_failure 1 "already being profiled" fresnel inspect "$vm" profile second.folded
-expect_equal kept "$(<second.folded)"
-stacks_have Active
-kill -INT $profiling
-wait $profiling
-"$HERE/check_profile.py" "fresnel-$vm.html" | has DoIt || fail "an empty profile"
+wait_until grep -qs 'already being profiled' first.log second.log
+if [ -s first.log ]; then profiling=$second page=fresnel-$vm.html; else profiling=$first page=first.html; fi
+echo kept >third.folded
+expect_failure 1 "already being profiled" fresnel inspect "$vm" profile third.folded
+expect_equal kept "$(<third.folded)"
+cpu_time() { fresnel inspect "$vm" metrics | awk '/^process_cpu_seconds_total/ { print int($2 * 5) }'; }
+earlier=$(cpu_time)
+has_worked() { [ "$(cpu_time)" -gt $((earlier + 1)) ]; }
+wait_until has_worked
+kill -INT "$profiling"
+wait "$profiling"
+"$HERE/check_profile.py" "$page" | has DoIt || fail "an empty profile"
 stop
 expect_failure 1 "there is no such process" fresnel inspect "$vm" stacks
 
@@ -79,6 +91,26 @@ kill -KILL "$vm"
 start '[ ] repeat' --no-inspect
 expect_failure 1 "--no-inspect" fresnel inspect "$vm" stacks
 stop
+
+# Containers on one network, in each of which the VM has the same id.
+if [ -z "$RUN" ] && [ -z "${ASAN_OPTIONS:-}" ] && unshare -pf --mount-proc true 2>/dev/null; then
+  cat >contained.sh <<'SCRIPT'
+fresnel shop.image eval "Processor activeProcess name: '$1'. Stdio stdout showCr: 'ready'; flush. Semaphore new wait" >"$1.out" &
+echo $! >"$1.id"
+until [ -e ask ]; do sleep 0.05; done
+fresnel inspect $! stacks >"$1.stacks"
+SCRIPT
+  containers=()
+  for name in left right; do
+    unshare -pf --mount-proc --kill-child bash contained.sh $name &
+    containers+=($!)
+    wait_until grep -qs ready $name.out
+  done
+  touch ask
+  for container in "${containers[@]}"; do wait "$container"; done
+  expect_equal "$(<left.id)" "$(<right.id)"
+  for name in left right; do expect_contains "process '$name'" "$(<$name.stacks)"; done
+fi
 
 # A server under load fails no request.
 fresnel serve 0 >out 2>err &

@@ -1,6 +1,7 @@
 #include "vm/insight/inspect/client.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -8,6 +9,8 @@
 
 #include "platform/peer.h"
 #include "platform/signals.h"
+
+enum { PATIENCE_MILLISECONDS = 3000 };
 
 static int connection;
 
@@ -41,6 +44,15 @@ static const char *copy_answer(FILE *in, FILE *out) {
   return "it ended before it had answered";
 }
 
+// The other two topics take their time anyway.
+static void explain_silence(pid_t process, Topic topic) {
+  if (topic == TOPIC_PROFILE || topic == TOPIC_HEAP ||
+      poll(&(struct pollfd){connection, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) != 0)
+    return;
+  fprintf(stderr, "fresnel: waiting for process %ld, which is stopped or in a long primitive\n",
+          (long)process);
+}
+
 const char *client_ask(pid_t process, const Request *request, int file, FILE *out) {
   connection = platform_peer_connect(process);
   if (connection < 0) return why_unreachable(process);
@@ -51,8 +63,9 @@ const char *client_ask(pid_t process, const Request *request, int file, FILE *ou
   const char *problem = "another process has taken its address";
   if (platform_peer_identify(connection, &listening, &user) && listening == process) {
     if (request->topic == TOPIC_PROFILE) platform_signal_handle(SIGINT, end_profile);
-    platform_peer_send(connection, request, sizeof *request,
-                       file);  // If it has refused, it says why.
+    // If it has refused, this fails, and the answer says why.
+    platform_peer_send(connection, request, sizeof *request, file);
+    explain_silence(process, request->topic);
     problem = copy_answer(in, out);
   }
   fclose(in);
