@@ -29,6 +29,10 @@ void platform_memory_decommit(void *address, size_t size);
 // Gives pages back to the system but leaves them accessible; they read as zero.
 void platform_memory_discard(void *address, size_t size);
 
+// Gives one committed range the contents of another, which is left with any. Where the system can,
+// it hands the pages over, so that nothing is copied and no fresh page is needed.
+void platform_memory_move(void *to, void *from, size_t size);
+
 // Ends the reservation of any range.
 void platform_memory_release(void *address, size_t size);
 

@@ -12,6 +12,17 @@ void platform_memory_discard(void *address, size_t size) {
   if (madvise(address, size, MADV_DONTNEED) != 0) memset(address, 0, size);  // locked pages
 }
 
+void platform_memory_move(void *to, void *from, size_t size) {
+  enum { DONT_UNMAP = 4 };  // Linux 5.7; older kernels refuse, as all do for several mappings
+  if (mremap(from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED | DONT_UNMAP, to) != MAP_FAILED)
+    return;
+  // A late refusal has unmapped the destination already.
+  if (msync(to, size, MS_ASYNC) != 0 &&
+      mmap(to, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != to)
+    abort();
+  memcpy(to, from, size);
+}
+
 void platform_memory_prefer_large_pages(void *address, size_t size) {
   madvise(address, size, MADV_HUGEPAGE);
 }

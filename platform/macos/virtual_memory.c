@@ -14,6 +14,8 @@ void platform_memory_discard(void *address, size_t size) {
   }
 }
 
+void platform_memory_move(void *to, void *from, size_t size) { memcpy(to, from, size); }
+
 // macOS has no such hint: madvise cannot change the page size of a mapping.
 void platform_memory_prefer_large_pages(void *address, size_t size) {
   (void)address;

@@ -52,6 +52,7 @@ static void visit_code(Vm *vm, HeapVisitor *visitor) {
 // Code comes first: visiting frames after a become may decode a method.
 static void visit_roots(Heap *heap, HeapVisitor *visitor) {
   Vm *vm = vm_of(heap);
+  routine_space_visit_roots(vm, visitor);
   visit_code(vm, visitor);
   stack_visit(vm, visitor);
   visit_primitive(vm, visitor);

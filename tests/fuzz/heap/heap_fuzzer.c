@@ -3,7 +3,8 @@
 //
 //   heap_fuzzer FIRST_SEED SEED_COUNT
 //
-// With most seeds a cycle is always in progress, and its pauses come between the operations.
+// With most seeds a cycle is always in progress, and its pauses come between the operations. With
+// half of them, scavenges are cut short at random, and promote eden.
 //
 // A collection may keep garbage, so the model adopts each cleared weak slot and fired ephemeron
 // after checking that it was allowed. Once full collections have settled, nothing may be left over.
@@ -56,6 +57,7 @@ static uint32_t round_number;
 static uint64_t seed;
 static uint64_t generator;
 static size_t objects_at_start;
+static bool has_promoted, has_evacuated;
 
 static void check(bool condition, const char *text, int line) {
   if (condition) return;
@@ -168,6 +170,7 @@ static size_t count_objects(uint32_t class_index) {
   for (Oop object = heap_first_object(heap); object != 0; object = heap_next_object(heap, object)) {
     count += class_index == 0 || object_class_index(object) == class_index;
   }
+  heap->state->evacuator.cycles_to_spare = 0;  // This walk has ended.
   return count;
 }
 
@@ -184,7 +187,11 @@ static bool compare(size_t *reachable) {
 static void collect_and_compare(void (*collect)(Heap *)) {
   size_t reachable = 0;
   find_strong_nodes();
+  if (seed % 2 == 0) heap->state->nursery.most_work = (int64_t)below(4000);
+  const HeapStatistics before = heap_statistics(heap);
   collect(heap);
+  has_promoted |= heap_statistics(heap).promotions > before.promotions;
+  has_evacuated |= heap_statistics(heap).evacuated_bytes > before.evacuated_bytes;
   compare(&reachable);
 }
 
@@ -374,7 +381,7 @@ static void step(void) {
   } else if (below(3) == 0) {
     collect_and_compare(save_and_load);
   }
-  if (world.options.always_cycles && below(12) == 0) collect_and_compare(heap_advance_cycle);
+  if (world.options.always_cycles && below(4) == 0) collect_and_compare(heap_advance_cycle);
   if (heap->collection_requested && below(4) == 0) collect_and_compare(heap_collect);
 }
 
@@ -400,6 +407,7 @@ int main(int count, char **arguments) {
   uint64_t first = strtoull(arguments[1], NULL, 10);
   uint64_t seeds = strtoull(arguments[2], NULL, 10);
   for (seed = first; seed < first + seeds; seed++) run();
+  CHECK(seeds < 12 || (has_promoted && has_evacuated));
   rmdir(world_scratch_path(""));
   printf("%" PRIu64 " seeds agree with the model\n", seeds);
   return 0;

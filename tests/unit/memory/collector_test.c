@@ -159,15 +159,46 @@ TEST(the_hole_below_a_pinned_object_is_used_again) {
   assert_int_equal(heap->state->old.top, object_end(pinned));
 }
 
-TEST(eden_is_large_only_while_some_objects_survive_and_some_die) {
-  assert_in_range(heap_statistics(heap).eden_bytes, 1, MEGABYTE);
-  while (heap_statistics(heap).scavenges < 6) push(0, heap_new_array(heap, 100));
-  assert_int_equal(heap_statistics(heap).eden_bytes, MEGABYTE);
+static void grow_eden(void) {
   while (heap_statistics(heap).eden_bytes < 16 * MEGABYTE) {
     assert_in_range(heap_statistics(heap).scavenges, 0, 30);
     heap_new_array(heap, 1000);
     push(0, heap_new_array(heap, 100));
   }
+}
+
+TEST(eden_stays_small_enough_for_a_short_scavenge) {
+  while (heap_statistics(heap).scavenges < 40) {
+    heap_new_array(heap, 1);
+    push(0, heap_new_array(heap, 1));
+    assert_in_range(heap_statistics(heap).eden_bytes, 1, 6 * MEGABYTE);
+  }
+  assert_int_equal(heap_statistics(heap).promotions, 0);
+}
+
+TEST(a_large_eden_that_suddenly_survives_is_promoted_whole) {
+  grow_eden();
+  world.roots[0] = heap->nil_object;
+  const Oop key = world.roots[1] = heap_new_array(heap, 0);
+  world.roots[2] = world_new_pair(&world, WORLD_EPHEMERON, key, key);
+  const uint64_t copied_before = heap_statistics(heap).tenured_objects;
+  size_t length = 0;
+  for (; heap_statistics(heap).promotions == 0; length++) {
+    assert_in_range(length, 0, 4000000);
+    push(0, heap_new_array(heap, 1));
+  }
+  assert_int_equal(length_of(world.roots[0]), length);
+  assert_in_range(heap_statistics(heap).tenured_objects - copied_before, 0, length / 2);
+  assert_int_equal(heap_statistics(heap).eden_bytes, MEGABYTE);
+  assert_int_equal(object_slot(world.roots[2], EPHEMERON_KEY), world.roots[1]);
+  assert_int_equal(heap_next_mourner(heap), 0);
+}
+
+TEST(eden_is_large_only_while_some_objects_survive_and_some_die) {
+  assert_in_range(heap_statistics(heap).eden_bytes, 1, MEGABYTE);
+  while (heap_statistics(heap).scavenges < 6) push(0, heap_new_array(heap, 100));
+  assert_int_equal(heap_statistics(heap).eden_bytes, MEGABYTE);
+  grow_eden();
   while (heap_statistics(heap).scavenges < 90) {
     heap_try_allocate(heap, WORLD_BYTES, FORMAT_BYTES, 4000, HEAP_ANYWHERE);
     heap_collect_if_requested(heap);
@@ -273,6 +304,8 @@ int main(void) {
       CASE(ephemerons_found_only_through_fired_ones_fire_in_the_same_collection),
       CASE(marking_finishes_when_its_stack_cannot_grow),
       CASE(the_hole_below_a_pinned_object_is_used_again),
+      CASE(eden_stays_small_enough_for_a_short_scavenge),
+      CASE(a_large_eden_that_suddenly_survives_is_promoted_whole),
       CASE(eden_is_large_only_while_some_objects_survive_and_some_die),
       CASE(warming_up_grows_eden_in_steps_and_empties_it),
       CASE(a_full_collection_gives_memory_back),

@@ -28,9 +28,15 @@ static LirLabel store_and_mark(Lir *lir, LirOperand slot, LirReg value, StoredVa
     emit_branch_unless_flagged(lir, object, HEADER_HAS_DIRTY_CARDS, unfinished);
     lir_shr(lir, scratch, scratch, lir_imm(CARD_SHIFT));
     lir_add(lir, scratch, scratch, VM_FIELD(heap.barrier.card_base));
+    lir_branch_memory(lir, LIR_NE, LIR_U8, lir_mem(scratch, 0), 0, done);
     lir_store_immediate(lir, LIR_U8, 1, lir_mem(scratch, 0));
+    lir_load(lir, LIR_I64, scratch, VM_FIELD(heap.barrier.room));
+    lir_sub(lir, scratch, scratch, lir_imm(1));
+    lir_store(lir, LIR_I64, scratch, VM_FIELD(heap.barrier.room));
+    lir_branch(lir, LIR_GT, scratch, lir_imm(0), done);
+    lir_address(lir, scratch, slot);
   }
-  lir_jump(lir, slot.index != LIR_NO_REG ? done : unfinished);
+  lir_jump(lir, unfinished);
   lir_end_cold(lir);
   return done;
 }

@@ -7,6 +7,7 @@
 #define TRIM_STEP_BYTES (2 * MEGABYTE)
 #define WARM_UP_STEP_BYTES (256 * KILOBYTE)
 #define MOST_WARM_EDEN_BYTES (16 * MEGABYTE)  // --edenSize may ask for far more.
+#define LITTLE_YOUNG_BYTES (256 * KILOBYTE)
 #define SPARE_OLD_BYTES (8 * MEGABYTE)
 
 enum {
@@ -18,12 +19,13 @@ static bool full_collection_is_due(const HeapState *state) {
   return state->budget.full_collection_wanted || budget_is_spent(state);
 }
 
-static void scavenge(Heap *heap, const char *cause) {
+static void scavenge(Heap *heap, const char *cause, bool tenures_all) {
   const Pause pause = pause_begin(heap, HEAP_SCAVENGE, cause);
   Nursery *nursery = &heap->state->nursery;
   size_t used = heap->young_top - nursery->eden_start;
-  size_t room =
-      nursery->tenures_at_once ? 0 : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
+  size_t room = tenures_all || nursery->tenures_at_once
+                    ? 0
+                    : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
   const uint64_t old_top = heap->state->old.top;
   eden_resize(heap->state, used, scavenger_run(heap, room, HEAP_SCAVENGE));
   nursery->last_object_bytes = 0;
@@ -34,7 +36,7 @@ static void scavenge(Heap *heap, const char *cause) {
 }
 
 void heap_scavenge(Heap *heap) {
-  scavenge(heap, "asked");
+  scavenge(heap, "asked", false);
   if (full_collection_is_due(heap->state)) heap_request_collection(heap);
 }
 
@@ -63,48 +65,72 @@ static void trim_nursery(Heap *heap) {
 
 // ---- Cycles ----
 
-static void try_to_end_marking(Heap *heap) {
-  // What this scavenge tenures is unmarked, and may be as much work to mark as it was to copy.
-  const size_t copied = scavenger_run(heap, 0, HEAP_MARKING_END).copied_bytes;
-  const int64_t work = (int64_t)size_max((size_t)pacer_work(heap), size_min(copied, MEGABYTE) / 4);
+static void try_to_end_marking(Heap *heap, int64_t work) {
+  scavenger_run(heap, 0, HEAP_MARKING_END);
   if (marker_try_to_end(heap, work)) {
     pacer_note_end_of_marking(heap);
   } else {
-    heap->state->pacer.tries_to_end++;
     budget_review(heap, 0);
   }
+}
+
+static void evacuate(Heap *heap, int64_t work) {
+  HeapState *state = heap->state;
+  scavenger_run(heap, 0, HEAP_EVACUATION);
+  if (state->evacuator.stage == EVACUATION_NONE) {
+    pacer_note_start(heap, HEAP_EVACUATION);
+    evacuator_start(heap);
+  } else if (state->evacuator.stage == EVACUATION_MOVING) {
+    evacuator_move(heap, work);
+  }
+  budget_review(heap, 0);
 }
 
 static void run_cycle_pause(Heap *heap, HeapCollection kind, const char *cause) {
   HeapState *state = heap->state;
   const Pause pause = pause_begin(heap, kind, cause);
-  if (kind == HEAP_MARKING_START) {
-    pacer_note_start(heap);
+  const int64_t work = pacer_grant_work(heap);
+  if (kind == HEAP_EVACUATION) {
+    evacuate(heap, work);
+  } else if (kind == HEAP_MARKING_START) {
+    pacer_note_start(heap, kind);
     marker_start(heap);
   } else if (kind == HEAP_MARKING_END) {
-    try_to_end_marking(heap);
+    try_to_end_marking(heap, work);
   } else if (state->marker.is_incremental) {
-    marker_step(heap, pacer_work(heap));
+    marker_step(heap, work);
+  } else if (evacuator_is_running(&state->evacuator)) {
+    evacuator_prepare(heap, work);
   } else if (sweeper_is_active(state)) {
-    sweeper_step(state, pacer_work(heap));
+    sweeper_step(state, work);
   } else {
     pager_wait_a_little();
   }
   pause_end(heap, &pause);
 }
 
+// A pause that begins with a scavenge is spared most of that by one just before.
+static bool must_empty_nursery_first(Heap *heap, HeapCollection kind) {
+  if (kind != HEAP_MARKING_END && kind != HEAP_EVACUATION) return false;
+  Pacer *pacer = &heap->state->pacer;
+  pacer->has_emptied_nursery =
+      !pacer->has_emptied_nursery && (heap_statistics(heap).young_used_bytes > LITTLE_YOUNG_BYTES ||
+                                      heap->barrier.room < BARRIER_ROOM / 8 * 7);
+  return pacer->has_emptied_nursery;
+}
+
 void heap_advance_cycle(Heap *heap) {
   HeapCollection kind;
   const char *cause = pacer_next_pause(heap, &kind);
-  if (pacer_is_overrun(heap)) {
-    run_cycle_pause(heap, heap->state->marker.is_incremental ? HEAP_MARKING_END : kind, "overrun");
-  } else if (cause != NULL) {
-    run_cycle_pause(heap, kind, cause);
-  } else {
+  if (cause == NULL) {
     heap->state->is_increment_requested = false;
     heap->collection_requested = heap->state->is_scavenge_requested;
     heap->state->nursery.increment_at = UINT64_MAX;
     allocation_update_limit(heap);
+  } else if (must_empty_nursery_first(heap, kind)) {
+    scavenge(heap, cause, true);
+  } else {
+    run_cycle_pause(heap, kind, cause);
   }
 }
 
@@ -115,6 +141,8 @@ static void collect_fully(Heap *heap, bool is_thorough, const char *cause) {
   const Pause pause = pause_begin(heap, HEAP_FULL_COLLECTION, cause);
   // A cycle's marks would keep what has died since they were made.
   marker_abandon(heap);
+  evacuator_end(heap);
+  state->evacuator.stage = EVACUATION_NONE;
   state->sweeper.kept_bytes = SIZE_MAX;
   sweeper_finish(state);
   state->pacer.is_cycle_wanted = false;
@@ -166,7 +194,7 @@ void heap_collect(Heap *heap) {
     collect_fully(heap, true, "stress");
     return;
   }
-  if (scavenges && !full_collection_is_due(state)) scavenge(heap, "allocation");
+  if (scavenges && !full_collection_is_due(state)) scavenge(heap, "allocation", false);
   if (advances && !full_collection_is_due(state)) heap_advance_cycle(heap);
   if (full_collection_is_due(state)) collect_fully(heap, false, "room");
 }
@@ -187,9 +215,10 @@ static bool give_back_some(Heap *heap) {
   trim_nursery(heap);
   old_space_trim(&state->old, SPARE_OLD_BYTES);
   marker_clear_tables(state, state->pacer.top_after_marking);
-  if (pacer_wants_idle_compaction(heap)) {
-    state->budget.full_collection_wanted = true;
-    heap_request_collection(heap);
+  // The first cycle has only found the holes, and each of the others closes some.
+  if (state->evacuator.has_left_some && evacuator_is_worthwhile(state)) {
+    state->pacer.is_cycle_wanted = true;
+    heap_request_increment(heap);
   }
   return false;
 }
@@ -197,7 +226,7 @@ static bool give_back_some(Heap *heap) {
 int64_t heap_release_unused(Heap *heap) {
   HeapState *state = heap->state;
   Budget *budget = &state->budget;
-  if (state->marker.is_incremental || sweeper_is_active(state)) {
+  if (cycle_is_running(state)) {
     if (state->options.always_cycles) return -1;
     heap_request_increment(heap);
     return 0;
@@ -219,7 +248,7 @@ int64_t heap_release_unused(Heap *heap) {
   state->nursery.eden_bytes = state->nursery.min_eden_bytes;
   state->nursery.tenures_at_once = false;
   if (budget->shortage == SHORTAGE_NONE) {
-    state->pacer.is_cycle_wanted = true;
+    state->pacer.is_cycle_wanted = state->evacuator.has_left_some = true;
   } else {
     budget->full_collection_wanted = true;
   }

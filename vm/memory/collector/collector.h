@@ -1,10 +1,11 @@
 // The collectors: the only functions that move objects. Each stops the image while it runs.
 //
 // collection.c decides which to run. A scavenge (scavenger.c) copies the live young objects. A
-// cycle collects old space in many short pauses, timed by pacer.c: it marks (marker.c) behind the
-// write barrier, and then sweeps (../heap/sweeper.c). A full collection, in one pause, makes all
-// objects old, marks and compacts (compactor.c). All three clear weak slots and fire ephemerons
-// (ephemerons.c), and reach the rest of the VM through its HeapClient.
+// cycle collects old space in many short pauses, timed by pacer.c: if need be it empties sparse
+// regions (evacuator.c); then it marks (marker.c) behind the write barrier, and sweeps
+// (../heap/sweeper.c). A full collection, in one pause, makes all objects old, marks and compacts
+// (compactor.c). All three clear weak slots and fire ephemerons (ephemerons.c), and reach the rest
+// of the VM through its HeapClient.
 #ifndef VM_MEMORY_COLLECTOR_COLLECTOR_H
 #define VM_MEMORY_COLLECTOR_COLLECTOR_H
 

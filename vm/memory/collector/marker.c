@@ -19,8 +19,8 @@ enum {
   SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
   SLICE_TAG = 1,      // On the stack: the object is below, and this word says where to go on.
   OBJECT_WORK = 8,    // What an object costs, where a slot costs one.
+  UNUSUAL_WORK = 24,  // The same outside the inner loop.
   RUN_OBJECTS = 512,  // The inner loop scans so many before the work done is counted.
-  EPHEMERON_ROUNDS = 3,
 };
 
 // The values of class_marks, once an instance has been reached.
@@ -88,12 +88,6 @@ static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
   return oop_is_immediate(*slot) || marks_include(((Marker *)visitor)->state, *slot);
 }
 
-ALWAYS_INLINE void note_referent(RegionSummary *regions, uint64_t offset, Oop highest) {
-  RegionSummary *region = &regions[offset >> REGION_SHIFT];
-  region->highest_referent = size_max(region->highest_referent, highest);
-  region->first_referrer = size_max(region->first_referrer, ~offset);
-}
-
 // As scan_slots, onto a stack that has room; answers the new top. Nil, the first object and the
 // commonest referent, is a root and never moves.
 ALWAYS_INLINE uint64_t *scan_onto(Marker *marker, Tables tables, RegionSummary *regions, Oop object,
@@ -115,7 +109,7 @@ ALWAYS_INLINE uint64_t *scan_onto(Marker *marker, Tables tables, RegionSummary *
     tables.bits[place >> BLOCK_SHIFT] = word | bit;
     *top++ = value;
   }
-  if (highest != 0) note_referent(regions, object - tables.start, highest);
+  if (highest != 0) region_note_referent(regions, object - tables.start, highest);
   return top;
 }
 
@@ -125,7 +119,7 @@ ALWAYS_INLINE void scan_slots(Marker *marker, Tables tables, Oop object, size_t 
   for (Oop *slot = object_slots(object) + end; slot-- != object_slots(object) + first;) {
     highest = size_max(highest, mark_slot(marker, tables, object, slot));
   }
-  note_referent(marker->state->side.regions, object - tables.start, highest);
+  region_note_referent(marker->state->side.regions, object - tables.start, highest);
 }
 
 static void scan_slice(Marker *marker, Oop object, size_t first) {
@@ -162,23 +156,28 @@ static void mark_long_extent(uint64_t *bits, size_t first, size_t end) {
   bits[last / 64] |= tail;
 }
 
-static bool is_reached(const Marker *marker, Oop oop) {
-  return oop_is_immediate(oop) ||
-         (!heap_is_young(marker->heap, oop) && marks_include(marker->state, oop));
-}
-
-// Answers whether it is an ephemeron that must wait for its key. The table's flags cannot be left
-// on keys while the image runs.
+// Answers whether it is an ephemeron that must wait for its key. One with a young key is in the
+// remembered set, and so will be looked at again.
 static bool holds_back(Marker *marker, Oop object) {
   if (object_format(object) != FORMAT_EPHEMERON || object_slot_count(object) == 0) return false;
-  Oop key = object_slot_followed(object, EPHEMERON_KEY);
-  if (is_reached(marker, key)) return false;
-  if (marker->is_incremental) {
-    word_vector_push(&marker->ephemerons, object);
-  } else {
-    ephemerons_await_key(&marker->state->ephemerons, object, key);
-  }
+  Oop *key = object_slots(object) + EPHEMERON_KEY;
+  while (oop_is_forwarder(*key)) mend(marker, object, key);
+  if (heap_is_young(marker->heap, *key)) return true;
+  if (oop_is_immediate(*key) || marks_include(marker->state, *key)) return false;
+  ephemerons_await_key(&marker->ephemerons, object, *key);
   return true;
+}
+
+// For an object that has been an ephemeron, whatever it is now.
+static void scan_unless_weak(Marker *marker, Oop object) {
+  marker->work_left -= UNUSUAL_WORK;
+  if (object_format(object) != FORMAT_WEAK && !holds_back(marker, object))
+    scan_slice(marker, object, 0);
+}
+
+static void scan_ready_ephemerons(Marker *marker, size_t most) {
+  WordVector *ready = &marker->ephemerons.ready;
+  for (; most > 0 && ready->count != 0; most--) scan_unless_weak(marker, word_vector_pop(ready));
 }
 
 static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
@@ -187,7 +186,7 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   Tables tables = tables_of(state);
   size_t bytes = object_end(object) - object_start(object);
   if (!marker_has_scanned(state, object)) marker->marked_bytes += bytes;
-  marker->work_left -= OBJECT_WORK + (int64_t)(bytes >> BLOCK_SHIFT);
+  marker->work_left -= UNUSUAL_WORK + (int64_t)(bytes >> BLOCK_SHIFT);
   mark_long_extent(tables.bits, (object_start(object) - tables.start) / OBJECT_SLOT_BYTES,
                    (object_end(object) - tables.start) / OBJECT_SLOT_BYTES);
   uint32_t class_index = object_class_index(object);
@@ -197,9 +196,10 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
     heap_visit(&marker->visitor, &heap->class_table[class_index]);
   }
   if (object_is_pinned(object) && marker->pinned != NULL) word_vector_push(marker->pinned, object);
-  if (object_has_flag(object, HEADER_COLLECTOR)) ephemerons_key_reached(&state->ephemerons, object);
+  if (object_has_flag(object, HEADER_COLLECTOR))
+    ephemerons_key_reached(&marker->ephemerons, object);
   if (object_format(object) == FORMAT_WEAK) {
-    word_vector_push(&marker->weak_objects, object);
+    word_vector_push(&marker->weak.objects, object);
     scan_slots(marker, tables, object, 0, heap_strong_slot_count(heap, object));
   } else if (!holds_back(marker, object)) {
     scan_slice(marker, object, 0);
@@ -265,57 +265,56 @@ static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queu
   marker->stack.count = (size_t)(top - bottom);
 }
 
-// Answers whether the stack is empty; otherwise the work allowed is done.
+// Looks at the next marked object, in case the stack had no room for it. That is empty now.
+static void search_for_unscanned(Marker *marker) {
+  const HeapState *state = marker->state;
+  if (marker->search_at == 0) {
+    marker->search_at = state->old.start;
+    marker->has_overflowed = false;
+  }
+  const uint64_t address =
+      marks_skip(state->side.mark_bits, state->old.start, marker->search_at, state->old.top, 0);
+  marker->work_left -= UNUSUAL_WORK;
+  if (address == state->old.top) {
+    marker->search_at = 0;
+  } else if (marker_has_scanned(state, address)) {
+    marker->search_at = object_end(object_starting_at(address));
+  } else {
+    marker->search_at = object_end(address);
+    scan_unusual(marker, address);
+  }
+}
+
+static bool has_objects_to_scan(const Marker *marker) {
+  return marker->stack.count != 0 || marker->ephemerons.ready.count != 0 ||
+         marker->has_overflowed || marker->search_at != 0;
+}
+
+bool marker_has_work(const Marker *marker) {
+  return has_objects_to_scan(marker) || weak_slots_await_review(&marker->weak);
+}
+
+// Answers whether nothing is left to scan; otherwise the work allowed is done.
 static bool drain(Marker *marker) {
+  WordVector *stack = &marker->stack;
   Queue queue = {0};
-  while (marker->work_left > 0 && (marker->stack.count != 0 || queue.added != queue.taken)) {
+  while (marker->work_left > 0 && (queue.added != queue.taken || has_objects_to_scan(marker))) {
+    if (queue.added == queue.taken && stack->count == 0) {
+      if (marker->ephemerons.ready.count == 0) search_for_unscanned(marker);
+      scan_ready_ephemerons(marker, QUEUE_SIZE);
+      continue;
+    }
     drain_ordinary(marker, &queue);
     if (queue.added != queue.taken) {
       scan_unusual(marker, queue.objects[queue.taken++ % QUEUE_SIZE]);
-    } else if (marker->stack.count != 0 &&
-               (marker->stack.words[marker->stack.count - 1] & SLICE_TAG)) {
-      size_t first = word_vector_pop(&marker->stack) >> TAG_BITS;
-      scan_slice(marker, word_vector_pop(&marker->stack), first);
+    } else if (stack->count != 0 && (stack->words[stack->count - 1] & SLICE_TAG)) {
+      size_t first = word_vector_pop(stack) >> TAG_BITS;
+      scan_slice(marker, word_vector_pop(stack), first);
     }
   }
   while (queue.added != queue.taken)
-    word_vector_push(&marker->stack, queue.objects[--queue.added % QUEUE_SIZE]);
-  return marker->stack.count == 0;
-}
-
-static void drain_completely(Marker *marker) {
-  HeapState *state = marker->state;
-  drain(marker);
-  while (marker->has_overflowed) {
-    marker->has_overflowed = false;
-    for (uint64_t address = state->old.start; address < state->old.top;) {
-      Oop object = object_starting_at(address);
-      address = object_end(object);
-      if (marks_include(state, object) && !marker_has_scanned(state, object)) {
-        scan_unusual(marker, object);
-        drain(marker);
-      }
-    }
-  }
-}
-
-static void clear_weak_slots(Heap *heap, Oop object) {
-  HeapState *state = heap->state;
-  Oop highest = 0;
-  Oop *end = object_slots(object) + object_pointer_slot_count(object);
-  for (Oop *slot = object_slots(object); slot < end; slot++) {
-    if (oop_is_immediate(*slot)) continue;
-    if (!marks_include(state, *slot)) {
-      *slot = object_follow(*slot);
-      if (oop_is_immediate(*slot)) continue;
-      if (!marks_include(state, *slot)) {
-        *slot = heap->nil_object;
-        state->needs_finalization = true;
-      }
-    }
-    highest = size_max(highest, *slot);
-  }
-  note_referent(state->side.regions, object - state->old.start, highest);
+    word_vector_push(stack, queue.objects[--queue.added % QUEUE_SIZE]);
+  return !has_objects_to_scan(marker);
 }
 
 bool heap_class_index_is_live(const Heap *heap, uint32_t class_index) {
@@ -333,6 +332,7 @@ static Marker *prepare(Heap *heap, WordVector *pinned) {
   marker->state = heap->state;
   marker->pinned = pinned;
   marker->marked_bytes = 0;
+  marker->search_at = marker->tries_to_end = 0;
   marker->has_overflowed = marker->has_new_forwarders = false;
   return marker;
 }
@@ -354,29 +354,19 @@ static void mark_roots(Marker *marker) {
 
 static void stop(Marker *marker) {
   marker->is_incremental = false;
-  barrier_set_marking(&marker->heap->barrier, false);
+  barrier_notice_old_objects(&marker->heap->barrier, false);
   word_vector_reset(&marker->stack);
-  word_vector_reset(&marker->weak_objects);
-  word_vector_reset(&marker->ephemerons);
+  weak_slots_forget(&marker->weak);
+  ephemerons_forget(&marker->ephemerons);
   word_vector_reset(&marker->reshaped);
   memset(marker->state->side.class_marks, 0, marker->state->classes.end);
 }
 
-// Traces all that is left, and then lets go of the dead.
+// Lets go of the dead.
 static void conclude(Marker *marker) {
   Heap *heap = marker->heap;
   HeapState *state = marker->state;
-  do {
-    drain_completely(marker);
-    while (state->ephemerons.ready.count != 0) {
-      scan_slice(marker, word_vector_pop(&state->ephemerons.ready), 0);
-      drain(marker);
-      if (state->ephemerons.ready.count == 0) drain_completely(marker);
-    }
-  } while (ephemerons_fire(state));
-
-  for (size_t i = 0; i < marker->weak_objects.count; i++)
-    clear_weak_slots(heap, marker->weak_objects.words[i]);
+  weak_slots_clear(marker);
   heap_visit_weak_roots(heap, &marker->visitor);
   class_table_expunge(heap, heap_class_index_is_live);
   stop(marker);
@@ -387,6 +377,8 @@ void marker_run(Heap *heap, WordVector *pinned) {
   Marker *marker = prepare(heap, pinned);
   marker->work_left = INT64_MAX;
   mark_roots(marker);
+  while (drain(marker) && ephemerons_may_wait(&marker->ephemerons))
+    ephemerons_fire_all(heap->state, &marker->ephemerons);
   conclude(marker);
 }
 
@@ -411,30 +403,24 @@ void marker_clear_tables(HeapState *state, uint64_t end) {
 void marker_start(Heap *heap) {
   Marker *marker = prepare(heap, NULL);
   marker->is_incremental = true;
-  barrier_set_marking(&heap->barrier, true);
+  barrier_notice_old_objects(&heap->barrier, true);
   mark_roots(marker);
-}
-
-// For an object that has been an ephemeron, whatever it is now.
-static void scan_unless_weak(Marker *marker, Oop object) {
-  if (object_format(object) != FORMAT_WEAK && !holds_back(marker, object))
-    scan_slice(marker, object, 0);
 }
 
 void marker_review_writes(Heap *heap) {
   Marker *marker = &heap->state->marker;
-  const WordVector *written = &marker->written;
+  const WordVector *written = &heap->state->written;
   for (size_t i = 0; i < written->count; i += 3) {
-    Oop object = written->words[i];
-    if (object_format(object) == FORMAT_EPHEMERON || written->words[i + 2] == 0) {
-      // With no slots, it was waiting for a young key in this scavenge, and may have fired.
-      scan_unless_weak(marker, object);
-    } else {
-      scan_slots(marker, tables_of(heap->state), object, written->words[i + 1],
-                 written->words[i + 2]);
+    const Oop object = written->words[i];
+    const size_t first = written->words[i + 1];
+    size_t end = written->words[i + 2];
+    if (holds_back(marker, object)) continue;
+    if (object_format(object) == FORMAT_WEAK) {
+      weak_slots_note_written(marker, object, first, end);
+      end = size_max(first, size_min(end, heap_strong_slot_count(heap, object)));
     }
+    scan_slots(marker, tables_of(heap->state), object, first, end);
   }
-  word_vector_reset(&marker->written);
 }
 
 static void review_reshaped(Marker *marker) {
@@ -448,32 +434,31 @@ void marker_step(Heap *heap, int64_t work) {
   Marker *marker = &heap->state->marker;
   marker->work_left = work;
   review_reshaped(marker);
-  drain(marker);
+  if (drain(marker)) weak_slots_review_some(marker);
 }
 
-// Scans those that need wait no longer.
-static void review_ephemerons(Marker *marker) {
-  WordVector waiting = marker->ephemerons;
-  marker->ephemerons = (WordVector){0};
-  for (size_t i = 0; i < waiting.count; i++) scan_unless_weak(marker, waiting.words[i]);
-  word_vector_free(&waiting);
+static bool finish_tracing(Marker *marker) {
+  while (drain(marker)) {
+    if (!ephemerons_may_wait(&marker->ephemerons)) {
+      weak_slots_review_some(marker);
+      return !marker_has_work(marker);
+    }
+    if (marker->work_left <= 0) return false;
+    ephemerons_fire_some(marker);
+    // At once: each waited under a key that the image might otherwise take from it.
+    scan_ready_ephemerons(marker, SIZE_MAX);
+  }
+  return false;
 }
 
 bool marker_try_to_end(Heap *heap, int64_t work) {
   HeapState *state = heap->state;
   Marker *marker = &state->marker;
   marker->work_left = work;
+  marker->tries_to_end += !ephemerons_are_within_round(&marker->ephemerons);
   review_reshaped(marker);
   mark_roots(marker);
-  if (!drain(marker)) return false;
-  for (int round = 0; round < EPHEMERON_ROUNDS; round++) {
-    review_ephemerons(marker);
-    if (!marker_has_work(marker)) break;
-    if (!drain(marker)) return false;
-  }
-  marker->is_incremental = false;
-  marker->work_left = INT64_MAX;
-  review_ephemerons(marker);
+  if (!finish_tracing(marker)) return false;
   conclude(marker);
   const size_t regions = regions_up_to(state, state->old.top);
   memset(state->side.regions, 0, regions * sizeof(RegionSummary));
@@ -484,6 +469,7 @@ bool marker_try_to_end(Heap *heap, int64_t work) {
 void marker_abandon(Heap *heap) {
   HeapState *state = heap->state;
   if (!state->marker.is_incremental) return;
+  ephemerons_release_all(&state->marker.ephemerons);
   stop(&state->marker);
   marker_clear_tables(state, state->old.top);
 }

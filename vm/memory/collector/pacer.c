@@ -4,18 +4,20 @@
 // starts with a little of that left. Each byte of growth then puts the marker in debt by so many
 // bytes that it would end in time even if everything were live. While it is in debt, increments of
 // a fixed size follow each other closely, with a little allocation in between. So a program that
-// tenures much runs slower, and pauses no longer. Only one that still gets far ahead, as by making
-// huge objects, is given longer increments.
+// tenures much runs slower, and pauses no longer. An evacuation and a sweep always go at that pace.
+// Only a program that still gets far ahead, by making large objects, is given longer increments,
+// and none much longer than the making of those objects.
 #include "vm/memory/collector/phases.h"
 
 #define SPACING_BYTES (16 * KILOBYTE)  // Of allocation, between increments.
 #define LAG_BYTES (8 * MEGABYTE)       // Being behind by this much growth adds to each increment.
 #define STRESS_SPACING_BYTES (256 * KILOBYTE)
 #define TIDY_NANOSECONDS INT64_C(60000000000)
-#define LEAST_WASTE_BYTES (64 * MEGABYTE)
+#define HUGE_BYTES (4 * MEGABYTE)
 
 enum {
   INCREMENT_WORK = 128 * 1024,  // Some tenths of a millisecond.
+  MOST_WORK_PER_BYTE = 2,       // Of allocation since the last increment.
   STRESS_BYTES_PER_WORK = 256,  // Of old space, so that even a small one takes many increments.
   TIDY_FRACTION = 1000,         // Cycles by the clock take at most this fraction of the time.
 };
@@ -32,6 +34,7 @@ static const char *cause_to_start(const HeapState *state) {
   if (state->pacer.is_cycle_wanted) return "idle";
   if (budget_cycle_is_due(state)) return "growth";
   if (is_untidy(state)) return "clock";
+  if (state->evacuator.stage == EVACUATION_ENDED) return "evacuated";
   return state->options.always_cycles ? "stress" : NULL;
 }
 
@@ -41,53 +44,65 @@ const char *pacer_next_pause(const Heap *heap, HeapCollection *kind) {
     *kind = marker_has_work(&state->marker) ? HEAP_INCREMENT : HEAP_MARKING_END;
     return "marking";
   }
-  *kind = HEAP_INCREMENT;
+  *kind = state->evacuator.stage == EVACUATION_MOVING ? HEAP_EVACUATION : HEAP_INCREMENT;
+  if (evacuator_is_running(&state->evacuator)) return "evacuating";
   if (sweeper_is_active(state)) return "sweeping";
   const char *cause = cause_to_start(state);
   if (cause == NULL) return pager_is_behind(state) ? "paging" : NULL;
-  *kind = HEAP_MARKING_START;
+  const bool evacuates =
+      state->evacuator.stage == EVACUATION_NONE && evacuator_is_worthwhile(state);
+  *kind = evacuates ? HEAP_EVACUATION : HEAP_MARKING_START;
   return cause;
 }
 
-void pacer_note_start(Heap *heap) {
+static size_t bytes_in_use(const HeapState *state) {
+  return old_space_used(&state->old) + state->budget.outside_bytes;
+}
+
+void pacer_note_start(Heap *heap, HeapCollection kind) {
   HeapState *state = heap->state;
   Pacer *pacer = &state->pacer;
+  pacer->used_at_start = bytes_in_use(state);
+  if (state->evacuator.stage == EVACUATION_NONE)
+    pacer->nanoseconds_at_start = state->statistics.cycle_nanoseconds;
+  if (kind == HEAP_EVACUATION) return;
   const size_t runway = size_max(budget_runway(budget_cycle_room(&state->budget)), MEGABYTE);
-  pacer->used_at_start = old_space_used(&state->old) + state->budget.outside_bytes;
   pacer->marked_per_byte = pacer->used_at_start / runway + 2;
-  pacer->tries_to_end = 0;
   pacer->gives_back = pacer->is_cycle_wanted;
   pacer->is_cycle_wanted = false;
-  pacer->nanoseconds_at_start = state->statistics.cycle_nanoseconds;
+  state->evacuator.stage = EVACUATION_NONE;
+  if (state->evacuator.cycles_to_spare != 0) state->evacuator.cycles_to_spare--;
 }
 
 static size_t growth_since_start(const HeapState *state) {
-  return size_beyond(old_space_used(&state->old) + state->budget.outside_bytes,
-                     state->pacer.used_at_start);
+  return size_beyond(bytes_in_use(state), state->pacer.used_at_start);
 }
 
-// The growth that the marker has not yet paid for.
+// The growth that has not yet been paid for.
 static size_t lag(const HeapState *state) {
-  return size_beyond(growth_since_start(state),
-                     state->marker.marked_bytes / state->pacer.marked_per_byte);
+  const Marker *marker = &state->marker;
+  return size_beyond(
+      growth_since_start(state),
+      marker->is_incremental ? marker->marked_bytes / state->pacer.marked_per_byte : 0);
 }
 
-bool pacer_is_overrun(const Heap *heap) {
-  const HeapState *state = heap->state;
-  return state->marker.is_incremental
-             ? growth_since_start(state) > budget_cycle_room(&state->budget)
-             : sweeper_is_active(state) && budget_cycle_is_due(state);
-}
-
-int64_t pacer_work(const Heap *heap) {
-  const HeapState *state = heap->state;
-  if (pacer_is_overrun(heap)) return INT64_MAX;
+int64_t pacer_grant_work(Heap *heap) {
+  HeapState *state = heap->state;
+  Pacer *pacer = &state->pacer;
+  const uint64_t total = allocation_total_bytes(heap) + state->budget.outside_bytes;
+  const size_t allocated = size_beyond(total, pacer->allocated_bytes);
+  const bool was_overrun = pacer->was_overrun;
+  pacer->allocated_bytes = total;
+  pacer->was_overrun =
+      cycle_is_running(state) && growth_since_start(state) > budget_cycle_room(&state->budget);
+  // Huge objects keep coming, with no time for increments between them.
+  if (was_overrun && pacer->was_overrun && allocated >= HUGE_BYTES) return INT64_MAX;
   size_t work = INCREMENT_WORK;
   if (state->options.always_cycles)
     work = size_min(work, old_space_used(&state->old) / STRESS_BYTES_PER_WORK);
+  work += size_min(work * (lag(state) / LAG_BYTES), allocated * MOST_WORK_PER_BYTE);
   // Growing with each try, the work is sure to catch up with what the roots keep bringing.
-  if (state->marker.is_incremental)
-    work *= 1 + lag(state) / LAG_BYTES + state->pacer.tries_to_end / 4;
+  if (state->marker.is_incremental) work *= 1 + state->marker.tries_to_end / 8;
   return (int64_t)work;
 }
 
@@ -97,29 +112,17 @@ void pacer_note_collection(Heap *heap, int64_t now, uint64_t nanoseconds) {
   state->pacer.top_after_marking = state->old.top;
 }
 
-// A cycle moves nothing. If the holes that the last one left have suited too little, or hold most
-// of an idle image's memory, only compacting helps.
 void pacer_note_end_of_marking(Heap *heap) {
   HeapState *state = heap->state;
-  OldSpace *old = &state->old;
   const size_t live = state->marker.marked_bytes;
-  const bool has_wasted =
-      size_beyond(old->holes.bytes, old->released_bytes) > size_max(live, LEAST_WASTE_BYTES) &&
-      old->top > state->pacer.top_after_marking + state->budget.growth / 2;
   sweeper_start(state, state->pacer.gives_back ? 0 : 2 * budget_growth_for(live));
   state->pacer.has_kept_pages = !state->pacer.gives_back;
   budget_plan(heap);
   heap_set_low_space_threshold(heap, state->budget.low_space_threshold);
-  state->budget.full_collection_wanted = has_wasted;
+  state->pacer.used_at_start = bytes_in_use(state);
   state->statistics.cycles++;
   pacer_note_collection(heap, state->last_collection_time,
                         state->statistics.cycle_nanoseconds - state->pacer.nanoseconds_at_start);
-}
-
-bool pacer_wants_idle_compaction(const Heap *heap) {
-  const OldSpace *old = &heap->state->old;
-  const size_t used = old_space_used(old);
-  return old->has_been_swept && old_space_held(old) - used > size_max(used, LEAST_WASTE_BYTES / 2);
 }
 
 // Every scavenge is followed by one increment at least, so that a cycle ends even if nothing grows.
@@ -131,7 +134,7 @@ void pacer_schedule(Heap *heap, HeapCollection last) {
   if (state->options.always_cycles) {
     state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
   } else if (last == HEAP_SCAVENGE || !state->marker.is_incremental || next == HEAP_MARKING_END ||
-             state->pacer.tries_to_end != 0 || lag(state) != 0 || pager_is_behind(state)) {
+             state->marker.tries_to_end != 0 || lag(state) != 0 || pager_is_behind(state)) {
     state->nursery.increment_at = heap->young_top + SPACING_BYTES;
   }
 }

@@ -53,11 +53,10 @@ static void count_pause(HeapState *state, HeapCollection kind, uint64_t nanoseco
 }
 
 static void trace(const Heap *heap, const Pause *pause, uint64_t nanoseconds) {
-  static const char *const names[] = {[HEAP_SCAVENGE] = "scavenge",
-                                      [HEAP_FULL_COLLECTION] = "full",
-                                      [HEAP_MARKING_START] = "start",
-                                      [HEAP_INCREMENT] = "increment",
-                                      [HEAP_MARKING_END] = "end"};
+  static const char *const names[] = {
+      [HEAP_SCAVENGE] = "scavenge",   [HEAP_FULL_COLLECTION] = "full",
+      [HEAP_MARKING_START] = "start", [HEAP_INCREMENT] = "increment",
+      [HEAP_MARKING_END] = "end",     [HEAP_EVACUATION] = "evacuation"};
   const int64_t cpu = platform_thread_cpu_nanoseconds() - pause->cpu_start;
   const HeapStatistics after = heap_statistics(heap);
   fprintf(stderr,
@@ -71,7 +70,9 @@ static void trace(const Heap *heap, const Pause *pause, uint64_t nanoseconds) {
 
 void pause_end(Heap *heap, const Pause *pause) {
   HeapState *state = heap->state;
-  heap->collection_requested = state->is_scavenge_requested = state->is_increment_requested = false;
+  state->is_increment_requested = false;
+  heap->collection_requested = false;
+  if (state->is_scavenge_requested) heap_request_collection(heap);
   pacer_schedule(heap, pause->kind);
   allocation_update_limit(heap);
   if (heap->client.after_collection != NULL) heap->client.after_collection(heap, pause->kind);

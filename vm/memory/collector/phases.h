@@ -9,6 +9,8 @@ typedef struct ScavengeCost {
   size_t copied_bytes;
   size_t aged_bytes;  // At most so much of that had been copied before.
   size_t root_bytes;  // An allowance for the roots and the remembered set.
+  size_t work;        // The part that a smaller eden would lessen, in MOST_SCAVENGE_WORK's units.
+  bool has_promoted;
 } ScavengeCost;
 
 ScavengeCost scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind);
@@ -24,7 +26,7 @@ void marker_run(Heap *heap, WordVector *pinned);
 // The same in steps, between which the image may run. A step does about `work` units.
 void marker_start(Heap *heap);
 void marker_step(Heap *heap, int64_t work);
-static inline bool marker_has_work(const Marker *marker) { return marker->stack.count != 0; }
+bool marker_has_work(const Marker *marker);
 // Nothing may be young. False if the roots led to more than `work`: more steps must follow.
 bool marker_try_to_end(Heap *heap, int64_t work);
 void marker_abandon(Heap *heap);
@@ -37,21 +39,54 @@ static inline bool marker_has_scanned(const HeapState *state, Oop object) {
 // Zeroes the marks and the compactor's tables, for old space up to `end`, and frees their pages.
 void marker_clear_tables(HeapState *state, uint64_t end);
 
+// For the compactor: the object refers to nothing higher.
+static inline void region_note_referent(RegionSummary *regions, uint64_t offset, Oop highest) {
+  RegionSummary *region = &regions[offset >> REGION_SHIFT];
+  region->highest_referent = size_max(region->highest_referent, highest);
+  region->first_referrer = size_max(region->first_referrer, ~offset);
+}
+
+// ---- weak_slots.c ----
+
+static inline bool weak_slots_await_review(const WeakSlots *weak) {
+  return weak->next_object != weak->objects.count;
+}
+// Uses up the marker's work, or leaves none to review.
+void weak_slots_review_some(Marker *marker);
+void weak_slots_note_written(Marker *marker, Oop object, size_t first, size_t end);
+// All that lives has been marked, and nothing is young.
+void weak_slots_clear(Marker *marker);
+void weak_slots_forget(WeakSlots *weak);
+
+// ---- evacuator.c ----
+
+// Whether so much of old space is in scattered holes that the next cycle should begin with this.
+bool evacuator_is_worthwhile(const HeapState *state);
+static inline bool evacuator_is_running(const Evacuator *evacuator) {
+  return evacuator->stage != EVACUATION_NONE && evacuator->stage != EVACUATION_ENDED;
+}
+void evacuator_start(Heap *heap);
+// These do about `work` of the marker's units: the first before EVACUATION_MOVING, and the second
+// then, with nothing young.
+void evacuator_prepare(Heap *heap, int64_t work);
+void evacuator_move(Heap *heap, int64_t work);
+// At the end of a scavenge: looks at the slots in `written`.
+void evacuator_review_writes(HeapState *state);
+// At any stage. What has been moved stays so.
+void evacuator_end(Heap *heap);
+
 // ---- pacer.c ----
 
 // The kind of pause that would advance or start a cycle. Answers its cause, or NULL if none is due.
 const char *pacer_next_pause(const Heap *heap, HeapCollection *kind);
-void pacer_note_start(Heap *heap);
-// Whether old space has grown so far that the marking or sweep must end now, however long it takes.
-bool pacer_is_overrun(const Heap *heap);
-// How much the next pause may do, in the marker's units.
-int64_t pacer_work(const Heap *heap);
+// An evacuation or a marking starts.
+void pacer_note_start(Heap *heap, HeapCollection kind);
+// How much the pause that now begins may do, in the marker's units.
+int64_t pacer_grant_work(Heap *heap);
 // Plans the next cycle, and starts this one's sweep.
 void pacer_note_end_of_marking(Heap *heap);
 // Old space has been collected, which took so long.
 void pacer_note_collection(Heap *heap, int64_t now, uint64_t nanoseconds);
-// After an idle image's cycle: whether much of its memory is in holes too small to give back.
-bool pacer_wants_idle_compaction(const Heap *heap);
 // After any pause: says after how much allocation the next increment comes.
 void pacer_schedule(Heap *heap, HeapCollection last);
 
@@ -76,7 +111,19 @@ void pause_end(Heap *heap, const Pause *pause);
 void ephemerons_await_key(Ephemerons *ephemerons, Oop ephemeron, Oop key);
 // Makes ready those that wait for `key`, and clears its flag.
 void ephemerons_key_reached(Ephemerons *ephemerons, Oop key);
-// Fires and makes ready all that still wait. False, and the table is empty, if there were none.
-bool ephemerons_fire(HeapState *state);
+// The same for every key.
+void ephemerons_release_all(Ephemerons *ephemerons);
+static inline bool ephemerons_may_wait(const Ephemerons *ephemerons) {
+  return ephemerons->first_unfired != ephemerons->entries.count;
+}
+// Fires and makes ready all that wait.
+void ephemerons_fire_all(HeapState *state, Ephemerons *ephemerons);
+// The same in a cycle, as far as the marker's work goes. Nothing else may be left to mark.
+void ephemerons_fire_some(Marker *marker);
+static inline bool ephemerons_are_within_round(const Ephemerons *ephemerons) {
+  return ephemerons->first_unfired < ephemerons->round_end;
+}
+// No key may have the flag.
+void ephemerons_forget(Ephemerons *ephemerons);
 
 #endif

@@ -1,13 +1,20 @@
 // The collector of young objects. It copies depth first, which keeps an object near those that it
 // refers to. An object that survives eden goes to a survivor space, and from there to old space.
 // What is left behind becomes a forwarder, so those made by become need no case of their own.
+//
+// If far more survives than eden's size was chosen for, the scavenge stops copying and *promotes*
+// eden whole: its pages become part of old space, so that all its objects move by one distance, and
+// one walk updates them. That is several times cheaper, and leaves the garbage to a cycle.
+#include "platform/virtual_memory.h"
 #include "vm/memory/collector/phases.h"
 
 enum {
   LARGEST_BUFFERED_BYTES = LARGE_HOLE_BYTES / 2,
-  MOST_NEWLY_REMEMBERED = 32 * 1024,  // So many objects request a scavenge, however empty eden is.
   CARD_BATCH = 32,
   BY_CARDS = 1,  // Added to an entry of weak_objects.
+  // What things cost, where a word costs one.
+  COPY_WORK = 14,
+  CARD_WORK = 40,
 };
 
 typedef struct Scavenger {
@@ -19,10 +26,16 @@ typedef struct Scavenger {
   AddressRange aged;    // The old survivors.
   AddressRange to;      // The room left for new survivors.
   AddressRange buffer;  // The room left for tenured objects.
-  WordVector work;      // Copies whose slots have not been scanned.
+  WordVector stack;     // Copies whose slots have not been scanned.
   size_t tenured_objects;
   size_t tenured_bytes;
   size_t root_count;
+  int64_t work;       // Of copying.
+  int64_t most_work;  // Beyond which eden is promoted.
+  AddressRange eden;
+  uint64_t distance;      // By which eden has been promoted, or 0.
+  AddressRange unwalked;  // What is promoted and has not been updated.
+  bool reports_tenured;   // To the evacuator.
   // Not where a marking is about to end, since the marker decides for old and young keys at once.
   bool fires_ephemerons;
 } Scavenger;
@@ -37,9 +50,23 @@ ALWAYS_INLINE bool is_condemned(const Scavenger *scavenger, Oop oop) {
   return is_in_range(oop, scavenger->from_start, scavenger->from_words);
 }
 
+ALWAYS_INLINE bool is_promoted(const Scavenger *scavenger, Oop condemned) {
+  return scavenger->distance != 0 && condemned >= scavenger->eden.start &&
+         condemned < scavenger->eden.end;
+}
+
+// The walk turns a promoted forwarder into a free chunk, which still leads to the copy.
+ALWAYS_INLINE bool leads_elsewhere(Oop object) {
+  return object_class_index(object) <= CLASS_INDEX_FORWARDER;
+}
+
 // Where the object is now: condemned still, if it has not been reached.
 ALWAYS_INLINE Oop current_place(const Scavenger *scavenger, Oop oop) {
-  while (is_condemned(scavenger, oop) && object_is_forwarder(oop)) oop = object_slot(oop, 0);
+  while (is_condemned(scavenger, oop)) {
+    if (is_promoted(scavenger, oop)) oop += scavenger->distance;
+    if (!leads_elsewhere(oop)) break;
+    oop = object_slot(oop, 0);
+  }
   return oop;
 }
 
@@ -69,6 +96,7 @@ static uint64_t tenure_slowly(Scavenger *scavenger, size_t bytes) {
 // Finds room for a copy, and clears the flag in `header` if the copy will be old.
 ALWAYS_INLINE uint64_t place_copy(Scavenger *scavenger, Oop object, size_t bytes,
                                   uint64_t *header) {
+  scavenger->work += COPY_WORK + (int64_t)(bytes / OBJECT_SLOT_BYTES);
   uint64_t start = scavenger->to.start;
   if (start + bytes <= scavenger->to.end &&
       object - scavenger->aged.start >= scavenger->aged.end - scavenger->aged.start) {
@@ -88,17 +116,45 @@ ALWAYS_INLINE uint64_t place_copy(Scavenger *scavenger, Oop object, size_t bytes
 
 ALWAYS_INLINE Oop finish_copy(Scavenger *scavenger, Oop object, Oop copy, uint64_t header) {
   object_set_header(copy, header);
-  object_set_header(object, header_make(CLASS_INDEX_FORWARDER, FORMAT_FORWARDER, 1));
+  object_set_header(object, (header & ~OVERFLOW_SLOT_COUNT_MASK) |
+                                header_make(CLASS_INDEX_FORWARDER, FORMAT_FORWARDER, 0));
   object_init_slot(object, 0, copy);
-  if (!format_is_bits(header_format(header))) word_vector_push(&scavenger->work, copy);
+  if (!format_is_bits(header_format(header))) word_vector_push(&scavenger->stack, copy);
   return copy;
 }
 
+// Large pages stay whole, since both places are aligned to them.
+static void promote_eden(Scavenger *scavenger) {
+  HeapState *state = scavenger->state;
+  const size_t bytes = scavenger->eden.end - scavenger->eden.start;
+  const size_t pages = platform_round_up_to_pages(bytes);
+  const size_t room = pages + LARGE_PAGE + 2 * (size_t)OBJECT_MINIMUM_BYTES;
+  const uint64_t place =
+      room < heap_available_bytes(scavenger->heap) ? old_space_allocate(state, room) : 0;
+  if (place == 0) {
+    scavenger->most_work = INT64_MAX;
+    return;
+  }
+  ephemerons_release_all(&state->young_ephemerons);
+  const uint64_t start = round_up(place + OBJECT_MINIMUM_BYTES, LARGE_PAGE);
+  for (size_t done = 0; done < pages; done += LARGE_PAGE) {
+    platform_memory_move(words_at(start + done), words_at(scavenger->eden.start + done),
+                         size_min(pages - done, LARGE_PAGE));
+  }
+  old_space_return_buffer(state, (AddressRange){start + bytes, place + room});
+  old_space_return_buffer(state, (AddressRange){place, start});
+  scavenger->distance = start - scavenger->eden.start;
+  scavenger->unwalked = (AddressRange){start, start + bytes};
+  scavenger->tenured_bytes += bytes;
+  state->statistics.promotions++;
+}
+
 static __attribute__((noinline)) Oop evacuate_unusual(Scavenger *scavenger, Oop object) {
+  if (scavenger->work > scavenger->most_work && scavenger->distance == 0) promote_eden(scavenger);
   object = current_place(scavenger, object);
   if (!is_condemned(scavenger, object)) return object;
   if (object_has_flag(object, HEADER_COLLECTOR))
-    ephemerons_key_reached(&scavenger->state->ephemerons, object);
+    ephemerons_key_reached(&scavenger->state->young_ephemerons, object);
   uint64_t header = object_header(object);
   uint64_t start = object_start(object);
   size_t bytes = object_end(object) - start;
@@ -108,6 +164,7 @@ static __attribute__((noinline)) Oop evacuate_unusual(Scavenger *scavenger, Oop 
 }
 
 ALWAYS_INLINE Oop evacuate(Scavenger *scavenger, Oop object) {
+  if (UNLIKELY(scavenger->work > scavenger->most_work)) return evacuate_unusual(scavenger, object);
   uint64_t header = object_header(object);
   if (header_class_index(header) == CLASS_INDEX_FORWARDER) {
     Oop target = object_slot(object, 0);
@@ -154,6 +211,25 @@ static void scan_weakly(Scavenger *scavenger, Oop object, Oop *slot, const Oop *
   }
 }
 
+// The cycle looks afterwards, when these slots and any forwarders in them are up to date.
+static void report(Scavenger *scavenger, Oop object, const Oop *first, const Oop *end) {
+  WordVector *written = &scavenger->state->written;
+  word_vector_push(written, object);
+  word_vector_push(written, (size_t)(first - object_slots(object)));
+  word_vector_push(written, (size_t)(end - object_slots(object)));
+}
+
+static void report_whole(Scavenger *scavenger, Oop object) {
+  report(scavenger, object, object_slots(object),
+         object_slots(object) + object_pointer_slot_count(object));
+}
+
+static bool cycle_must_hear_of(const Scavenger *scavenger, Oop object) {
+  const HeapState *state = scavenger->state;
+  return scavenger->reports_tenured ||
+         (state->marker.is_incremental && marker_has_scanned(state, object));
+}
+
 typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end);
 
 // The first and last cards may be shared with a neighbour that has cleared them, so those two are
@@ -164,6 +240,7 @@ static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan
   uint64_t start = (uint64_t)object_slots(object);
   uint64_t end = start + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES;
   size_t last = (end - 1 - old_start) >> CARD_SHIFT;
+  const bool reports = cycle_must_hear_of(scavenger, object);
   for (size_t card = (start - old_start) >> CARD_SHIFT; card <= last;) {
     // Several are fetched at once, since those of a large array are seldom in the cache.
     uint64_t batch[CARD_BATCH];
@@ -178,10 +255,11 @@ static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan
       card = dirty != NULL ? (size_t)(dirty - cards) : last;
     }
     for (size_t i = 0; i < count; i++) {
-      const uint64_t run_start = size_max(batch[i], start);
+      Oop *run = words_at(size_max(batch[i], start));
       while (i + 1 < count && batch[i + 1] == batch[i] + (1 << CARD_SHIFT)) i++;
-      scan(scavenger, object, words_at(run_start),
-           words_at(size_min(batch[i] + (1 << CARD_SHIFT), end)));
+      const Oop *run_end = words_at(size_min(batch[i] + (1 << CARD_SHIFT), end));
+      if (reports) report(scavenger, object, run, run_end);
+      scan(scavenger, object, run, run_end);
     }
   }
 }
@@ -197,14 +275,16 @@ static size_t defer_weak_slots(Scavenger *scavenger, Oop object, uint64_t by_car
     return count;
   Oop key = current_place(scavenger, object_slot(object, EPHEMERON_KEY));
   if (!is_condemned(scavenger, key)) return count;
-  ephemerons_await_key(&scavenger->state->ephemerons, object, key);
+  ephemerons_await_key(&scavenger->state->young_ephemerons, object, key);
   return 0;
 }
 
 ALWAYS_INLINE void drain(Scavenger *scavenger) {
-  while (scavenger->work.count != 0) {
-    Oop object = word_vector_pop(&scavenger->work);
+  while (scavenger->stack.count != 0) {
+    Oop object = word_vector_pop(&scavenger->stack);
     uint64_t header = object_header(object);
+    if (UNLIKELY(scavenger->reports_tenured) && !heap_is_young(scavenger->heap, object))
+      report_whole(scavenger, object);
     size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
     if (UNLIKELY(header_format(header) >= FORMAT_WEAK || count == HEADER_SLOT_COUNT_OVERFLOW)) {
       count = defer_weak_slots(scavenger, object, 0);
@@ -226,33 +306,53 @@ static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oo
   }
 }
 
-// The marker looks afterwards, when these slots and any forwarders in them are up to date.
-static void scan_for_marker_too(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end) {
-  WordVector *written = &scavenger->state->marker.written;
-  word_vector_push(written, object);
-  word_vector_push(written, (size_t)(slot - object_slots(object)));
-  word_vector_push(written, (size_t)(end - object_slots(object)));
-  scan_and_drain(scavenger, object, slot, end);
-}
-
 static void scan_remembered(Scavenger *scavenger, const WordVector *remembered) {
   for (size_t i = 0; i < remembered->count; i++) {
     if (i + 4 < remembered->count) __builtin_prefetch(words_at(remembered->words[i + 4]));
     Oop object = remembered->words[i];
     bool by_cards = !object_has_flag(object, HEADER_REMEMBERED);
     object_clear_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS);
-    uint32_t format = object_format(object);
-    SlotScanner *scan =
-        scavenger->state->marker.is_incremental && marker_has_scanned(scavenger->state, object)
-            ? scan_for_marker_too
-            : scan_and_drain;
+    const uint32_t format = object_format(object);
     if (by_cards && format != FORMAT_WEAK && format != FORMAT_EPHEMERON) {
-      scan_dirty_cards(scavenger, object, scan);
-    } else {
-      size_t count = defer_weak_slots(scavenger, object, by_cards ? BY_CARDS : 0);
-      scan(scavenger, object, object_slots(object), object_slots(object) + count);
+      scan_dirty_cards(scavenger, object, scan_and_drain);
+      continue;
+    }
+    if ((!by_cards || format != FORMAT_WEAK) && cycle_must_hear_of(scavenger, object))
+      report_whole(scavenger, object);
+    const size_t count = defer_weak_slots(scavenger, object, by_cards ? BY_CARDS : 0);
+    scan_and_drain(scavenger, object, object_slots(object), object_slots(object) + count);
+  }
+}
+
+// Weak slots and ephemerons count as strong here.
+static void walk_promoted(Scavenger *scavenger) {
+  const uint64_t eden_start = scavenger->eden.start;
+  const size_t eden_words = (scavenger->eden.end - eden_start) / OBJECT_SLOT_BYTES;
+  const uint64_t from_start = scavenger->from_start;
+  const size_t from_words = scavenger->from_words;
+  const uint64_t distance = scavenger->distance;
+  const AddressRange range = scavenger->unwalked;
+  scavenger->unwalked = (AddressRange){0};
+  for (uint64_t address = range.start; address < range.end;) {
+    __builtin_prefetch(words_at(address + KILOBYTE), 1);
+    const Oop object = object_starting_at(address);
+    address = object_end(object);
+    if (leads_elsewhere(object)) {
+      object_turn_free(object);
+      continue;
+    }
+    const Oop *end = object_slots(object) + object_pointer_slot_count(object);
+    object_clear_flag(object, HEADER_REMEMBERED);
+    for (Oop *slot = object_slots(object); slot < end; slot++) {
+      if (!is_in_range(*slot, from_start, from_words)) continue;
+      if (is_in_range(*slot, eden_start, eden_words) && !leads_elsewhere(*slot + distance)) {
+        *slot += distance;
+      } else {
+        update_slot(scavenger, object, slot, evacuate_unusual(scavenger, *slot));
+      }
     }
   }
+  drain(scavenger);
 }
 
 static void visit_root(HeapVisitor *visitor, Oop *slot) {
@@ -279,15 +379,35 @@ static void scan_young_classes(Scavenger *scavenger) {
   young->count = kept;
 }
 
-static void trace_ephemerons(Scavenger *scavenger) {
-  WordVector *ready = &scavenger->state->ephemerons.ready;
-  do {
-    while (ready->count != 0) {
-      Oop object = word_vector_pop(ready);
+static void trace_the_rest(Scavenger *scavenger) {
+  Ephemerons *ephemerons = &scavenger->state->young_ephemerons;
+  for (;;) {
+    if (scavenger->unwalked.start != 0) {
+      walk_promoted(scavenger);
+    } else if (ephemerons->ready.count != 0) {
+      const Oop object = word_vector_pop(&ephemerons->ready);
       scan_and_drain(scavenger, object, object_slots(object),
                      object_slots(object) + object_pointer_slot_count(object));
+    } else if (ephemerons_may_wait(ephemerons)) {
+      ephemerons_fire_all(scavenger->state, ephemerons);
+    } else {
+      break;
     }
-  } while (ephemerons_fire(scavenger->state));
+  }
+  ephemerons_forget(ephemerons);
+}
+
+// The objects of a promoted eden are too many to show to the evacuator.
+static void tell_cycle(const Scavenger *scavenger) {
+  HeapState *state = scavenger->state;
+  if (state->marker.is_incremental) {
+    marker_review_writes(scavenger->heap);
+  } else if (scavenger->distance != 0) {
+    evacuator_end(scavenger->heap);
+  } else {
+    evacuator_review_writes(state);
+  }
+  word_vector_reset(&state->written);
 }
 
 static void clear_weak_slots(Scavenger *scavenger) {
@@ -325,31 +445,42 @@ ScavengeCost scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind
       .from_words = (from_end - from_start) / OBJECT_SLOT_BYTES,
       .aged = nursery->survivors,
       .to = {to_start, to_start + survivor_room},
-      .work = state->work,
+      .stack = state->work,
+      .most_work = INT64_MAX,  // The client reads the objects of its roots at once.
+      .eden = {nursery->eden_start, heap->young_top},
+      .reports_tenured = state->evacuator.stage == EVACUATION_INDEXING ||
+                         state->evacuator.stage == EVACUATION_MOVING,
       .fires_ephemerons = kind == HEAP_SCAVENGE,
   };
   WordVector remembered = heap->barrier.remembered;
   heap->barrier.remembered = state->spare_remembered;
-  heap->barrier.full_count = 0;
+  const int64_t cards = BARRIER_ROOM - heap->barrier.room;
+  heap->barrier.room = INT64_MAX;
 
   scan_young_classes(&scavenger);
   heap_visit_roots(heap, &scavenger.visitor);
+  if (kind != HEAP_FULL_COLLECTION && scavenger.eden.start != scavenger.eden.end)
+    scavenger.most_work = nursery->most_work;
   drain(&scavenger);
   scan_remembered(&scavenger, &remembered);
-  trace_ephemerons(&scavenger);
+  trace_the_rest(&scavenger);
   clear_weak_slots(&scavenger);
   heap_visit_weak_roots(heap, &scavenger.visitor);
 
   old_space_return_buffer(state, scavenger.buffer);
-  if (state->marker.is_incremental) marker_review_writes(heap);
-  heap->barrier.full_count = heap->barrier.remembered.count + MOST_NEWLY_REMEMBERED;
-  ScavengeCost cost = {scavenger.tenured_bytes + (scavenger.to.start - to_start),
-                       scavenger.aged.end - scavenger.aged.start,
-                       (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES};
+  tell_cycle(&scavenger);
+  heap->barrier.room = BARRIER_ROOM;
+  state->is_scavenge_requested = false;
+  const ScavengeCost cost = {
+      .copied_bytes = scavenger.tenured_bytes + (scavenger.to.start - to_start),
+      .aged_bytes = scavenger.aged.end - scavenger.aged.start,
+      .root_bytes = (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES,
+      .work = (size_t)(scavenger.work + cards * CARD_WORK),
+      .has_promoted = scavenger.distance != 0};
   word_vector_reset(&remembered);
-  word_vector_reset(&scavenger.work);
+  word_vector_reset(&scavenger.stack);
   state->spare_remembered = remembered;
-  state->work = scavenger.work;
+  state->work = scavenger.stack;
   state->statistics.allocated_bytes += heap->young_top - nursery->eden_start;
   state->statistics.tenured_objects += scavenger.tenured_objects;
   state->statistics.tenured_bytes += scavenger.tenured_bytes;

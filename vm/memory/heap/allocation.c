@@ -4,7 +4,7 @@
 // More than any address space holds, and small enough that sizes cannot overflow.
 #define MOST_SLOTS ((size_t)1 << 48)
 
-static uint64_t allocated_bytes(const Heap *heap) {
+uint64_t allocation_total_bytes(const Heap *heap) {
   return heap->state->statistics.allocated_bytes + heap->young_top -
          heap->state->nursery.eden_start;
 }
@@ -20,7 +20,7 @@ void allocation_update_limit(Heap *heap) {
                                  state->nursery.increment_at);
   }
   if (state->watched_allocation == 0) return;
-  const size_t unwatched = size_beyond(state->watched_allocation, allocated_bytes(heap));
+  const size_t unwatched = size_beyond(state->watched_allocation, allocation_total_bytes(heap));
   heap->young_limit = size_min(heap->young_limit, heap->young_top + unwatched);
 }
 
@@ -30,7 +30,7 @@ void heap_watch_allocation(Heap *heap, uint64_t allocated_bytes) {
 }
 
 static void check_watch(Heap *heap, uint32_t class_index) {
-  if (allocated_bytes(heap) <= heap->state->watched_allocation) {
+  if (allocation_total_bytes(heap) <= heap->state->watched_allocation) {
     allocation_update_limit(heap);  // An old object brings the watch nearer too.
     return;
   }
@@ -82,7 +82,7 @@ static uint64_t allocate_old(Heap *heap, size_t bytes) {
   state->statistics.allocated_bytes += bytes;
   if (budget_is_spent(state)) {
     heap_request_collection(heap);
-  } else if (state->marker.is_incremental || budget_cycle_is_due(state)) {
+  } else if (cycle_is_running(state) || budget_cycle_is_due(state)) {
     heap_request_increment(heap);
   }
   return start;
@@ -224,6 +224,8 @@ HeapStatus heap_instantiate(Heap *heap, Oop class_object, size_t indexable_count
   Oop object = has_pointers ? new_pointers(heap, class_index, format, count, placement)
                             : new_bits(heap, class_index, format, count, placement);
   if (object == 0) return HEAP_NO_MEMORY;
+  if (has_pointers && count >= HEAP_HUGE_SLOTS && !heap_is_young(heap, object))
+    object_clear_flag(word_vector_pop(&heap->barrier.remembered), HEADER_REMEMBERED);
   *result = object;
   return HEAP_OK;
 }
@@ -243,7 +245,8 @@ Oop allocation_copy(Heap *heap, Oop object, HeapPlacement placement) {
   Oop copy =
       allocate(heap, object_class_index(object), object_format(object), slot_count, placement);
   if (copy == 0) return 0;
-  uint64_t own = ~OVERFLOW_SLOT_COUNT_MASK | HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS;
+  uint64_t own =
+      ~OVERFLOW_SLOT_COUNT_MASK | HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS | HEADER_COLLECTOR;
   object_set_flag(copy, object_header(object) & ~own);
   memcpy(object_slots(copy), object_slots(object), slot_count * OBJECT_SLOT_BYTES);
   return copy;

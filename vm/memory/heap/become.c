@@ -13,7 +13,7 @@ static bool visit_weak_root(HeapVisitor *visitor, Oop *slot) {
   return true;
 }
 
-static void mend_roots(Heap *heap) {
+void become_mend_roots(Heap *heap) {
   HeapVisitor visitor = {HEAP_PASS_BECOME, visit_root, visit_weak_root};
   heap_visit_roots(heap, &visitor);
   heap_visit_weak_roots(heap, &visitor);
@@ -69,7 +69,7 @@ void heap_replace(Heap *heap, Oop object, Oop replacement) {
   object_set_hash(replacement, object_hash(object));
   object_set_flag(replacement, object_header(object) & HEADER_IMMUTABLE);
   forward(heap, object, replacement);
-  mend_roots(heap);
+  become_mend_roots(heap);
 }
 
 Oop heap_pin(Heap *heap, Oop object) {
@@ -238,7 +238,7 @@ static void replace_pairs(Heap *heap, const WordVector *pairs, HeapBecome kind) 
     forward(heap, source, target);
     has_forwarded = true;
   }
-  if (has_forwarded) mend_roots(heap);
+  if (has_forwarded) become_mend_roots(heap);
   heap->state->statistics.becomes++;
 }
 

@@ -66,20 +66,15 @@ bool budget_refuses(Heap *heap, uint32_t class_index, size_t slot_count) {
   Budget *budget = &heap->state->budget;
   if (!budget_is_refusing(budget)) return false;
   uint64_t request = (slot_count << HEADER_CLASS_INDEX_BITS) | class_index;
-  if (budget->shortage == SHORTAGE_AWAITING_REQUEST) {
-    budget->shortage = SHORTAGE_REFUSING;
-    budget->refused_request = request;
-    budget->refusals = 0;
-  }
+  if (budget->refused_request == 0) budget->refused_request = request;
   if (request != budget->refused_request) return false;
-  if (budget->shortage == SHORTAGE_LAST_REFUSAL || ++budget->refusals == MOST_REFUSALS)
-    begin_grace(heap);
+  if (--budget->refusals_left == 0) begin_grace(heap);
   return true;
 }
 
 void budget_note_collection_for_image(Heap *heap) {
   Budget *budget = &heap->state->budget;
-  if (budget->shortage == SHORTAGE_REFUSING) budget->shortage = SHORTAGE_LAST_REFUSAL;
+  if (budget->refused_request != 0) budget->refusals_left = 1;
 }
 
 void heap_note_outside_bytes(Heap *heap, size_t bytes) {
@@ -202,7 +197,9 @@ void budget_check_shortage(Heap *heap) {
   }
   if (budget->shortage == SHORTAGE_NONE ||
       (budget->shortage == SHORTAGE_GRACE && used > budget->grace_limit)) {
-    budget->shortage = SHORTAGE_AWAITING_REQUEST;
+    budget->shortage = SHORTAGE_REFUSING;
+    budget->refused_request = 0;
+    budget->refusals_left = MOST_REFUSALS;
     budget->grace_limit = used + least_room(budget) / 4;
   } else if (budget_is_refusing(budget) && used > budget->grace_limit) {
     // It grows by what cannot be refused, as in endless recursion.

@@ -144,15 +144,20 @@ static bool take_first(void *context, Oop object) {
   return false;
 }
 
+// For the rest of this cycle and all of the next, since the walk may go on.
+static void keep_order(HeapState *state) { state->evacuator.cycles_to_spare = 2; }
+
 Oop heap_first_object(const Heap *heap) { return heap->nil_object; }
 
 Oop heap_next_object(const Heap *heap, Oop object) {
+  keep_order(heap->state);
   Oop next = 0;
   search_heap(heap, &(Search){.found = take_first, .context = &next}, object);
   return next;
 }
 
 Oop heap_next_instance(Heap *heap, Oop class_object, Oop object) {
+  keep_order(heap->state);
   Oop next = 0;
   search_instances(heap, &(Search){heap->class_table, class_object, take_first, &next}, object);
   return next;

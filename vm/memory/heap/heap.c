@@ -5,7 +5,6 @@
 #include "platform/virtual_memory.h"
 #include "vm/memory/heap/state.h"
 
-#define LARGE_PAGE (2 * MEGABYTE)
 #define SMALLEST_EDEN (256 * KILOBYTE)
 #define FIRST_EDEN (512 * KILOBYTE)  // A short run touches no more than this.
 #define CACHE_FRIENDLY_EDEN (4 * MEGABYTE)
@@ -80,8 +79,10 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   heap->barrier.young_start = (uint64_t)memory;
   heap->barrier.young_size = bytes;
   heap->barrier.note_full = note_remembered_set_full;
-  barrier_set_marking(&heap->barrier, false);
+  heap->barrier.room = BARRIER_ROOM;
+  barrier_notice_old_objects(&heap->barrier, false);
   nursery->increment_at = UINT64_MAX;
+  nursery->most_work = heap->state->options.eden_bytes != 0 ? INT64_MAX : MOST_SCAVENGE_WORK;
   nursery->survivor_bytes = survivor_bytes_for(max_eden);
   nursery->eden_start = round_up(heap->barrier.young_start + nursery->survivor_bytes, LARGE_PAGE);
   nursery->eden_end = nursery->eden_start + max_eden + nursery->survivor_bytes;
@@ -105,11 +106,14 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
 
 static bool open_side_tables(Heap *heap) {
   SideTables *side = &heap->state->side;
-  size_t capacity = heap->state->old.end - heap->state->old.start + ((size_t)1 << REGION_SHIFT);
+  size_t capacity = heap->state->old.end - heap->state->old.start + REGION_BYTES;
   size_t cards = platform_round_up_to_pages(capacity >> CARD_SHIFT);
   size_t blocks = platform_round_up_to_pages((capacity >> BLOCK_SHIFT) * sizeof(uint64_t));
   size_t regions = platform_round_up_to_pages(capacity >> REGION_SHIFT);
-  side->bytes = CLASS_TABLES_BYTES + cards + 2 * blocks + regions + regions * sizeof(RegionSummary);
+  size_t young_blocks = (heap->barrier.young_size >> BLOCK_SHIFT) * sizeof(uint64_t);
+  side->bytes = CLASS_TABLES_BYTES + cards + 2 * blocks +
+                regions * (1 + sizeof(RegionSummary) + sizeof(uint32_t)) +
+                platform_round_up_to_pages(young_blocks);
   side->memory = map_zeros(side->bytes);
   if (side->memory == NULL) return false;
   heap->class_table = (Oop *)side->memory;
@@ -120,6 +124,12 @@ static bool open_side_tables(Heap *heap) {
   side->mark_bits = (uint64_t *)(side->forwarder_regions + regions);
   side->forwarding = side->mark_bits + blocks / sizeof(uint64_t);
   side->regions = (RegionSummary *)(side->forwarding + blocks / sizeof(uint64_t));
+  side->region_notes = (uint32_t *)(side->regions + regions);
+  side->young_heads = (uint64_t *)(side->region_notes + regions);
+  heap->state->young_ephemerons =
+      (Ephemerons){.start = heap->barrier.young_start, .heads = side->young_heads};
+  heap->state->marker.ephemerons =
+      (Ephemerons){.start = heap->state->old.start, .heads = side->forwarding};
   heap->barrier.card_base = (uint64_t)card_table - (heap->state->old.start >> CARD_SHIFT);
   return true;
 }
@@ -185,17 +195,29 @@ void heap_destroy(Heap *heap) {
     platform_memory_release(words_at(heap->barrier.young_start), heap->barrier.young_size);
   if (state->side.memory != NULL) platform_memory_release(state->side.memory, state->side.bytes);
   WordVector *vectors[] = {
-      &state->classes.young,      &state->classes.aliases,
-      &state->ephemerons.entries, &state->ephemerons.buckets,
-      &state->ephemerons.ready,   &state->mourners.queue,
-      &state->instances.spans,    &heap->barrier.remembered,
-      &state->spare_remembered,   &state->work,
-      &state->weak_objects,       &state->temporary_roots,
-      &state->marker.stack,       &state->marker.weak_objects,
-      &state->marker.ephemerons,  &state->marker.reshaped,
-      &state->marker.written,
+      &state->classes.young,
+      &state->classes.aliases,
+      &state->young_ephemerons.entries,
+      &state->young_ephemerons.ready,
+      &state->mourners.queue,
+      &state->instances.spans,
+      &heap->barrier.remembered,
+      &state->spare_remembered,
+      &state->work,
+      &state->weak_objects,
+      &state->written,
+      &state->temporary_roots,
+      &state->marker.stack,
+      &state->marker.weak.objects,
+      &state->marker.weak.doubtful,
+      &state->marker.ephemerons.entries,
+      &state->marker.ephemerons.ready,
+      &state->marker.reshaped,
   };
   for (size_t i = 0; i < sizeof vectors / sizeof vectors[0]; i++) word_vector_free(vectors[i]);
+  for (size_t i = 0; i < state->evacuator.candidate_count; i++)
+    word_vector_free(&state->evacuator.candidates[i].slots);
+  free(state->evacuator.candidates);
   free(state);
   *heap = (Heap){.client = heap->client};
 }

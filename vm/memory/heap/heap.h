@@ -48,13 +48,15 @@ static inline bool heap_visit_weak(HeapVisitor *visitor, Oop *slot) {
   return oop_is_immediate(*slot) || *slot == 0 || visitor->visit_weak(visitor, slot);
 }
 
-// The kinds of pause. The last three make up a cycle, which collects old space bit by bit.
+// The kinds of pause. The last four make up a cycle, which collects old space bit by bit.
 typedef enum HeapCollection {
   HEAP_SCAVENGE,
   HEAP_FULL_COLLECTION,
   HEAP_MARKING_START,  // Runs the pass MARK, without the weak roots.
-  HEAP_INCREMENT,      // Some marking, sweeping or waiting for pages. It runs no pass.
+  HEAP_INCREMENT,      // Some work on old space, or waiting for pages. It runs no pass.
   HEAP_MARKING_END,    // Runs SCAVENGE and MARK. With too much left it omits MARK's weak roots.
+  HEAP_EVACUATION,     // Runs SCAVENGE and BECOME. It moves no class, and nothing WATCHED or
+                       // KNOWN_TO_CODE.
 } HeapCollection;
 
 // Any hook may be NULL. None may allocate objects or collect, except that
@@ -111,6 +113,8 @@ typedef struct HeapStatistics {
   uint64_t cycle_pauses;
   uint64_t cycle_nanoseconds;
   uint64_t longest_cycle_pause_nanoseconds;
+  uint64_t evacuated_bytes;
+  uint64_t promotions;  // Scavenges that made all of eden old at once.
   uint64_t allocated_bytes;
   uint64_t tenured_objects;
   uint64_t tenured_bytes;
@@ -254,6 +258,8 @@ Oop heap_new_bits(Heap *heap, uint32_t class_index, uint32_t format, size_t elem
 Oop heap_new_bytes(Heap *heap, uint32_t class_index, const void *bytes, size_t byte_count);
 // basicNew (a count of 0) and basicNew:, for any value as the class. Refuses
 // compiled code and the immediate classes. A context's stack pointer is left nil.
+// From this many slots on the answer is not fresh, so that no scavenge need read all its nils.
+enum { HEAP_HUGE_SLOTS = 64 * 1024 };
 HeapStatus heap_instantiate(Heap *heap, Oop class_object, size_t indexable_count,
                             HeapPlacement placement, Oop *result);
 // A shallow copy with no hash and no flag. A context must not be tied to a frame.
@@ -357,7 +363,8 @@ void heap_pop_roots(Heap *heap, size_t count);
 
 // ---- Enumeration ----
 // Of what Smalltalk may see, garbage not yet collected included: no forwarder,
-// free chunk or hidden object. Old objects come first.
+// free chunk or hidden object. Old objects come first, and keep their order
+// unless a whole cycle passes between two steps of a walk.
 
 // 0 after the last.
 Oop heap_first_object(const Heap *heap);

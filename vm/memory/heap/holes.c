@@ -3,8 +3,6 @@
 #include "platform/virtual_memory.h"
 #include "vm/memory/heap/state.h"
 
-#define LEAST_RELEASED_BYTES (128 * KILOBYTE)
-
 enum {
   FIRST_LARGE_BIN = LARGE_HOLE_BYTES / OBJECT_SLOT_BYTES,
   HOLES_SEARCHED = 8,  // In a bin where not all are large enough.
@@ -31,10 +29,17 @@ void free_chunk_lay_out(uint64_t start, uint64_t end) {
 }
 
 AddressRange free_chunk_spare_pages(AddressRange chunk) {
-  if (chunk.end - chunk.start < LEAST_RELEASED_BYTES) return (AddressRange){0};
+  if (chunk.end - chunk.start < RELEASED_HOLE_BYTES) return (AddressRange){0};
   const size_t page = platform_page_size();
   return (AddressRange){round_up(chunk.start + 3 * sizeof(uint64_t), page),
                         round_down(chunk.end, page)};
+}
+
+// `sign` is 1 or -1.
+static void count_hole(Holes *holes, size_t bytes, size_t sign) {
+  holes->bytes += sign * bytes;
+  if (bytes < RELEASED_HOLE_BYTES) holes->scattered_bytes += sign * bytes;
+  if (bytes < LARGE_HOLE_BYTES) holes->small_bytes += sign * bytes;
 }
 
 void holes_add(Holes *holes, uint64_t start, uint64_t end) {
@@ -43,8 +48,7 @@ void holes_add(Holes *holes, uint64_t start, uint64_t end) {
   *link_of(start) = holes->first[bin];
   holes->first[bin] = start;
   holes->filled_bins[bin / 64] |= UINT64_C(1) << (bin % 64);
-  holes->bytes += end - start;
-  if (bin < FIRST_LARGE_BIN) holes->small_bytes += end - start;
+  count_hole(holes, end - start, 1);
 }
 
 // HOLE_BINS if there is none.
@@ -61,8 +65,7 @@ static AddressRange unlink_hole(Holes *holes, size_t bin, uint64_t *link) {
   *link = *link_of(hole.start);
   __builtin_prefetch(words_at(*link), 1);
   if (holes->first[bin] == 0) holes->filled_bins[bin / 64] &= ~(UINT64_C(1) << (bin % 64));
-  holes->bytes -= hole.end - hole.start;
-  if (bin < FIRST_LARGE_BIN) holes->small_bytes -= hole.end - hole.start;
+  count_hole(holes, hole.end - hole.start, (size_t)-1);
   return hole;
 }
 
@@ -78,9 +81,25 @@ AddressRange holes_take(Holes *holes, size_t bytes, size_t least_bytes) {
   return (AddressRange){0};
 }
 
+Holes holes_take_scattered(Holes *holes) {
+  Holes taken = {.bytes = holes->scattered_bytes,
+                 .scattered_bytes = holes->scattered_bytes,
+                 .small_bytes = holes->small_bytes};
+  for (size_t bin = 0; bin < bin_of(RELEASED_HOLE_BYTES); bin++) {
+    const uint64_t bit = holes->filled_bins[bin / 64] & UINT64_C(1) << (bin % 64);
+    taken.first[bin] = holes->first[bin];
+    taken.filled_bins[bin / 64] |= bit;
+    holes->first[bin] = 0;
+    holes->filled_bins[bin / 64] &= ~bit;
+  }
+  holes->bytes -= taken.bytes;
+  holes->scattered_bytes = holes->small_bytes = 0;
+  return taken;
+}
+
 size_t holes_release(const Holes *holes) {
   size_t released = 0;
-  for (size_t bin = bin_of(LEAST_RELEASED_BYTES); bin < HOLE_BINS; bin++) {
+  for (size_t bin = bin_of(RELEASED_HOLE_BYTES); bin < HOLE_BINS; bin++) {
     for (uint64_t start = holes->first[bin]; start != 0; start = *link_of(start)) {
       const AddressRange pages = free_chunk_spare_pages((AddressRange){start, end_of(start)});
       platform_memory_discard(words_at(pages.start), pages.end - pages.start);

@@ -90,7 +90,10 @@ void old_space_free(OldSpace *old, uint64_t start, uint64_t end) {
   }
 }
 
-void old_space_forget_holes(OldSpace *old) { old->holes = (Holes){0}; }
+void old_space_forget_holes(OldSpace *old) {
+  old->holes = (Holes){0};
+  old->unswept_bytes = 0;
+}
 
 static AddressRange take_hole(HeapState *state, size_t bytes, size_t least_bytes) {
   AddressRange hole = holes_take(&state->old.holes, bytes, least_bytes);
@@ -122,7 +125,8 @@ AddressRange old_space_take_buffer(HeapState *state, size_t bytes) {
 void old_space_return_buffer(HeapState *state, AddressRange rest) {
   OldSpace *old = &state->old;
   if (rest.start == rest.end) return;
-  if (rest.end == old->top && rest.start >= state->instances.end) {
+  // Where a walk is to stop or go on, an object must start.
+  if (rest.end == old->top && rest.start >= size_max(state->instances.end, state->evacuator.end)) {
     old->top = rest.start;
   } else {
     holes_add(&old->holes, rest.start, rest.end);

@@ -13,6 +13,7 @@
 
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
+#define LARGE_PAGE (2 * MEGABYTE)
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -28,10 +29,13 @@ enum {
   HIDDEN_ROOTS_SLOTS = 4096 + 8,
   FIRST_OBJECTS_BYTES = HIDDEN_ROOTS_OFFSET + (1 + HIDDEN_ROOTS_SLOTS) * OBJECT_SLOT_BYTES,
 
-  BLOCK_SHIFT = 9,          // One word of mark bits, and one entry of the forwarding table.
-  REGION_SHIFT = 15,        // One RegionSummary, and one byte of forwarder_regions.
-  LARGE_HOLE_BYTES = 1024,  // From here on a hole is worth using for a run of objects.
+  BLOCK_SHIFT = 9,    // One word of mark bits, and one entry of the forwarding table.
+  REGION_SHIFT = 15,  // The unit of evacuation, and of the side tables named for it.
+  REGION_BYTES = 1 << REGION_SHIFT,
+  RELEASED_HOLE_BYTES = 128 * 1024,  // From here on a hole's pages are worth giving back.
+  LARGE_HOLE_BYTES = 1024,           // From here on a hole is worth using for a run of objects.
   HOLE_BINS = 7 * 64,
+  MOST_SCAVENGE_WORK = 4000 * 1000,  // A unit takes about a nanosecond.
   PAUSE_BUCKETS = 64 * 8,
   SPAN_BYTES = 64 * 1024,
   SPAN_FILTER_WORDS = 16,
@@ -55,7 +59,7 @@ typedef struct Nursery {
   AddressRange survivors;  // The objects that have lived through one scavenge.
   bool tenures_at_once;    // Most objects survive, so ageing would only copy them twice.
   uint32_t quiet_scavenges;
-  uint32_t futile_scavenges;
+  int64_t most_work;         // A scavenge that has done so much promotes the rest of eden whole.
   size_t last_object_bytes;  // Of the object that filled eden.
   uint64_t increment_at;     // An increment is requested once young_top passes this.
   size_t warm_bytes;         // How far heap_warm_up has come in eden, and then:
@@ -67,7 +71,8 @@ typedef struct Holes {
   uint64_t first[HOLE_BINS];
   uint64_t filled_bins[HOLE_BINS / 64];
   size_t bytes;
-  size_t small_bytes;  // Of those, in holes under LARGE_HOLE_BYTES.
+  size_t scattered_bytes;  // Of those, in holes under RELEASED_HOLE_BYTES,
+  size_t small_bytes;      // and under LARGE_HOLE_BYTES.
 } Holes;
 
 typedef struct PagerJob PagerJob;
@@ -88,7 +93,7 @@ typedef struct OldSpace {
   // Otherwise the range is mapped as it is needed, which emulators and strict systems prefer.
   bool is_reserved;
   bool has_been_swept;    // Since it was last compacted.
-  size_t unswept_bytes;   // Known to be free, and not yet in `holes`.
+  size_t unswept_bytes;   // Known to be free, and left for a sweep to put in `holes`.
   size_t released_bytes;  // No more than this of what is free has been given back to the system.
   Pager pager;
   Holes holes;
@@ -106,10 +111,12 @@ typedef struct SideTables {
   size_t bytes;
   uint8_t *forwarder_regions;
   // These are all zero while old space is not being collected.
-  uint8_t *class_marks;  // By class index: a live object has it.
-  uint64_t *mark_bits;   // A bit for each word of each live object.
-  uint64_t *forwarding;
+  uint8_t *class_marks;   // By class index: a live object has it.
+  uint64_t *mark_bits;    // A bit for each word of each live object.
+  uint64_t *forwarding;   // The compactor's. Before that, the heads of the marker's Ephemerons.
+  uint64_t *young_heads;  // Those of the scavenger's.
   RegionSummary *regions;
+  uint32_t *region_notes;  // The evacuator's.
 } SideTables;
 
 typedef struct ClassTable {
@@ -121,29 +128,72 @@ typedef struct ClassTable {
 
 // Ephemerons whose key the running collection has not reached. Such a key has HEADER_COLLECTOR.
 typedef struct Ephemerons {
+  uint64_t start;   // Of the space that holds the keys.
+  uint64_t *heads;  // For each block of it, a chain of the entries whose keys lie there.
   WordVector entries;
-  WordVector buckets;
   size_t first_unfired;
-  WordVector ready;  // To be traced as ordinary objects.
+  WordVector ready;  // They wait no longer, and are yet to be traced.
+  // The marker fires the entries in rounds; see collector/ephemerons.c.
+  size_t round_end;
+  size_t checked_end;
+  bool is_round_spoiled;
 } Ephemerons;
+
+// See collector/weak_slots.c.
+typedef struct WeakSlots {
+  WordVector objects;  // Those that have been marked.
+  size_t next_object;  // The next to be reviewed, and where.
+  size_t next_slot;
+  WordVector doubtful;  // The addresses of slots whose values were then unmarked.
+} WeakSlots;
 
 typedef struct Marker {
   HeapVisitor visitor;
   Heap *heap;
   struct HeapState *state;
   WordVector stack;
-  WordVector weak_objects;
+  Ephemerons ephemerons;
+  WeakSlots weak;
   WordVector *pinned;  // NULL unless the compactor wants them.
   size_t marked_bytes;
-  int64_t work_left;  // In this pause; about a unit for each slot.
-  bool has_overflowed;
+  int64_t work_left;    // In this pause; about a unit for each slot.
+  bool has_overflowed;  // The stack had no room for some object.
+  uint64_t search_at;   // Where the search for those goes on, or 0.
   // The rest is for a cycle, during whose marking the image runs.
   bool is_incremental;
   bool has_new_forwarders;  // Old ones, which marked objects may refer to.
-  WordVector ephemerons;    // Reached before their keys.
-  WordVector reshaped;      // Old objects that have changed class.
-  WordVector written;       // Within a scavenge: object, first slot and end of each changed run.
+  uint32_t tries_to_end;
+  WordVector reshaped;  // Old objects that have changed class.
 } Marker;
+
+// A region that is to be emptied.
+typedef struct Candidate {
+  uint64_t start;
+  uint64_t first_object;  // Where the first object or free chunk that it holds starts, or 0.
+  WordVector slots;       // The addresses of all old slots that refer into it, and of some others.
+} Candidate;
+
+typedef enum EvacuationStage {
+  EVACUATION_NONE,
+  EVACUATION_COUNTING,
+  EVACUATION_INDEXING,
+  EVACUATION_MOVING,
+  EVACUATION_ENDED,  // A marking must follow, whose sweep will list what is now free.
+} EvacuationStage;
+
+// See collector/evacuator.c.
+typedef struct Evacuator {
+  EvacuationStage stage;
+  Holes uncounted;
+  uint64_t next;  // The indexing has come to this object, and within it to this slot.
+  size_t next_slot;
+  uint64_t end;  // The top when the stage started; 0 once it has ended.
+  Candidate *candidates;
+  size_t candidate_count;
+  size_t next_candidate;
+  bool has_left_some;        // The last evacuation had no room for all sparse regions.
+  uint32_t cycles_to_spare;  // A walk of the heap may be going on, and needs their order kept.
+} Evacuator;
 
 // Unmarked objects from `next` to `end` are dead. Both are 0 unless a sweep is in progress.
 typedef struct Sweeper {
@@ -157,9 +207,11 @@ typedef struct Sweeper {
 
 // See collector/pacer.c.
 typedef struct Pacer {
-  size_t used_at_start;
-  size_t marked_per_byte;  // For each byte by which old space grows.
-  uint32_t tries_to_end;
+  size_t used_at_start;      // Of the evacuation, marking or sweep in progress.
+  size_t marked_per_byte;    // For each byte by which old space grows.
+  uint64_t allocated_bytes;  // At the cycle's last pause,
+  bool was_overrun;          // and whether growth had then taken all the room.
+  bool has_emptied_nursery;  // For the next pause that needs it empty.
   bool is_cycle_wanted;
   bool gives_back;      // The cycle is for an idle image.
   bool has_kept_pages;  // The last one was not.
@@ -179,14 +231,12 @@ typedef struct InstanceIndex {
   uint64_t end;
 } InstanceIndex;
 
-// At the limit, one request to instantiate is refused until the image has collected and retried,
-// which makes it raise OutOfMemory. Other requests, and then the handler, use the reserve.
 typedef enum Shortage {
   SHORTAGE_NONE,
-  SHORTAGE_AWAITING_REQUEST,
+  // One request to instantiate is refused until the image has collected and retried, which makes it
+  // raise OutOfMemory. Other requests use the reserve.
   SHORTAGE_REFUSING,
-  SHORTAGE_LAST_REFUSAL,
-  SHORTAGE_GRACE,
+  SHORTAGE_GRACE,  // So does the handler, up to grace_limit.
 } Shortage;
 
 typedef struct Budget {
@@ -201,8 +251,9 @@ typedef struct Budget {
   size_t outside_bytes;  // Noted by the client since then.
   size_t low_space_threshold;
   Shortage shortage;
-  uint64_t refused_request;  // Class index and size of the request that is being refused.
-  uint32_t refusals;
+  uint64_t
+      refused_request;  // Class index and size of the request that is refused; 0 until one comes.
+  uint32_t refusals_left;
   size_t grace_limit;
   bool full_collection_wanted;
 } Budget;
@@ -213,16 +264,18 @@ typedef struct HeapState {
   OldSpace old;
   SideTables side;
   Marker marker;
+  Evacuator evacuator;
   Sweeper sweeper;
   Pacer pacer;
   ClassTable classes;
-  Ephemerons ephemerons;
+  Ephemerons young_ephemerons;
   Mourners mourners;
   InstanceIndex instances;
   Budget budget;
   WordVector spare_remembered;
   WordVector work;
   WordVector weak_objects;
+  WordVector written;  // Within a scavenge: object, first slot and end of each run for the cycle.
   WordVector temporary_roots;
   bool has_old_forwarders;
   bool needs_finalization;
@@ -309,10 +362,17 @@ static inline Oop object_lay_out(uint64_t start, uint32_t class_index, uint32_t 
 
 // Keeps the object's size, and the flags that say which lists it is on.
 static inline void object_forward(Oop object, Oop target) {
-  uint64_t kept = ~OVERFLOW_SLOT_COUNT_MASK | HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS;
+  uint64_t kept =
+      ~OVERFLOW_SLOT_COUNT_MASK | HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS | HEADER_COLLECTOR;
   object_set_header(object, (object_header(object) & kept) |
                                 header_make(CLASS_INDEX_FORWARDER, FORMAT_FORWARDER, 0));
   object_init_slot(object, 0, target);
+}
+
+// Keeps the object's size and its first slot.
+static inline void object_turn_free(Oop object) {
+  object_set_header(object, (object_header(object) & ~OVERFLOW_SLOT_COUNT_MASK) |
+                                header_make(CLASS_INDEX_FREE, FORMAT_EMPTY, 0));
 }
 
 enum { HEAP_RANGES = 3 };
@@ -378,6 +438,8 @@ void holes_add(Holes *holes, uint64_t start, uint64_t end);
 // Removes a hole that `bytes` would fill, or leave enough of for another: about the smallest such
 // with at least `least_bytes`. Empty if there is none.
 AddressRange holes_take(Holes *holes, size_t bytes, size_t least_bytes);
+// Removes all those that count in `scattered_bytes`, and answers them.
+Holes holes_take_scattered(Holes *holes);
 // Answers how many bytes went back to the system.
 size_t holes_release(const Holes *holes);
 
@@ -397,6 +459,10 @@ static inline bool sweeper_will_free(const HeapState *state, Oop object) {
   return object >= state->sweeper.next && object < state->sweeper.end &&
          !marks_include(state, object);
 }
+static inline bool cycle_is_running(const HeapState *state) {
+  return state->evacuator.stage != EVACUATION_NONE || state->marker.is_incremental ||
+         sweeper_is_active(state);
+}
 // A marking has ended. Free memory beyond `kept_bytes` will be given back to the system.
 void sweeper_start(HeapState *state, size_t kept_bytes);
 // `work` is in the marker's units. Neither moves anything, so they may be called at any time but
@@ -409,6 +475,8 @@ void sweeper_finish(HeapState *state);
 void heap_request_collection(Heap *heap);
 // The same, for work on old space alone.
 void heap_request_increment(Heap *heap);
+// Since the start, in either space.
+uint64_t allocation_total_bytes(const Heap *heap);
 // Sets young_limit to where inline allocation must stop.
 void allocation_update_limit(Heap *heap);
 // A copy with the same header, whatever the limit says. 0 only if the reserve is spent.
@@ -421,7 +489,7 @@ bool budget_allows(Heap *heap, size_t bytes);
 // Whether to fail this small request to instantiate, during a shortage.
 bool budget_refuses(Heap *heap, uint32_t class_index, size_t slot_count);
 static inline bool budget_is_refusing(const Budget *budget) {
-  return budget->shortage != SHORTAGE_NONE && budget->shortage != SHORTAGE_GRACE;
+  return budget->shortage == SHORTAGE_REFUSING;
 }
 // Plans the next collection of old space, taking all that is in use to be live.
 void budget_plan(Heap *heap);
@@ -516,6 +584,8 @@ void instance_index_clear(HeapState *state);
 
 // ---- become.c ----
 
+// Runs HEAP_PASS_BECOME.
+void become_mend_roots(Heap *heap);
 // For the loader: leads every slot past its forwarders, by scanning the heap.
 void heap_remove_forwarders(Heap *heap);
 

@@ -114,7 +114,8 @@ static bool check_header(Verifier *verifier, Oop object) {
       heap_class_at(heap, class_index) == 0) {
     return fail(verifier, object, "has no class");
   }
-  if (object_has_flag(object, HEADER_COLLECTOR))
+  if (object_has_flag(object, HEADER_COLLECTOR) &&
+      (heap_is_young(heap, object) || !heap->state->marker.is_incremental))
     return fail(verifier, object, "has the collector's flag");
   if (!heap_is_young(heap, object)) {
     verifier->flagged_count += object_has_flag(object, LISTED_FLAGS);
@@ -192,7 +193,7 @@ static bool check_holes(Verifier *verifier) {
       start = object_slot(object_starting_at(start), 0);
     }
   }
-  return (bytes == old->holes.bytes && (sweeper_is_active(state) || old->unswept_bytes == 0)) ||
+  return (bytes == old->holes.bytes && (cycle_is_running(state) || old->unswept_bytes == 0)) ||
          fail(verifier, 0, "the free memory of old space is miscounted");
 }
 

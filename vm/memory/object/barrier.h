@@ -8,9 +8,10 @@
 // Young objects have HEADER_REMEMBERED too, and are in no list. So one bit of the header tells
 // that a store needs nothing more, and every fresh object has it.
 //
-// Young objects are always noticed. While old space is being marked all objects are, and a scavenge
-// shows the marker those slots again, so nothing can hide behind what it has passed. Only stores of
-// immediates, nil, false and true may thus leave the barrier out, and stores into fresh objects.
+// Young objects are always noticed. While old space is being marked or evacuated all objects are,
+// and a scavenge shows those slots to the marker or the evacuator, so nothing can hide behind what
+// they have passed. Only stores of immediates, nil, false and true may thus leave the barrier out,
+// and stores into fresh objects.
 //
 // Only the VM's thread reads or writes objects, and the collector runs on it. So no order of these
 // stores matters, and a CPU with a weak memory order, such as ARM64, needs no fence.
@@ -23,6 +24,7 @@
 enum {
   CARD_SHIFT = 7,
   CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
+  BARRIER_ROOM = 32 * 1024,
 };
 
 typedef struct Barrier Barrier;
@@ -34,8 +36,9 @@ struct Barrier {
   uint64_t young_start;
   uint64_t young_size;
   WordVector remembered;
-  // Called when `remembered` reaches this count, to ask for the scavenge that empties it.
-  size_t full_count;
+  // How many more cards, or their worth in small objects, the next scavenge may be left to scan.
+  // From 0 down, `note_full` is called to ask for it.
+  int64_t room;
   void (*note_full)(Barrier *barrier);
 };
 
@@ -52,13 +55,14 @@ static inline bool barrier_notices(const Barrier *barrier, Oop oop) {
   return oop_is_pointer(oop) && oop - barrier->noticed_start < barrier->noticed_size;
 }
 
-static inline void barrier_set_marking(Barrier *barrier, bool is_marking) {
-  barrier->noticed_start = is_marking ? 0 : barrier->young_start;
-  barrier->noticed_size = is_marking ? UINT64_MAX : barrier->young_size;
+static inline void barrier_notice_old_objects(Barrier *barrier, bool notices) {
+  barrier->noticed_start = notices ? 0 : barrier->young_start;
+  barrier->noticed_size = notices ? UINT64_MAX : barrier->young_size;
 }
 
 // The slow path: `slot`, of an `object` without HEADER_REMEMBERED, now holds a noticed object. If
-// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card.
+// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card, take one
+// from `room` if the card was not marked, and look at what is left.
 void barrier_remember(Barrier *barrier, Oop object, Oop *slot);
 
 static inline void barrier_store(Barrier *barrier, Oop object, Oop *slot, Oop value) {

@@ -114,7 +114,7 @@ enum {
 #define HEADER_HAS_DIRTY_CARDS (UINT64_C(1) << HEADER_HAS_DIRTY_CARDS_BIT)
 // The VM's code tables refer to this object.
 #define HEADER_KNOWN_TO_CODE (UINT64_C(1) << HEADER_KNOWN_TO_CODE_BIT)
-// Scratch for the collector; clear whenever anything else runs.
+// An ephemeron waits for the collector to reach this object.
 #define HEADER_COLLECTOR (UINT64_C(1) << HEADER_COLLECTOR_BIT)
 // Every store tests these two together.
 #define HEADER_STORE_CHECK (HEADER_WATCHED | HEADER_IMMUTABLE)

@@ -15,6 +15,8 @@ enum {
   TINY_SEGMENT_COUNT = 2,
   // Segments start at different cache sets.
   SEGMENT_STAGGER = 320,
+  // Every scavenge reads all frames, and the start of a marking flushes the suspended ones.
+  MOST_SUSPENDED_BYTES = 2 * SEGMENT_BYTES,
 };
 
 #define RESERVED_BYTES ((size_t)SEGMENT_COUNT * SEGMENT_BYTES)
@@ -48,22 +50,34 @@ static Segment *add_segment(Stacks *stacks) {
   return &stacks->segments[index];
 }
 
+static void count_suspended(Stacks *stacks, Segment *segment, size_t bytes) {
+  stacks->suspended_bytes += bytes - segment->suspended_bytes;
+  segment->suspended_bytes = bytes;
+}
+
 static void release_segment(Stacks *stacks, Segment *segment) {
+  count_suspended(stacks, segment, 0);
   segment->top = NULL;
   segment->next_free = stacks->first_free;
   stacks->first_free = segment;
 }
 
-// No segment is current. When all are taken they are flushed in turn, which costs a busy process
-// one flush in many and needs no search.
+// No segment is current. Taking them in turn costs a busy process one flush in many, and needs no
+// search.
+static void flush_next_segment(Vm *vm) {
+  Stacks *stacks = vm->stacks;
+  stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
+  Segment *victim = &stacks->segments[stacks->last_victim];
+  if (victim->top != NULL) stack_flush(vm, victim);
+}
+
 static Segment *free_segment(Vm *vm) {
   Stacks *stacks = vm->stacks;
   if (stacks->first_free == NULL) {
     Segment *added = add_segment(stacks);
     if (added != NULL) return added;
     if (stacks->segment_count == 0) vm_fatal(vm, "out of memory for the stack");
-    stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
-    stack_flush(vm, &stacks->segments[stacks->last_victim]);
+    flush_next_segment(vm);
   }
   Segment *segment = stacks->first_free;
   stacks->first_free = segment->next_free;
@@ -171,6 +185,7 @@ Oop stack_suspend(Vm *vm, Oop value) {
     context = walker_context(&walker);
     segment->top = vm->frame;
     segment->pending_value = value;
+    count_suspended(vm->stacks, segment, (uintptr_t)segment->top - (uintptr_t)segment->sentinel);
   }
   vm->stacks->current = NULL;
   return context;
@@ -196,6 +211,7 @@ static void start_segment(Vm *vm, Oop context, const void *resume) {
 }
 
 Oop stack_resume(Vm *vm, Oop context) {
+  while (vm->stacks->suspended_bytes > MOST_SUSPENDED_BYTES) flush_next_segment(vm);
   Segment *segment = segment_topped_by(vm, context);
   if (segment == NULL) {
     start_segment(vm, context, vm->resume_base);

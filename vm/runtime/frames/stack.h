@@ -15,8 +15,9 @@ enum { SEGMENT_SHIFT = 19, SEGMENT_COUNT = 128 };
 
 typedef struct Segment {
   Frame *sentinel;
-  Frame *top;         // NULL if the segment is free, and stale while it is the current one.
-  Oop pending_value;  // What `top` gets when it is resumed.
+  Frame *top;              // NULL if the segment is free, and stale while it is the current one.
+  Oop pending_value;       // What `top` gets when it is resumed.
+  size_t suspended_bytes;  // The size of its frames when it was last suspended.
   struct Segment *next_free;
 } Segment;
 
@@ -28,6 +29,7 @@ typedef struct Stacks {
   uint32_t segment_limit;
   uint32_t segment_count;  // Those whose memory has been committed.
   uint32_t last_victim;
+  size_t suspended_bytes;  // The sum of the segments'.
   Segment *first_free;
   Routine *sentinel_routine;
   Segment segments[SEGMENT_COUNT];

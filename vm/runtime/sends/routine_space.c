@@ -5,6 +5,15 @@
 #include "platform/virtual_memory.h"
 #include "vm/runtime/sends/lookup.h"
 
+enum {
+  SPECIAL_SELECTOR_COUNT = 32,
+  // Dead routines are freed once they are this fraction of the living, since that takes a pass over
+  // all sites. So are more than can quickly be unlinked one by one.
+  DEAD_FRACTION = 8,
+  MOST_UNLINKED = 256,
+  READ_AHEAD = 8,
+};
+
 // The pages of the table cost nothing until they are used.
 static bool move_to_new_table(Vm *vm, uint32_t capacity) {
   RoutineSpace *space = vm->routine_space;
@@ -53,11 +62,15 @@ static void drop_index(RoutineSpace *space) {
 
 static void free_routine(Vm *vm, Routine *routine) {
   for (uint32_t i = 0; i < routine->site_count; i++) free(routine->sites[i].extra);
-  vm->routines[routine->table_index] = NULL;
-  vm->statistics.routines_alive--;
   if ((uintptr_t)routine - (uintptr_t)vm->routine_space->named_area >=
       vm->routine_space->named_bytes)
     free(routine);
+}
+
+static void free_dead_routines(Vm *vm) {
+  WordVector *dead = &vm->routine_space->dead;
+  while (dead->count > 0) free_routine(vm, (Routine *)word_vector_pop(dead));
+  word_vector_free(dead);
 }
 
 void routine_space_destroy(Vm *vm) {
@@ -66,6 +79,8 @@ void routine_space_destroy(Vm *vm) {
   for (uint32_t i = 1; i < space->end; i++) {
     if (vm->routines[i] != NULL) free_routine(vm, vm->routines[i]);
   }
+  free_dead_routines(vm);
+  word_vector_free(&space->special_selectors);
   if (vm->routines != NULL)
     platform_memory_release(vm->routines, space->capacity * sizeof(Routine *));
   if (space->named_area != NULL) platform_memory_release(space->named_area, NAMED_AREA_BYTES);
@@ -109,6 +124,22 @@ static void mark_known(HeapVisitor *visitor, Oop *slot) {
   if (!object_has_flag(*slot, HEADER_KNOWN_TO_CODE)) object_set_flag(*slot, HEADER_KNOWN_TO_CODE);
 }
 
+static void keep_special_selectors(RoutineSpace *space, const Routine *routine) {
+  WordVector *kept = &space->special_selectors;
+  while (kept->count < SPECIAL_SELECTOR_COUNT) word_vector_push(kept, 0);
+  for (const SendSite *site = routine->sites; site < routine->sites + routine->site_count; site++) {
+    if (site->operation != OP_SEND_SPECIAL) continue;
+    const Oop latest = kept->words[site->special_selector];
+    if (latest != 0 && latest != site->selector) word_vector_push(kept, latest);
+    kept->words[site->special_selector] = site->selector;
+  }
+}
+
+void routine_space_visit_roots(Vm *vm, HeapVisitor *visitor) {
+  WordVector *kept = &vm->routine_space->special_selectors;
+  for (size_t i = 0; i < kept->count; i++) heap_visit(visitor, &kept->words[i]);
+}
+
 void routine_space_add(Vm *vm, Routine *routine) {
   RoutineSpace *space = vm->routine_space;
   uint32_t index = space->first_maybe_free;
@@ -132,6 +163,7 @@ void routine_space_add(Vm *vm, Routine *routine) {
   vm->routines[index] = routine;
   vm->statistics.routines_decoded++;
   vm->statistics.routines_alive++;
+  keep_special_selectors(space, routine);
   HeapVisitor marker = {.visit = mark_known};
   if (visit_objects(vm, routine, &marker)) {
     note_young(vm, routine);
@@ -228,40 +260,50 @@ void routine_space_visit(Vm *vm, HeapVisitor *visitor) {
   }
 }
 
-// Only a special selector can die before its method, if the image replaces their table.
-static void forget_dead_selectors(Vm *vm, Routine *routine, HeapVisitor *visitor) {
-  for (uint32_t i = 0; i < routine->site_count; i++) {
-    SendSite *site = &routine->sites[i];
-    if (site->operation == OP_SEND_SPECIAL && !heap_visit_weak(visitor, &site->selector)) {
-      site->selector = vm_nil(vm);
+// Appends them to `dead`. Answers whether the sites that call them can all be found quickly.
+static bool find_dying(Vm *vm, HeapVisitor *visitor) {
+  RoutineSpace *space = vm->routine_space;
+  size_t linked = 0;
+  for (uint32_t i = 1; i < space->end; i++) {
+    if (i + READ_AHEAD < space->end) __builtin_prefetch(vm->routines[i + READ_AHEAD]);
+    Routine *routine = vm->routines[i];
+    if (routine == NULL ||
+        (routine->kind != ROUTINE_DISCARDED && heap_visit_weak(visitor, &routine->method))) {
+      continue;
     }
+    routine->is_dying = true;
+    word_vector_push(&space->dead, (uintptr_t)routine);
+    linked += routine->link_bucket == LINK_BUCKET_MANY ? LINK_BUCKET_COUNT
+                                                       : routine->link_bucket != LINK_BUCKET_NONE;
   }
+  return linked <= MOST_UNLINKED;
 }
 
 void routine_space_sweep(Vm *vm, HeapVisitor *visitor) {
   RoutineSpace *space = vm->routine_space;
   while (space->young.count > 0) ((Routine *)word_vector_pop(&space->young))->is_young = false;
   drop_index(space);
+  send_sites_forget_dead_classes(vm);
 
-  for (uint32_t i = 1; i < space->end; i++) {
-    Routine *routine = vm->routines[i];
-    if (routine == NULL) continue;
-    routine->is_dying =
-        routine->kind == ROUTINE_DISCARDED || !heap_visit_weak(visitor, &routine->method);
+  const size_t first_dying = space->dead.count;
+  const bool keeps_index =
+      find_dying(vm, visitor) && space->dead.count <= vm->statistics.routines_alive / DEAD_FRACTION;
+  for (size_t i = first_dying; i < space->dead.count; i++) {
+    Routine *routine = (Routine *)space->dead.words[i];
+    release_code(vm, routine);
+    if (keeps_index && routine->link_bucket != LINK_BUCKET_NONE)
+      send_sites_unlink_routine(vm, routine);
   }
-  send_sites_begin_sweep(vm);
-  for (uint32_t i = 1; i < space->end; i++) {
-    Routine *routine = vm->routines[i];
-    if (routine == NULL) continue;
-    if (routine->is_dying) {
-      release_code(vm, routine);
-    } else {
-      forget_dead_selectors(vm, routine, visitor);
-      send_sites_sweep(vm, routine);
-    }
-  }
-  for (uint32_t i = 1; i < space->end; i++) {
-    if (vm->routines[i] != NULL && vm->routines[i]->is_dying) free_routine(vm, vm->routines[i]);
+  for (size_t i = first_dying; i < space->dead.count; i++) {
+    vm->routines[((Routine *)space->dead.words[i])->table_index] = NULL;
+    vm->statistics.routines_alive--;
   }
   space->first_maybe_free = 1;
+  if (keeps_index) return;
+
+  send_sites_empty_index(vm);
+  for (uint32_t i = 1; i < space->end; i++) {
+    if (vm->routines[i] != NULL) send_sites_index_again(vm, vm->routines[i]);
+  }
+  free_dead_routines(vm);
 }

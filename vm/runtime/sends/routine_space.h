@@ -23,6 +23,12 @@ typedef struct RoutineSpace {
   WordVector link_blocks;
   WordVector unindexed;  // Routines that are still to be added.
 
+  // The routines of dead methods, whose sites are still in the SiteIndex.
+  WordVector dead;
+  // Every selector that a special send has had, the latest of each first. They are kept alive
+  // because no method need hold them.
+  WordVector special_selectors;
+
   WordVector unfit;  // Routines whose literals the running become has made unfit; to be discarded.
 
   // With --perf-map, routines lie here while there is room, and no address is used twice: perf
@@ -54,7 +60,9 @@ void routine_space_visit(Vm *vm, HeapVisitor *visitor);
 void routine_space_visit_young(Vm *vm, HeapVisitor *visitor);
 // After a become: visits at least the routines that refer to one of the objects, now forwarders.
 void routine_space_visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects);
-// After marking: frees the routines of dead methods, and the discarded ones.
+// The strong roots of all routines, in any pass.
+void routine_space_visit_roots(Vm *vm, HeapVisitor *visitor);
+// After marking: drops the routines of dead methods, and the discarded ones.
 void routine_space_sweep(Vm *vm, HeapVisitor *visitor);
 
 #endif  // VM_RUNTIME_SENDS_ROUTINE_SPACE_H_

@@ -60,15 +60,17 @@ static bool record(SendSite *site, uint32_t class_index, Routine *target) {
   return true;
 }
 
-void send_site_link(Vm *vm, SendSite *site, uint32_t class_index, Routine *target) {
-  const bool is_super = site->operation == OP_SEND_SUPER;
-  if (record(site, class_index, target) && !is_super) index_by_class(vm, site, class_index);
-  if (target == NULL) return;
+static void index_as_linked(Vm *vm, SendSite *site) {
   if (!site->is_chained) chain(vm, site);
-  if (is_super && !site->is_linked_super) {
+  if (site->operation == OP_SEND_SUPER && !site->is_linked_super) {
     site->is_linked_super = true;
     word_vector_push(&vm->lookups->sites.linked_supers, (uintptr_t)site);
   }
+}
+
+void send_site_link(Vm *vm, SendSite *site, uint32_t class_index, Routine *target) {
+  if (record(site, class_index, target)) index_by_class(vm, site, class_index);
+  if (target != NULL) index_as_linked(vm, site);
 }
 
 // Those for one class (0: any) that lead to one routine (NULL: any).
@@ -133,33 +135,60 @@ void send_sites_release(SiteIndex *index) {
   word_vector_free(&index->linked_supers);
 }
 
-void send_sites_begin_sweep(Vm *vm) {
+enum { SITE_ENTRIES = 1 + SITE_EXTRA_ENTRIES };
+
+// The last one is always empty.
+typedef struct Entries {
+  CacheEntry each[SITE_ENTRIES + 1];
+} Entries;
+
+static Entries entries_of(const SendSite *site) {
+  Entries entries = {{{site->key, site->count, site->target}}};
+  if (site->extra != NULL)
+    memcpy(entries.each + 1, site->extra, SITE_EXTRA_ENTRIES * sizeof(CacheEntry));
+  return entries;
+}
+
+static void remove_entry(SendSite *site, uint32_t class_index) {
+  Entries entries = entries_of(site);
+  size_t i = 0;
+  while (!is_free_or_for(entries.each[i].key, class_index)) i++;
+  memmove(entries.each + i, entries.each + i + 1, (SITE_ENTRIES - i) * sizeof(CacheEntry));
+  site->key = entries.each[0].key;
+  site->count = entries.each[0].count;
+  site->target = entries.each[0].target;
+  if (site->extra != NULL)
+    memcpy(site->extra, entries.each + 1, SITE_EXTRA_ENTRIES * sizeof(CacheEntry));
+}
+
+void send_sites_forget_dead_classes(Vm *vm) {
+  const SiteIndex *index = &vm->lookups->sites;
+  for (uint32_t i = 0; i < index->class_capacity; i++) {
+    WordVector *sites = &index->by_class[i];
+    if (sites->count == 0 || heap_class_index_is_live(&vm->heap, i)) continue;
+    while (sites->count != 0) remove_entry((SendSite *)word_vector_pop(sites), i);
+    word_vector_free(sites);
+  }
+}
+
+void send_sites_empty_index(Vm *vm) {
   send_sites_release(&vm->lookups->sites);
   memset(&vm->lookups->sites, 0, sizeof(SiteIndex));
 }
 
-// Entries are taken out and recorded again, without the dead classes and the dying targets.
-static void sweep_site(Vm *vm, SendSite *site) {
-  CacheEntry entries[1 + SITE_EXTRA_ENTRIES] = {{site->key, site->count, site->target}};
-  if (site->extra != NULL) {
-    memcpy(entries + 1, site->extra, SITE_EXTRA_ENTRIES * sizeof(CacheEntry));
-    memset(site->extra, 0, SITE_EXTRA_ENTRIES * sizeof(CacheEntry));
-  }
-  site->key = 0;
-  site->target = NULL;
-  site->is_chained = site->is_linked_super = false;
-  for (uint32_t i = 0, kept = 0; i <= SITE_EXTRA_ENTRIES && entries[i].key != 0; i++) {
-    const uint32_t class_index = entries[i].key & ~CACHE_KEY_FLUSHED;
-    if (!heap_class_index_is_live(&vm->heap, class_index)) continue;
-    Routine *target = entries[i].target;
-    send_site_link(vm, site, class_index, target != NULL && !target->is_dying ? target : NULL);
-    *(kept == 0 ? &site->count : &site->extra[kept - 1].count) = entries[i].count;
-    kept++;
-  }
-}
-
-void send_sites_sweep(Vm *vm, Routine *routine) {
-  for (uint32_t i = 0; i < routine->site_count; i++) {
-    if (routine->sites[i].key != 0) sweep_site(vm, &routine->sites[i]);
+void send_sites_index_again(Vm *vm, Routine *routine) {
+  for (SendSite *site = routine->sites; site < routine->sites + routine->site_count; site++) {
+    site->is_chained = site->is_linked_super = false;
+    if (site->key == 0) continue;
+    const Entries entries = entries_of(site);
+    for (const CacheEntry *entry = entries.each; entry->key != 0; entry++) {
+      index_by_class(vm, site, entry->key & ~CACHE_KEY_FLUSHED);
+      if (entry->target == NULL) continue;
+      if (entry->target->is_dying) {
+        unlink_entries(site, 0, entry->target);
+      } else {
+        index_as_linked(vm, site);
+      }
+    }
   }
 }

@@ -12,7 +12,7 @@ enum { LINK_BUCKET_COUNT = 8192 };
 #define LINK_BUCKET_MANY UINT32_MAX
 
 // Leads from each thing that can change to the sites that it may affect. A site stays in it when it
-// is unlinked; a full collection builds it anew.
+// is unlinked, and when its routine has died, until the index is built anew.
 typedef struct SiteIndex {
   SendSite *by_selector[LINK_BUCKET_COUNT];
   WordVector *by_class;  // For each class index, the sites that have an entry for it.
@@ -45,8 +45,10 @@ void send_sites_unlink_routine(Vm *vm, const Routine *routine);
 void send_sites_unlink_class(Vm *vm, uint32_t class_index);
 void send_sites_unlink_supers(Vm *vm);
 
-// A full collection calls the first, then the second for every routine that lives on.
-void send_sites_begin_sweep(Vm *vm);
-void send_sites_sweep(Vm *vm, Routine *routine);
+// After a marking: removes the entries for dead classes, whose indices will be given to others.
+void send_sites_forget_dead_classes(Vm *vm);
+// To build the index anew: the first, and then the second for every routine that lives on.
+void send_sites_empty_index(Vm *vm);
+void send_sites_index_again(Vm *vm, Routine *routine);
 
 #endif  // VM_RUNTIME_SENDS_SEND_SITE_H_
