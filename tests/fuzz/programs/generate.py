@@ -21,6 +21,7 @@ INTEGER, FLOAT, NUMBER, BLOCK = Kind.INTEGER, Kind.FLOAT, Kind.NUMBER, Kind.BLOC
 VALUE, STATEMENT, BODY = Kind.VALUE, Kind.STATEMENT, Kind.BODY
 
 HOLE = re.compile(r"<([a-zA-Z]+|(?::[in])+|\*\d)>")
+OWN_NAME = re.compile(r"\b(error|each|dead|twin|turns|seen)\b")
 HOLE_KINDS = {"i": INTEGER, "f": FLOAT, "n": NUMBER, "b": Kind.BOOLEAN, "o": Kind.OBJECT,
               "a": Kind.ARRAY, "y": Kind.BYTES, "p": Kind.POINT, "k": BLOCK, "v": VALUE}
 LETTERS = {kind: letter for letter, kind in HOLE_KINDS.items()}
@@ -39,7 +40,8 @@ FIXED_LEAVES = {
 }
 LOCAL_KINDS = [INTEGER] * 5 + [NUMBER] * 3 + [FLOAT] * 2 + [
     Kind.BOOLEAN, Kind.OBJECT, Kind.OBJECT, Kind.ARRAY, Kind.BYTES, Kind.POINT, BLOCK]
-FAVOURED_LOCALS = {"identity": [FLOAT] * 14, "closures": [BLOCK] * 7, "shapes": [Kind.OBJECT] * 4}
+FAVOURED_LOCALS = {"identity": [FLOAT] * 14, "closures": [BLOCK] * 7, "shapes": [Kind.OBJECT] * 4,
+                   "loops": [Kind.ARRAY, Kind.OBJECT] * 3}
 ACCEPTING = {kind: [each for each in Kind if kind in ACCEPTED[each]] for kind in Kind}
 METHOD_BUDGET = 110
 
@@ -196,9 +198,9 @@ class Generator:
         return Node(STATEMENT, [content, ".\n\t"])
 
     def fill(self, kind: Kind, template: str, scope: Scope, depth: int, runs: int) -> Node:
-        if ":error" in template:
+        if OWN_NAME.search(template):
             self.names += 1
-            template = template.replace("error", f"e{self.names}")
+            template = OWN_NAME.sub(rf"\g<0>{self.names}", template)
         depth -= 1
         outer_scope, outer_runs, start = scope, runs, 0
         names: tuple[str, ...] = ()

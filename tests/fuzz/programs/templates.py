@@ -4,7 +4,8 @@ A template names its holes: <i> integer, <f> float, <n> either, <b> boolean, <o>
 of four numbers, <y> four bytes, <p> point, <k> block of a number, <v> any of these. In capitals
 they prefer a variable. <s> is statements, <x> an index, <c> a non-zero constant, <h> a shift,
 <op> + or -, <cmp> a comparison and <any> a choice for the runtime. <:i> and <:n> declare a block's
-argument, and <*N> says that what follows runs N times.
+argument, and <*N> says that what follows runs N times. The variables that a template declares by
+name are those of OWN_NAME in generate.py, and get a number.
 
 Only what stands under `Rare` may outlast one run of a program.
 """
@@ -27,6 +28,8 @@ PLAIN: Templates = {
         (2, "<o> leaf"), (1, "Setting"), (2, "([ <:i> <s> <i> ] value: <i>)"),
         (1, "(<i> perform: #<op> with: <i>)"),
         (1, "([ <i> // (<i> \\\\ 7) ] on: ZeroDivide do: [ :error | <i> ])"),
+        (1, "(Rare ifTrue: [ self divide: <i> by: 0 times: <i> \\\\ 2 ] "
+            "ifFalse: [ self divide: <i> by: <c> times: 3 ])"),
     ],
     Kind.FLOAT: [
         (6, "(<f> <op> <n>)"), (3, "(<n> <op> <f>)"), (5, "(<f> * <f>)"), (2, "(<i> * <f>)"),
@@ -129,6 +132,34 @@ SHAPES: Templates = {
     ],
 }
 
+# From 3 or 4 on the usual runs, with no branch for the optimiser to leave out.
+LIMIT = "(<I> \\\\ 2 + 3 + Excess)"
+READS = ["(table at: 2)", "link count", "(link table at: 1)", "amount + 0.5", "link link amount",
+         "(count := count)", "(table at: 3 put: 3)"]
+LOOPS: Templates = {
+    Kind.NUMBER: [(3, "(self descend: <i> \\\\ 5 from: <n> to: <i> on: <o>)")],
+    Kind.STATEMENT: [
+        (4, f"1 to: {LIMIT} do: [ :each | <*4>self note: (<A> at: each). <s> ]"),
+        (3, f"self table. 1 to: {LIMIT} do: [ :each | <*4>table at: each put: <n>. <s> ]"),
+        (2, f"2 to: {LIMIT} + 1 do: [ :each | <*4><s> self note: (<O> table at: each - 1) ]"),
+        (2, f"{LIMIT} to: 1 - Excess by: -1 do: [ :each | <*4><A> at: each put: <n>. <s> ]"),
+        (2, f"0 to: {LIMIT} - 1 do: [ :each | <*4>self note: (<Y> at: each + 1). <s> ]"),
+        (1, "1 to: 9 do: [ :each | <*4>self note: (<A> at: each). each > 3 ifTrue: [ ^ <n> ] ]"),
+        (1, "[ | turns | turns := 1. [ <*4>turns < (<I> \\\\ 1 + 5) ] whileTrue: [ <*4>"
+            "self note: (<A> at: turns). <s> turns := turns + (1 + Excess) ] ] value"),
+        (1, f"1152921504606846970 + Excess to: 1152921504606846971 + {LIMIT} "
+            "do: [ :each | <*5>self note: each + 1 ]"),
+        (2, f"[ | dead twin | 1 to: {LIMIT} do: [ :each | <*4><b> ifTrue: [ dead := <f> * <f> ]. "
+            "<s> ]. self noteStackIf: Rare. Rare ifTrue: [ self note: dead ] ] value"),
+        (2, "[ | dead twin | <b> ifTrue: [ dead := <f> * <f> ]. <b> ifTrue: [ twin := dead ]. <s> "
+            "Rare ifTrue: [ self note: dead; note: dead == twin ] ] value"),
+        (2, "table := <a>"), (4, "self rewrite: <O> by: <any> if: Rare"),
+        *((1, f"self table. self preempt: [ | turns seen | turns := 0. [ turns < 5 ] whileTrue: [ "
+              f"turns := turns + (Gate at: 1). seen := {read} ]. seen ] by: <any> if: Rare")
+          for read in READS),
+    ],
+}
+
 
 def checked_send(receiver: str, selector: str, argument: str) -> str:
     """All tiers may take one wrong short cut. perform: takes none, so it is the judge."""
@@ -156,4 +187,4 @@ KERNEL: Templates = {
 
 # Name: its templates, and the share of programs that have them.
 FAMILIES = {"identity": (IDENTITY, 0.5), "closures": (CLOSURES, 0.3), "shapes": (SHAPES, 0.15),
-            "kernel": (KERNEL, 0.08)}
+            "kernel": (KERNEL, 0.08), "loops": (LOOPS, 0.5)}

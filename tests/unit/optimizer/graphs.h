@@ -5,7 +5,8 @@
 #include "tests/unit/unit.h"
 #include "vm/cogit/optimizer/passes/passes.h"
 
-// With its dominators and loops. It lasts until the next one is made.
+// With its dominators and loops; call_routine(0x10) calls the graph itself. It lasts until the next
+// one is made.
 Graph *graph_from(const char *text);
 void assert_prints_as(const Graph *graph, const char *text);
 // Both graphs must verify.

@@ -34,17 +34,6 @@ TEST(it_does_not_outlive_a_store_on_any_path) {
                     "  return v0\n");
 }
 
-TEST(nor_a_back_edge) {
-  assert_pass_keeps(pass_numbering,
-                    "b0:\n"
-                    "  v0:t = parameter(-1)\n"
-                    "  v1:t = load_field(8 i64 0 0) v0\n"
-                    "  goto -> b1\n"
-                    "b1 <- b0 b1:\n"
-                    "  v2:t = load_field(8 i64 0 0) v0\n"
-                    "  goto -> b1\n");
-}
-
 TEST(a_check_outlives_a_call_and_arithmetic_is_done_again) {
   assert_pass_gives(pass_numbering,
                     "b0:\n"
@@ -88,14 +77,61 @@ TEST(floats_keep_their_identities) {
                     "  deoptimize [v0 v1]\n");
 }
 
+TEST(nor_a_store_later_in_its_loop) {
+  assert_pass_keeps(pass_numbering,
+                    "b0:\n"
+                    "  v0:t = parameter(-1)\n"
+                    "  v1:t = load_field(8 i64 0 0) v0\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1:\n"
+                    "  v2:t = load_field(8 i64 0 0) v0\n"
+                    "  store_field(8 i64 0 0) v2 nil\n"
+                    "  goto -> b1\n");
+}
+
+TEST(a_load_outlives_a_callee_that_spares_it_with_a_recheck) {
+  assert_pass_gives(pass_numbering,
+                    "b0:\n"
+                    "  v0:t = parameter(-1)\n"
+                    "  v1:t = load_field(8 i64 0 0) v0\n"
+                    "  check_class(51 1 1) v1 []\n"
+                    "  v2:t = call_routine(0x20) v0 <spares 0x2> [v0]\n"
+                    "  v3:t = load_field(8 i64 0 0) v0\n"
+                    "  check_class(51 1 1) v3 []\n"
+                    "  return v3\n",
+
+                    "b0:\n"
+                    "  v0:t = parameter(-1)\n"
+                    "  v1:t = load_field(8 i64 0 0) v0\n"
+                    "  check_class(51 1 1) v1 []\n"
+                    "  v2:t = call_routine(0x20) v0 <spares 0x2> [v0]\n"
+                    "  v100:t = load_field(8 i64 0 0) v0 <unstable>\n"
+                    "  check_same v100 v1 <unstable> [v0]\n"
+                    "  return v1\n");
+}
+
+TEST(but_not_one_that_may_write_it) {
+  assert_pass_keeps(pass_numbering,
+                    "b0:\n"
+                    "  v0:t = parameter(-1)\n"
+                    "  v1:t = load_field(8 i64 0 0) v0\n"
+                    "  check_class(51 1 1) v1 []\n"
+                    "  v2:t = call_routine(0x20) v0 <spares 0x4> [v0]\n"
+                    "  v3:t = load_field(8 i64 0 0) v0\n"
+                    "  check_class(51 1 1) v3 []\n"
+                    "  return v3\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_load_outlives_a_store_to_other_memory),
       cmocka_unit_test(it_does_not_outlive_a_store_on_any_path),
-      cmocka_unit_test(nor_a_back_edge),
       cmocka_unit_test(a_check_outlives_a_call_and_arithmetic_is_done_again),
       cmocka_unit_test(one_branch_does_not_serve_the_other),
       cmocka_unit_test(floats_keep_their_identities),
+      cmocka_unit_test(nor_a_store_later_in_its_loop),
+      cmocka_unit_test(a_load_outlives_a_callee_that_spares_it_with_a_recheck),
+      cmocka_unit_test(but_not_one_that_may_write_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

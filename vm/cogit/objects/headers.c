@@ -12,7 +12,7 @@ void emit_hash(Lir *lir, LirReg result, LirReg object) {
 
 void emit_element_count(Lir *lir, LirReg result, LirReg object, uint32_t shift, LirReg scratch) {
   const LirLabel large = lir_new_label(lir);
-  lir_load(lir, LIR_U8, result, lir_mem(object, HEADER_SLOT_COUNT_BYTE));
+  emit_short_slot_count(lir, result, object);
   lir_branch(lir, LIR_EQ, result, lir_imm(HEADER_SLOT_COUNT_OVERFLOW), large);
   const LirLabel counted = lir_here(lir);
   if (shift != 0) {
@@ -24,8 +24,7 @@ void emit_element_count(Lir *lir, LirReg result, LirReg object, uint32_t shift, 
 
   lir_begin_cold(lir);
   lir_bind(lir, large);
-  lir_load(lir, LIR_I64, result, lir_mem(object, -OBJECT_HEADER_BYTES));
-  lir_extract(lir, result, result, 0, HEADER_SLOT_COUNT_SHIFT);
+  emit_long_slot_count(lir, result, object);
   lir_jump(lir, counted);
   lir_end_cold(lir);
 }

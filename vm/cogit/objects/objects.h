@@ -54,10 +54,19 @@ static inline void emit_boolean(Lir *lir, LirReg result, bool value) {
   lir_add(lir, result, REG_NIL, lir_imm(value ? TRUE_OFFSET : FALSE_OFFSET));
 }
 
-// As small_float_value. `result` is a float register.
-void emit_small_float_value(Lir *lir, LirReg result, LirReg value, LirReg scratch);
+// Turned right by this much, an immediate float has a double's sign and fraction in their places,
+// and its tag on top of its exponent: it is the double plus the bias. Only the two zeros are
+// otherwise.
+enum { SMALL_FLOAT_ROTATION = TAG_BITS + 1 };
+#define SMALL_FLOAT_BIAS                                                  \
+  ((int64_t)(((uint64_t)TAG_SMALL_FLOAT << (64 - SMALL_FLOAT_ROTATION)) - \
+             (SMALL_FLOAT_EXPONENT_OFFSET >> 1)))
+// As small_float_value. `result` is a float register, `bias` has that word, and the first scratch
+// may be `value`. Any other value goes on unchanged at `other`, which may be LIR_NO_LABEL.
+void emit_small_float_value(Lir *lir, LirReg result, LirReg value, LirOperand bias,
+                            const LirReg scratches[2], LirLabel other);
 // As small_float_from. `value` is a float register.
-void emit_small_float_from(Lir *lir, LirReg result, LirReg value, LirReg scratch,
+void emit_small_float_from(Lir *lir, LirReg result, LirReg value, LirOperand bias, LirReg scratch,
                            LirLabel must_be_boxed);
 
 // ---- Headers and slots (headers.c). An `object` is no immediate.
@@ -94,6 +103,14 @@ static inline void emit_branch_on_slot_count(Lir *lir, LirCondition condition, L
 
 void emit_format(Lir *lir, LirReg result, LirReg object);
 void emit_hash(Lir *lir, LirReg result, LirReg object);
+// The header's own count, and that of an object whose header says 255.
+static inline void emit_short_slot_count(Lir *lir, LirReg result, LirReg object) {
+  lir_load(lir, LIR_U8, result, lir_mem(object, HEADER_SLOT_COUNT_BYTE));
+}
+static inline void emit_long_slot_count(Lir *lir, LirReg result, LirReg object) {
+  lir_load(lir, LIR_I64, result, lir_mem(object, -OBJECT_HEADER_BYTES));
+  lir_extract(lir, result, result, 0, HEADER_SLOT_COUNT_SHIFT);
+}
 // As object_element_count, for a format with 1 << `shift` elements in a slot. With a `shift` of 0
 // it needs no `scratch`.
 void emit_element_count(Lir *lir, LirReg result, LirReg object, uint32_t shift, LirReg scratch);
@@ -123,11 +140,21 @@ void emit_claim_room(Lir *lir, LirReg result, LirReg slot_count, uint32_t more_s
 static inline uint64_t fresh_header(uint32_t class_index, uint32_t format, size_t slot_count) {
   return header_make(class_index, format, slot_count) | HEADER_REMEMBERED;
 }
-// As heap_allocate_small, with a fresh_header. No link may be pending.
-void emit_allocate(Lir *lir, const Stubs *stubs, LirReg result, uint64_t header, LirReg scratch);
-// The same for a header in a register. `words` is the slot count, or 1 if that is 0.
-void emit_allocate_variable(Lir *lir, const Stubs *stubs, LirReg result, LirReg header,
-                            LirReg words, LirReg scratch);
+typedef struct NewObject {
+  LirReg result;
+  uint64_t header;  // A fresh_header.
+} NewObject;
+// As heap_allocate_small for each, with one test of eden's limit. No link may be pending.
+void emit_allocate_together(Lir *lir, const Stubs *stubs, const NewObject *objects, uint32_t count,
+                            LirReg scratch);
+static inline void emit_allocate(Lir *lir, const Stubs *stubs, LirReg result, uint64_t header,
+                                 LirReg scratch) {
+  emit_allocate_together(lir, stubs, &(NewObject){result, header}, 1, scratch);
+}
+// The same for a header in a register, and every slot gets `filler`. `words` is the slot count, or
+// 1 if that is 0.
+void emit_allocate_filled(Lir *lir, const Stubs *stubs, LirReg result, LirReg header, LirReg words,
+                          LirReg filler, const LirReg scratches[2]);
 // Stores `filler` in the first `count` slots, at least one. It changes `count`.
 void emit_fill_slots(Lir *lir, LirReg object, LirReg count, LirReg filler);
 

@@ -88,6 +88,7 @@ static bool place_in_zone(Compilation *c) {
   code->countdowns =
       cogit_allocate_data(cogit, codegen_pool_offset(graph) + VECTOR_BYTES(graph->pool));
   if (code->countdowns == NULL) return false;
+  code->has_holes = graph->has_holes;
   code->probe_count = graph->probes.count;
   code->pool = (Oop *)((char *)code->countdowns + codegen_pool_offset(graph));
   code->pool_count = graph->pool.count;
@@ -102,7 +103,10 @@ static void put_to_use(const Compilation *c) {
   Vm *vm = c->vm;
   const Graph *graph = &c->graph;
   OptimizerNotes *notes = c->routine->optimizer;
-  if (graph->loop_entry == NULL) notes->compiled_size = graph->instruction_count;
+  if (graph->loop_entry == NULL) {
+    notes->compiled_size = graph->instruction_count;
+    notes->spared = graph->spared;
+  }
   notes->wants_receiver_class |= graph->wants_receiver_class;
   vm->compares_short_class_indices |= c->capture.views.has_few_classes;
   profile_start(vm, c->code, graph->nodes_made);

@@ -158,14 +158,15 @@ STUB_FORM(immediate_value) {
 // ---- Immediate floats
 
 static void unbox_small_float(Lir *lir, LirReg result, LirReg value, LirLabel fail) {
-  emit_branch_unless_tagged(lir, value, TAG_SMALL_FLOAT, fail);
-  emit_small_float_value(lir, result, value, R(4));
+  emit_small_float_value(lir, result, value, lir_imm(SMALL_FLOAT_BIAS), (LirReg[]){R(4), R(5)},
+                         fail);
 }
 
 // A zero divisor gives an infinity or a NaN, which is not immediate, so C gets to refuse it.
 static void emit_float_arithmetic(StubWriter *writer, Lir *lir, LirOpcode opcode) {
   lir_fbinary(lir, opcode, LIR_F(0), LIR_F(0), LIR_F(1));
-  emit_small_float_from(lir, R(4), LIR_F(0), R(5), writer->call_primitive);
+  emit_small_float_from(lir, R(4), LIR_F(0), lir_imm(SMALL_FLOAT_BIAS), R(5),
+                        writer->call_primitive);
   lir_move(lir, R(0), lir_reg(R(4)));
   lir_return(lir);
 }

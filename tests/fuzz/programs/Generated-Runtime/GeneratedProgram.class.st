@@ -14,11 +14,14 @@ Class {
 		'Classes',
 		'Contradictions',
 		'Detours',
+		'Excess',
 		'Fuel',
+		'Gate',
 		'Held',
 		'Kept',
 		'Log',
 		'Logged',
+		'Preemptions',
 		'Rare',
 		'Setting'
 	],
@@ -333,4 +336,62 @@ GeneratedProgram >> may: class inheritFrom: model [
 GeneratedProgram >> redefineKernelBy: choice if: condition [
 
 	condition ifTrue: [ KernelDetours install: choice ]
+]
+
+{ #category : 'loops' }
+GeneratedProgram >> table: anArray [
+
+	table := anArray
+]
+
+{ #category : 'loops' }
+GeneratedProgram >> divide: dividend by: divisor times: times [
+
+	| last |
+	last := 0.
+	1 to: times do: [ :each | last := dividend // divisor ].
+	^ last
+]
+
+{ #category : 'loops' }
+GeneratedProgram >> descend: depth from: first to: second on: aProgram [
+
+	depth = 0 ifTrue: [ ^ first + aProgram count ].
+	^ (self descend: depth - 1 from: second to: first on: aProgram)
+	  + (depth > 3 ifTrue: [ aProgram descend: 1 from: depth to: 2 on: self ] ifFalse: [ link count ])
+]
+
+{ #category : 'loops' }
+GeneratedProgram >> rewrite: aProgram by: choice if: condition [
+	"It is never inlined, and changes objects that it is not given."
+
+	| which |
+	thisContext.
+	condition ifFalse: [ ^ self ].
+	which := choice \\ 8.
+	which = 0 ifTrue: [ aProgram link table: { 5. 6.5. 7. 8 } ].
+	which = 1 ifTrue: [ table := { 9. 8. 7.5. 6. 5. 4 } ].
+	which = 2 ifTrue: [ link := self class new count: 11 amount: 12 ].
+	which = 3 ifTrue: [ link count: 21 amount: 1.0e200 ].
+	which = 4 ifTrue: [ self table at: 2 put: 2.25; beReadOnlyObject ].
+	which = 5 ifTrue: [ amount := 1.0e100 * 2. link table at: 1 put: 44 ].
+	which = 6 ifTrue: [ self table becomeForward: { 1. 2. 3. 4. 5 } ].
+	which = 7 ifTrue: [ self changeInPlace: amount ]
+]
+
+{ #category : 'loops' }
+GeneratedProgram >> preempt: aLoop by: choice if: condition [
+	"The loop turns in place until the gate opens, so what it answers was read after the writer ran."
+
+	| done |
+	thisContext.
+	self note: (aLoop on: ModificationForbidden do: [ ^ self note: #refused ]).
+	(condition and: [ Processor activePriority < 45 and: [ (Preemptions := Preemptions + 1) \\ 16 = 1 ] ]) ifFalse: [ ^ self ].
+	done := Semaphore new.
+	Gate at: 1 put: 0.
+	[ (Delay forMilliseconds: 1) wait.
+	  ProgramRunner guard: [ self rewrite: self by: choice if: true ].
+	  Gate at: 1 put: 1.
+	  done signal ] forkAt: Processor activePriority + 1.
+	self note: ([ aLoop on: ModificationForbidden do: [ #refused ] ] ensure: [ done wait ])
 ]

@@ -35,8 +35,9 @@ ProgramRunner class >> run: settings rounds: rounds phases: phases repeats: repe
 	"There are three sets of odd inputs. The digest so far chooses the first, for when not all are used."
 
 	| number classes set |
-	Total := Errors := Contradictions := Setting := 0.
+	Total := Errors := Contradictions := Setting := Preemptions := 0.
 	Held := 1.0e200 * 3.
+	Gate := ByteArray with: 1.
 	Rare := false.
 	Classes := settings ownClasses.
 	Classes first useLeaf: #leaf.
@@ -82,6 +83,7 @@ ProgramRunner class >> run: classes on: integer and: number [
 
 	| program |
 	Fuel := 6.
+	Excess := Rare ifTrue: [ 1 ] ifFalse: [ 0 ].
 	Logged := Detours := 0.
 	Kept := nil.
 	Held isReadOnlyObject ifFalse: [ Held basicAt: 1 put: 16r69800000; basicAt: 2 put: 0 ].

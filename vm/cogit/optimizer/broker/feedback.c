@@ -29,7 +29,8 @@ bool feedback_wants_probe(const Broker *broker, uint64_t key, ProbeKind kind) {
 Failure feedback_failure(const RoutineView *root, const RoutineView *holder,
                          const Instruction *instruction) {
   Failure failure = notes_failure_at(&root->notes, instruction);
-  const uint8_t own_weight = notes_failure_at(&holder->notes, instruction).weight;
-  if (own_weight > failure.weight) failure.weight = own_weight;
+  const Failure own = notes_failure_at(&holder->notes, instruction);
+  if (own.weight > failure.weight) failure.weight = own.weight;
+  failure.is_unstable |= own.is_unstable;
   return failure;
 }

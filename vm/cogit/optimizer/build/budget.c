@@ -58,7 +58,7 @@ static const char *refusal_when_warm(const Builder *b, const Send *send, const C
       c->notes->compiled_size > (frequency > 1.5F ? COMPILED_LOOP_SIZE : COMPILED_SIZE))
     return "its own code is large";
   const uint32_t tiny_total = b->has_inlined_hot ? HOT_TINY_TOTAL : TINY_TOTAL;
-  if (size <= TINY_SIZE && c->copies == 0 && frequency >= 0.005F)
+  if (size <= TINY_SIZE && c->copies == 0 && (frequency >= 0.005F || c->routine->site_count == 0))
     return c->total <= tiny_total ? NULL : "out of budget";
   if (c->has_closure) {
     if (frequency < 0.005F && !c->routine->is_block) return "rarely run";

@@ -70,6 +70,14 @@ static void build_from_loop(Builder *b) {
   instructions_run(b, start, routine->instruction_count - 1, false);
 }
 
+static bool has_guessed_wrong_often(const Builder *b) {
+  enum { MOST_WRONG_GUESSES = 3 };
+  const OptimizerNotes *notes = &b->root->notes;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < notes->failure_count; i++) count += notes->failures[i].is_unstable;
+  return count > MOST_WRONG_GUESSES || b->views->is_cautious;
+}
+
 void graph_build(Broker *broker, FILE *trace) {
   Graph *graph = broker->graph;
   Builder builder = {.graph = graph,
@@ -79,6 +87,7 @@ void graph_build(Broker *broker, FILE *trace) {
                      .arena = graph->arena,
                      .is_tracing = trace != NULL};
   Builder *b = &builder;
+  b->is_all_unstable = has_guessed_wrong_often(b);
   graph->nil = b->views->nil;
   graph->false_object = b->views->false_object;
   graph->true_object = b->views->true_object;
@@ -90,12 +99,14 @@ void graph_build(Broker *broker, FILE *trace) {
   instructions_enter(b, graph->routine, 0);
   if (graph->loop_entry == NULL) {
     graph->first_spill_slot = offsetof(Frame, next) / sizeof(Oop);
+    if (graph->routine->kind == ROUTINE_PLAIN) graph->own_callee = graph->routine;
     build_from_entry(b);
   } else {
     graph->first_spill_slot = (uint32_t)frame_slot_offset(graph->routine, graph->loop_entry->depth);
     build_from_loop(b);
   }
   graph->instruction_count = b->progress.instructions;
+  graph->spared = ~b->progress.written;
   graph->probes.count = b->progress.probes;
   graph->inlined_count = b->progress.inlined;
   for (uint32_t i = 0; i < b->progress.trace_lines; i++) fputs(b->trace.items[i], trace);

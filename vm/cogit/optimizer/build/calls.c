@@ -2,6 +2,13 @@
 
 enum { MAX_OPERANDS = 33 };
 
+// What a callee does to the objects that this routine was given is part of what this one does.
+static void note_writes(Builder *b, const Node *call) {
+  for (uint32_t i = 0; i < call->input_count; i++) {
+    if (call->inputs[i]->operation == NODE_PARAMETER) b->progress.written |= ~call->spared;
+  }
+}
+
 static Node *call(Builder *b, const Send *send, NodeOperation operation) {
   uint32_t count = send->message.argument_count + 1 + (operation == NODE_SEND_DIRECTED);
   if (count > MAX_OPERANDS) arena_refuse(b->arena, "too many arguments");
@@ -16,11 +23,17 @@ static Node *call(Builder *b, const Send *send, NodeOperation operation) {
 }
 
 void call_routine(Builder *b, const Send *send, Routine *target) {
-  call(b, send, NODE_CALL_ROUTINE)->routine = target;
+  Node *node = call(b, send, NODE_CALL_ROUTINE);
+  node->routine = target;
+  if (target == b->graph->routine) return;
+  node->spared = broker_notes(b->broker, target)->spared;
+  note_writes(b, node);
 }
 
 void call_through_site(Builder *b, const Send *send, NodeOperation operation) {
-  call(b, send, operation)->site = send->message.site;
+  Node *node = call(b, send, operation);
+  node->site = send->message.site;
+  note_writes(b, node);
 }
 
 void call_add_probe(Builder *b, const Send *send, ProbeKind kind) {

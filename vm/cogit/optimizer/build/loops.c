@@ -1,11 +1,14 @@
 #include "vm/cogit/optimizer/build/loops.h"
 
 #include "vm/cogit/optimizer/build/instructions.h"
+#include "vm/runtime/sends/short_cuts.h"
 
 enum {
   HINT_BUCKETS = 256,
   MAX_HEADER_PREDECESSORS = 3,
   MAX_PEELED_INSTRUCTIONS = 500,
+  MAX_UNROLLED_TURNS = 4,
+  MAX_UNROLLED_INSTRUCTIONS = 160,
   LOOP_WEIGHT = 6
 };
 
@@ -15,7 +18,7 @@ typedef struct LoopHint {
   uint64_t key;
   bool changes, escapes, is_tagged;
   Type type;  // No kinds until something has been seen.
-  bool is_not_peeled;
+  bool is_not_peeled, is_not_unrolled;
   SlotSet written;
 } LoopHint;
 
@@ -174,7 +177,7 @@ static Node *new_phi(Header *h, Node *first) {
                              MAX_HEADER_PREDECESSORS);
   phi->input_count = 1;
   phi->inputs[0] = first;
-  phi->loop_header = h->block;
+  phi->block = h->block;
   phi->next = h->block->phis;
   return h->block->phis = phi;
 }
@@ -224,10 +227,7 @@ static void open_header(Header *h, SlotSet written) {
   } while (allocate_escaping(h, entry->values, entry->top, h->key));
   h->block = graph_new_block(b->graph, MAX_HEADER_PREDECESSORS);
   h->block->is_loop_header = true;
-  if (!h->is_inner &&
-      feedback_failure(b->root, b->scope->view, &b->scope->routine->instructions[h->first])
-              .hoisted < DISTRUST)
-    h->block->entry_snapshot = state_snapshot(b, h->first, false);
+  h->block->entry_snapshot = state_snapshot(b, h->first, false);
   h->holds = true;
   h->floats.count = 0;
   State *assumed = h->assumed = state_copy(b, entry);
@@ -261,7 +261,7 @@ static void open_header(Header *h, SlotSet written) {
 // ---- Closing it
 
 static bool is_own_phi(const Header *h, const Node *node) {
-  return node != NULL && node->operation == NODE_PHI && node->loop_header == h->block;
+  return node != NULL && node->operation == NODE_PHI && node->block == h->block;
 }
 
 static void close_value(Header *h, Node *assumed, Node *actual, uint64_t key) {
@@ -364,6 +364,33 @@ static void build_body(const Header *h) {
   merge_paths(b, paths);
 }
 
+static bool any_must_be_made(Node *const *assumed, Node *const *actual, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (assumed[i] != NULL && assumed[i]->operation == NODE_PHI &&
+        assumed[i]->representation == REP_TAGGED &&
+        (node_is_virtual(actual[i]) || actual[i]->representation == REP_FLOAT))
+      return true;
+  }
+  return false;
+}
+
+// Whether going back to the header would box a float or allocate an object, as when a temporary is
+// nil in the first turn.
+static bool would_make_objects(const Header *h) {
+  State *state = h->b->state;
+  if (any_must_be_made(h->assumed->values, state->values, state->top)) return true;
+  for (uint32_t i = 0; i < state->object_count; i++) {
+    const VirtualObject *actual = &state->objects[i];
+    for (uint32_t j = 0; j < h->assumed->object_count && actual->real == NULL; j++) {
+      const VirtualObject *assumed = &h->assumed->objects[j];
+      if (assumed->identity == actual->identity &&
+          any_must_be_made(assumed->fields, actual->fields, actual->identity->field_count))
+        return true;
+    }
+  }
+  return false;
+}
+
 // Answers false, having changed nothing, if the second copy turns out to make calls.
 static bool build_inner_loop(Header *outer, LoopHint *hint) {
   Builder *b = outer->b;
@@ -411,6 +438,56 @@ static void scale_exits(Builder *b, const Checkpoint *entry) {
   }
 }
 
+// ---- Loops of a few turns
+
+// The integer that the instruction would push, if that is known.
+static const Node *known_integer(Builder *b, uint32_t index) {
+  const Instruction *instruction = &b->scope->routine->instructions[index];
+  const Node *value = NULL;
+  if (instruction->operation == OP_PUSH_TEMP)
+    value = *builder_scope_value(b, SCOPE_FIRST_SLOT + instruction->index);
+  if (instruction->operation == OP_PUSH_CONSTANT &&
+      oop_is_small_integer(b->scope->view->operands[index].literal))
+    value = value_constant(b, b->scope->view->operands[index].literal);
+  return value != NULL && node_is_constant(value) && value->type.kinds == KIND_INTEGER ? value
+                                                                                       : NULL;
+}
+
+// Of a loop that begins as to:do: does, from its present state; -1 if that does not tell.
+static int64_t turns_left(const Header *h) {
+  const Instruction *test = &h->b->scope->routine->instructions[h->first + 2];
+  if (h->first + 2 >= h->last || test->operation != OP_SEND_SPECIAL ||
+      short_cut_operator(test) != OPERATOR_LESS_OR_EQUAL)
+    return -1;
+  const Node *counter = known_integer(h->b, h->first);
+  const Node *limit = known_integer(h->b, h->first + 1);
+  return counter != NULL && limit != NULL ? larger_of(limit->type.min - counter->type.min + 1, 0)
+                                          : -1;
+}
+
+// Builds one turn after another, so that indices are constants and a new Array stays virtual.
+// Answers false, having changed nothing, unless the loop has ended within a few small turns.
+static bool unroll(const Header *h, const Checkpoint *entry) {
+  Builder *b = h->b;
+  const int64_t turns = turns_left(h);
+  if (turns < 0 || turns > MAX_UNROLLED_TURNS) return false;
+  // What roll_back drops is known by its blocks.
+  Block *block = graph_new_block(b->graph, 1);
+  branch_to(b, b->state, block);
+  b->state->block = block;
+  for (int64_t left = turns; b->state != NULL; left--) {
+    const int64_t size = b->progress.instructions - entry->progress.instructions;
+    if (left < 0 || turns_left(h) != left ||
+        (turns > 1 && size * turns > MAX_UNROLLED_INSTRUCTIONS * (turns - left))) {
+      state_free(b, b->state);
+      roll_back(b, entry);
+      return false;
+    }
+    build_body(h);
+  }
+  return true;
+}
+
 void loop_build(Builder *b, uint32_t header) {
   Header outer = {.b = b,
                   .key = subkey(b->scope->key, header),
@@ -418,6 +495,11 @@ void loop_build(Builder *b, uint32_t header) {
                   .last = b->scope->loop_ends[header]};
   LoopHint *hint = hint_at(b, outer.key, true);
   const Checkpoint checkpoint = checkpoint_here(b);
+  if (!hint->is_not_unrolled && unroll(&outer, &checkpoint)) {
+    state_free(b, checkpoint.state);
+    return;
+  }
+  hint->is_not_unrolled = true;
   for (;;) {
     b->progress.written = 0;
     open_header(&outer, 0);
@@ -425,7 +507,8 @@ void loop_build(Builder *b, uint32_t header) {
     if (b->state != NULL) {
       const bool is_worth_peeling =
           !hint->is_not_peeled && b->progress.calls == checkpoint.progress.calls &&
-          b->progress.instructions - checkpoint.progress.instructions <= MAX_PEELED_INSTRUCTIONS;
+          b->progress.instructions - checkpoint.progress.instructions <= MAX_PEELED_INSTRUCTIONS &&
+          would_make_objects(&outer);
       // The second copy may inline what the first did, and takes nothing from what follows.
       const uint32_t size = b->progress.instructions;
       b->progress.instructions = checkpoint.progress.instructions;

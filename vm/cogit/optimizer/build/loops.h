@@ -1,9 +1,10 @@
 // Loops. A header assumes the best: that values do not change, keep their types, stay unboxed or
 // virtual. What the back edge contradicts becomes a hint, and the loop is built again.
 //
-// Other processes may run at a back edge, so no slot's value is known at a header. A loop
-// without calls therefore gets a second copy of its body, which inherits the first's checks and
-// loads and has no safepoint: to serve an event it leaves, and comes back through the first.
+// Other processes may run at a back edge, so no slot's value is known at a header; the passes find
+// what stays the same. A temporary that is nil in the first turn would have its floats boxed and
+// its objects allocated in every turn. Such a loop, if it makes no calls, gets a second copy of its
+// body: to serve an event that one leaves, and comes back through the first.
 #ifndef VM_COGIT_OPTIMIZER_BUILD_LOOPS_H_
 #define VM_COGIT_OPTIMIZER_BUILD_LOOPS_H_
 

@@ -171,6 +171,17 @@ static void send_to_common_target(Builder *b, const Send *send, const SiteFeedba
   builder_resume(b, others);
 }
 
+// nil is told without a load, so a loop that ends at it knows so sooner; and the class that is left
+// may then be checked without a branch.
+static void put_nil_first(const Builder *b, Cases *cases) {
+  for (uint32_t i = cases->count; i-- > 1;) {
+    const Case later = cases->items[i];
+    if (later.class_index != b->views->nil_class || later.share < slight_share) continue;
+    cases->items[i] = cases->items[i - 1];
+    cases->items[i - 1] = later;
+  }
+}
+
 static void dispatch(Builder *b, const Send *send, const Cases *cases, const SiteFeedback *site) {
   State *matches[MAX_SEEN_CLASSES] = {0};
   uint32_t ordinary_cases = 0;
@@ -251,7 +262,8 @@ void send_build(Builder *b) {
   if (send_operand(b, &send, 0) == b->state->values[SCOPE_SELF] && site->is_megamorphic &&
       b->state->frequency > 1)
     b->graph->wants_receiver_class = true;
-  const Cases cases = seen_cases(b, &send, site);
+  Cases cases = seen_cases(b, &send, site);
+  put_nil_first(b, &cases);
   if (cases.count == 0 && cases.other_share == 0 && expects_nothing) {
     guard_never(b, REASON_CLASS);
   } else {

@@ -62,7 +62,8 @@ static void choose_for_merge(Placement *c, Block *target, uint32_t index) {
   for (int reg = 0; reg < LIR_REGISTER_LIMIT; reg++) {
     Node *holder = e->now->holders[reg];
     if (node_is_variable(holder) ? set_has(target->live_in, holder->id)
-                                 : holder != NULL && registers_loop_keeps(target->loop, holder))
+                                 : holder != NULL && (target->predecessor_count == 1 ||
+                                                      registers_loop_keeps(target->loop, holder)))
       place(c, holder, holder, false, 0);
   }
   for (uint32_t word = 0; word < e->graph->set_words; word++)
@@ -78,6 +79,10 @@ static void choose_for_merge(Placement *c, Block *target, uint32_t index) {
   }
 }
 
+static int pressure_on(const Loop *loop, const Node *value) {
+  return (int)loop->pressures[value->representation == REP_FLOAT];
+}
+
 // Those that no instruction can hold get the registers that are left over.
 static void place_constants(Placement *c, const Loop *loop) {
   for (uint32_t position = loop->header->first_position; position <= loop->last_position;
@@ -87,13 +92,18 @@ static void place_constants(Placement *c, const Loop *loop) {
       Node *input = node->inputs[i];
       if (node_is_constant(input) &&
           (input->representation == REP_FLOAT ||
-           type_is(input->type, KIND_BOOLEAN | KIND_OBJECT)) &&
+           (input->representation == REP_TAGGED &&
+            type_is(input->type, KIND_BOOLEAN | KIND_OBJECT) &&
+            !(lir_machine.two_address && node->operation == NODE_CHECK))) &&
           !has_register(c->allocation, input)) {
-        place(c, input, input, true, 3 * LOOP_SPARE_REGISTERS);
+        place(c, input, input, true, pressure_on(loop, input));
       }
     }
   }
 }
+
+// With more, loading the registers again after each call costs more than they save.
+static const float most_calls_per_turn = 0.4F;
 
 // Registers go to what the loop uses. What it only passes through, or may have to give up, goes to
 // the frame once, before the loop.
@@ -101,34 +111,35 @@ static void choose_for_loop(Placement *c, Block *header) {
   Emitter *e = c->e;
   const Loop *loop = header->loop;
   const uint32_t words = e->graph->set_words;
+  const bool has_calls = loop->calls_per_turn > most_calls_per_turn;
   for (Node *phi = header->phis; phi != NULL; phi = phi->next) phi->phi_register = 0;
   for (int may_move = 0; may_move <= 1; may_move++) {
     for (Node *phi = header->phis; phi != NULL; phi = phi->next) {
       if (phi->phi_register == 0 && is_used_in(phi, loop))
         place(c, phi, phi->inputs[0], may_move, LOOP_SPARE_REGISTERS);
     }
-    if (loop->has_calls) continue;
+    if (has_calls) continue;
     SET_FOR_EACH(id, header->live_in, words) {
       Node *value = e->graph->values[id];
       if (is_used_in(value, loop) && !has_register(c->allocation, value))
         place(c, value, value, may_move, LOOP_SPARE_REGISTERS + 1);
     }
   }
-  for (Node *phi = header->phis; phi != NULL; phi = phi->next) {
+  FOR_EACH_NODE(phi, header->phis) {
     if (phi->phi_register == 0 &&
-        (loop->has_calls || !place(c, phi, phi->inputs[0], true, 2 * LOOP_SPARE_REGISTERS)))
+        (loop->calls_per_turn > 0 || !place(c, phi, phi->inputs[0], true, pressure_on(loop, phi))))
       set_add(c->allocation->in_slot, phi->id);
   }
   SET_FOR_EACH(id, header->live_in, words) {
     Node *value = e->graph->values[id];
-    const bool is_roomy =
-        __builtin_popcountll(c->free & class_of(e, value)) > 3 * LOOP_SPARE_REGISTERS;
-    if (is_roomy && !loop->has_calls && !has_register(c->allocation, value))
-      place(c, value, value, false, 0);
-    if (!is_roomy || set_has(e->now->in_slot, id) || !has_register(c->allocation, value))
+    const int pressure = pressure_on(loop, value);
+    if (!has_calls && !has_register(c->allocation, value)) place(c, value, value, false, pressure);
+    const bool may_lose_register =
+        loop->calls_per_turn > 0 || __builtin_popcountll(c->free & class_of(e, value)) < pressure;
+    if (may_lose_register || set_has(e->now->in_slot, id) || !has_register(c->allocation, value))
       set_add(c->allocation->in_slot, id);
   }
-  if (!loop->has_calls && !loop->has_inner_loops) place_constants(c, loop);
+  if (!has_calls && !loop->has_inner_loops) place_constants(c, loop);
 }
 
 static Allocation *choose(Emitter *e, Block *target, uint32_t index) {

@@ -13,7 +13,9 @@ static void emit_binary(Emitter *e, const Node *node) {
       node->representation == REP_FLOAT || (is_shift(opcode) && !node_is_constant(node->inputs[1]));
   const LirOperand right = needs_register ? lir_reg(registers_use(e, node->inputs[1]))
                                           : registers_use_operand(e, node->inputs[1]);
-  lir_binary(e->lir, opcode, registers_define(e, true), left, right);
+  const bool is_ordered = opcode == LIR_SUB || opcode == LIR_FSUB || opcode == LIR_FDIV;
+  const uint32_t reusable = is_ordered && lir_machine.two_address ? FIRST_INPUT : ANY_INPUT;
+  lir_binary(e->lir, opcode, registers_define(e, reusable), left, right);
 }
 
 static void emit_checked(Emitter *e, const Node *node) {
@@ -35,7 +37,7 @@ static void emit_checked(Emitter *e, const Node *node) {
     lir_jump(lir, leave);
     lir_end_cold(lir);
   } else {
-    result = registers_define(e, false);
+    result = registers_define(e, NO_INPUT);
     overflow = safepoints_failure_label(e);
   }
   (opcode == LIR_ADD_OVERFLOW   ? lir_add_overflow
@@ -45,7 +47,7 @@ static void emit_checked(Emitter *e, const Node *node) {
 
 static void emit_tagging(Emitter *e, const Node *node) {
   const LirReg word = registers_use(e, node->inputs[0]);
-  emit_tag(e->lir, registers_define(e, true), word, node->tag);
+  emit_tag(e->lir, registers_define(e, ANY_INPUT), word, node->tag);
 }
 
 static void emit_comparison(Emitter *e, const Node *node) {
@@ -54,7 +56,7 @@ static void emit_comparison(Emitter *e, const Node *node) {
   const LirReg left = registers_use(e, node->inputs[0]);
   if (condition >= LIR_FEQ) {
     const LirReg right = registers_use(e, node->inputs[1]);
-    const LirReg result = registers_define(e, false);
+    const LirReg result = registers_define(e, NO_INPUT);
     const LirLabel done = lir_new_label(lir);
     emit_boolean(lir, result, true);
     lir_fbranch(lir, condition, left, right, done);
@@ -63,7 +65,7 @@ static void emit_comparison(Emitter *e, const Node *node) {
     return;
   }
   const LirOperand right = registers_use_operand(e, node->inputs[1]);
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
   emit_boolean(lir, result, false);
   emit_boolean(lir, e->scratch, true);
   lir_select(lir, condition, result, left, right, e->scratch, result);
@@ -89,12 +91,12 @@ static void emit_header_check(Emitter *e, const Node *node, ShapeTest test) {
 
 static void emit_unary(Emitter *e, const Node *node, LirOpcode opcode) {
   const LirReg input = registers_use(e, node->inputs[0]);
-  lir_unary(e->lir, opcode, registers_define(e, true), input);
+  lir_unary(e->lir, opcode, registers_define(e, ANY_INPUT), input);
 }
 
 static void emit_lookup(Emitter *e, const Node *node, void (*emit)(Lir *, LirReg, LirReg)) {
   const LirReg input = registers_use(e, node->inputs[0]);
-  emit(e->lir, registers_define(e, false), input);
+  emit(e->lir, registers_define(e, NO_INPUT), input);
 }
 
 // At the end of a loop, the check itself is the jump back.
@@ -121,7 +123,7 @@ static void emit_node(Emitter *e, Node *node) {
       emit_parameter(e, node);
       break;
     case NODE_PRIMITIVE_ERROR:
-      lir_load(lir, LIR_I64, registers_define(e, false), VM_FIELD(primitive_error));
+      lir_load(lir, LIR_I64, registers_define(e, NO_INPUT), VM_FIELD(primitive_error));
       break;
     case NODE_BINARY:
     case NODE_FLOAT_BINARY:
@@ -155,8 +157,6 @@ static void emit_node(Emitter *e, Node *node) {
       objects_emit_box_float(e);
       break;
     case NODE_DECODE_FLOAT:
-      objects_emit_decode_float(e);
-      break;
     case NODE_UNBOX_FLOAT:
       objects_emit_unbox_float(e);
       break;
@@ -207,6 +207,7 @@ static void emit_node(Emitter *e, Node *node) {
       emit_check(e, node);
       break;
     case NODE_CHECK_CLASS:
+    case NODE_CHECK_TARGET:
       objects_emit_check_class(e);
       break;
     case NODE_CHECK_SHAPE:
@@ -216,6 +217,15 @@ static void emit_node(Emitter *e, Node *node) {
       emit_header_check(e, node,
                         (ShapeTest){HEADER_STORE_CHECK_BYTE, LIR_TEST_ZERO,
                                     HEADER_STORE_CHECK >> (HEADER_STORE_CHECK_BYTE * 8)});
+      break;
+    case NODE_CHECK_INDEX:
+      objects_emit_check_index(e);
+      break;
+    case NODE_CHECK_SAME:
+      objects_emit_check_same(e);
+      break;
+    case NODE_DIRECT_ENTRY:
+      calls_emit_direct_entry(e);
       break;
     case NODE_CHECK_STACK:
       emit_check_stack(e);

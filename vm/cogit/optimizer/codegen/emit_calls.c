@@ -3,18 +3,64 @@
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/primitive_table.h"
 
-void calls_emit_prologue(Emitter *e) {
+enum { ENTRY_ALIGNMENT = 32 };
+
+static void store_code(const Emitter *e, LirReg frame, bool with_caller) {
+  lir_address(e->lir, e->scratch, lir_absolute((const char *)e->code + FRAME_OPTIMIZED));
+  if (with_caller) {
+    lir_store_pair(e->lir, REG_FRAME, e->scratch, FRAME_FIELD(frame, caller));
+  } else {
+    lir_store(e->lir, LIR_I64, e->scratch, FRAME_FIELD(frame, code));
+  }
+}
+
+static void build_frame(Emitter *e) {
   Lir *lir = e->lir;
   e->entry = lir_here(lir);
+  lir_save_link(lir, FRAME_FIELD(REG_FRAME, resume));
+  store_code(e, REG_CALLEE, true);
+  lir_move(lir, REG_FRAME, lir_reg(REG_CALLEE));
+  lir_store_immediate(lir, LIR_I64, 0, FRAME_FIELD(REG_FRAME, context));
+}
+
+void calls_emit_prologue(Emitter *e) {
   if (e->graph->loop_entry == NULL) {
-    lir_save_link(lir, FRAME_FIELD(REG_FRAME, resume));
-    lir_address(lir, e->scratch, lir_absolute((const char *)e->code + FRAME_OPTIMIZED));
-    lir_store_pair(lir, REG_FRAME, e->scratch, FRAME_FIELD(REG_CALLEE, caller));
-    lir_move(lir, REG_FRAME, lir_reg(REG_CALLEE));
-    lir_store_immediate(lir, LIR_I64, 0, FRAME_FIELD(REG_FRAME, context));
+    build_frame(e);
   } else {
-    lir_address(lir, e->scratch, lir_absolute((const char *)e->code + FRAME_OPTIMIZED));
-    lir_store(lir, LIR_I64, e->scratch, FRAME_FIELD(REG_FRAME, code));
+    store_code(e, REG_FRAME, false);
+  }
+}
+
+// REG_CALLEE lies among them.
+static LirReg direct_register(uint32_t operand) { return LIR_R(operand == 0 ? 0 : operand + 2); }
+
+// The parameters are in the frame as well, so any of them can be loaded again.
+void calls_emit_direct_entry(Emitter *e) {
+  const Node *node = e->node;
+  const LirLabel entered = lir_new_label(e->lir);
+  registers_clobber(e, e->generals);
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    registers_load(e, direct_register(i), node->inputs[i]);
+    registers_assign(e, direct_register(i), node->inputs[i]);
+  }
+  lir_jump(e->lir, entered);
+  lir_align(e->lir, ENTRY_ALIGNMENT);
+  build_frame(e);
+  e->is_entry_direct = true;
+  lir_bind(e->lir, entered);
+}
+
+// After pass_operands, so that one whose register has been taken is found in the callee's frame.
+static void pass_in_registers(Emitter *e, const Node *node, uint32_t callee) {
+  uint64_t taken = register_bit(REG_RECEIVER);
+  for (uint32_t i = 1; i < node->input_count; i++) {
+    const LirReg held = node->inputs[i]->reg;
+    if (held != LIR_NO_REG && (taken & register_bit(held)) != 0) {
+      lir_load(e->lir, LIR_I64, direct_register(i), frame_word(callee - node->input_count + i));
+    } else {
+      registers_load(e, direct_register(i), node->inputs[i]);
+    }
+    if (held != direct_register(i)) taken |= register_bit(direct_register(i));
   }
 }
 
@@ -61,7 +107,7 @@ void calls_emit_cached_routine(Emitter *e) {
   Lir *lir = e->lir;
   const LirReg class_index = registers_use(e, node->inputs[0]);
   const LirReg selector = registers_use(e, node->inputs[1]);
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
   const LirLabel miss = lir_new_label(lir);
   probe_cache(e, result, class_index, selector, node->argument_count, miss);
   const LirLabel done = lir_here(lir);
@@ -99,14 +145,15 @@ static void emit_send(Emitter *e, const Node *node) {
   const bool is_directed = node->operation == NODE_SEND_DIRECTED;
   const uint32_t callee = pass_operands(e, node, node->input_count) - is_directed;
   if (is_directed) lir_load(lir, LIR_I64, REG_CLASS_INDEX, frame_word(callee));
+  const bool is_own = graph_is_called_by(e->graph, node);
+  if (is_own && e->is_entry_direct) pass_in_registers(e, node, callee);
   lir_address(lir, REG_CALLEE, frame_word(callee));
   if (node->operation != NODE_CALL_ROUTINE) {
     lir_move(lir, REG_SITE, lir_pointer(node->site));
     lir_call(lir, lir_pointer(is_directed                               ? e->stubs->send_directed
                               : node->operation == NODE_SEND_ARITHMETIC ? e->stubs->send_arithmetic
                                                                         : e->stubs->send));
-  } else if (node->routine == e->graph->routine && e->graph->loop_entry == NULL &&
-             e->graph->routine->kind == ROUTINE_PLAIN) {
+  } else if (is_own) {
     lir_call_label(lir, e->entry);
   } else {
     lir_move(lir, REG_ROUTINE, lir_pointer(node->routine));

@@ -5,6 +5,7 @@
 #include "vm/cogit/optimizer/codegen/emit_objects.h"
 
 void calls_emit_prologue(Emitter *e);
+void calls_emit_direct_entry(Emitter *e);
 // Any node that is a SAFEPOINT.
 void calls_emit_call(Emitter *e);
 void calls_emit_cached_routine(Emitter *e);

@@ -17,52 +17,104 @@ static void step_past_forwarder(Emitter *e, const Node *value, LirReg reg) {
 
 // ---- Allocation
 
-static void allocate_with_inputs(Emitter *e, LirReg result) {
-  const Node *node = e->node;
-  emit_allocate(e->lir, e->stubs, result, node->header, e->scratch);
-  for (uint32_t i = 0; i < node->input_count; i++)
-    registers_store(e, node->inputs[i], slot_operand(result, i));
+static void store_inputs(Emitter *e, LirReg object) {
+  for (uint32_t i = 0; i < e->node->input_count; i++)
+    registers_store(e, e->node->inputs[i], slot_operand(object, i));
 }
 
-void objects_emit_allocate(Emitter *e) { allocate_with_inputs(e, registers_define(e, false)); }
+// An object and those that it holds are made one straight after the other. The first takes the room
+// of them all, and each fills its own slots.
+void objects_emit_allocate(Emitter *e) {
+  enum { MOST_TOGETHER = 3 };
+  Node *first = e->node;
+  if (e->allocated_ahead > 0) {
+    e->allocated_ahead--;
+    store_inputs(e, first->reg);
+    return;
+  }
+  NewObject objects[MOST_TOGETHER];
+  uint32_t count = 0;
+  for (; count < MOST_TOGETHER && e->node->operation == NODE_ALLOCATE; e->node = e->node->next)
+    objects[count++] = (NewObject){registers_define(e, NO_INPUT), e->node->header};
+  e->node = first;
+  e->allocated_ahead = count - 1;
+  emit_allocate_together(e->lir, e->stubs, objects, count, e->scratch);
+  store_inputs(e, first->reg);
+}
 
 void objects_emit_ensure_context(Emitter *e) {
   Lir *lir = e->lir;
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
   const LirLabel done = lir_new_label(lir);
   lir_load(lir, LIR_I64, result, FRAME_FIELD(REG_FRAME, context));
   lir_branch(lir, LIR_NE, result, lir_imm(0), done);
-  allocate_with_inputs(e, result);
+  emit_allocate(lir, e->stubs, result, e->node->header, e->scratch);
+  store_inputs(e, result);
   lir_store(lir, LIR_I64, result, FRAME_FIELD(REG_FRAME, context));
   lir_bind(lir, done);
 }
 
 void objects_emit_allocate_filled(Emitter *e) {
-  Lir *lir = e->lir;
-  const LirReg header = registers_use(e, e->node->inputs[0]);
-  const LirReg words = registers_use(e, e->node->inputs[1]);
-  const LirReg filler = registers_use(e, e->node->inputs[2]);
-  const LirReg result = registers_define(e, false);
-  emit_allocate_variable(lir, e->stubs, result, header, words, e->scratch);
-  lir_move(lir, e->scratch, lir_reg(words));
-  emit_fill_slots(lir, result, e->scratch, filler);
+  enum { MOST_UNROLLED_WORDS = 16 };
+  Node *const *inputs = e->node->inputs;
+  if (node_is_constant(inputs[0]) && node_is_constant(inputs[1]) && inputs[1]->bits > 0 &&
+      inputs[1]->bits <= MOST_UNROLLED_WORDS) {
+    const LirReg result = registers_define(e, NO_INPUT);
+    emit_allocate(e->lir, e->stubs, result, (uint64_t)inputs[0]->bits, e->scratch);
+    for (int64_t i = 0; i < inputs[1]->bits; i++)
+      registers_store(e, inputs[2], slot_operand(result, i));
+    return;
+  }
+  const LirReg header = registers_use(e, inputs[0]);
+  const LirReg words = registers_use(e, inputs[1]);
+  const LirReg filler = registers_use(e, inputs[2]);
+  const LirReg temporary = registers_temporary(e);
+  emit_allocate_filled(e->lir, e->stubs, registers_define(e, NO_INPUT), header, words, filler,
+                       (LirReg[]){e->scratch, temporary});
 }
 
 // ---- Floats
 
+static LirOperand address_of(Emitter *e, const Node *access, uint32_t index_operand) {
+  Node *index = access->input_count > index_operand ? access->inputs[index_operand] : NULL;
+  const LirReg base = registers_use(e, access->inputs[0]);
+  const int64_t offset = access->access.offset;
+  if (index == NULL) return lir_mem(base, offset);
+  if (node_is_constant(index) &&
+      (index->representation == REP_RAW || oop_is_immediate((Oop)index->bits))) {
+    return lir_mem(base, offset + (int64_t)((uint64_t)index->bits << access->access.shift));
+  }
+  return lir_indexed(base, registers_use(e, index), access->access.shift, offset);
+}
+
+static bool stores_with_barrier(const Node *node, const Node *value) {
+  return (node_info(node)->writes & (FIELDS | ELEMENTS)) != 0 &&
+         node_info(node)->attribute == ATTRIBUTE_ACCESS && node->inputs[1] == value &&
+         node->access.barrier_kinds != 0;
+}
+
+// Only the rare float that is an object needs the barrier. So if the next node stores this one, the
+// slow path makes that store too, and the node itself needs none.
 void objects_emit_box_float(Emitter *e) {
   Lir *lir = e->lir;
+  Node *store = e->node->next;
+  const bool is_stored = stores_with_barrier(store, e->node) && store->inputs[0] != e->node;
+  const LirOperand slot = is_stored ? address_of(e, store, 2) : lir_imm(0);
   const LirReg value = registers_use(e, e->node->inputs[0]);
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
+  const LirOperand bias = registers_use_word(e, SMALL_FLOAT_BIAS);
   const LirLabel must_be_boxed = lir_new_label(lir);
-  emit_small_float_from(lir, result, value, e->scratch, must_be_boxed);
+  emit_small_float_from(lir, result, value, bias, e->scratch, must_be_boxed);
   const LirLabel done = lir_here(lir);
-
   lir_begin_cold(lir);
   lir_bind(lir, must_be_boxed);
   emit_allocate(lir, e->stubs, result, fresh_header(CLASS_INDEX_BOXED_FLOAT, FORMAT_WORDS_32, 1),
                 e->scratch);
   lir_store(lir, LIR_F64, value, slot_operand(result, 0));
+  if (is_stored) {
+    emit_store(lir, e->stubs, slot, result, STORED_POINTER, e->scratch);
+    store->access.barrier_kinds = 0;
+  }
   lir_jump(lir, done);
   lir_end_cold(lir);
 }
@@ -89,24 +141,26 @@ static void unbox_other(Emitter *e, LirReg result, LirReg object, LirLabel failu
   lir_jump(lir, done);
 }
 
+// Of a DECODE_FLOAT too, which cannot fail.
 void objects_emit_unbox_float(Emitter *e) {
   Lir *lir = e->lir;
+  const Node *input = e->node->inputs[0];
   const LirReg object = registers_use(e, e->node->inputs[0]);
-  const LirReg result = registers_define(e, false);
+  const bool is_used_up = node_is_variable(input) && !registers_is_live_after(e, input);
+  const LirReg scratches[] = {is_used_up ? object : registers_temporary(e), e->scratch};
+  const LirReg result = registers_define(e, NO_INPUT);
+  const LirOperand bias = registers_use_word(e, SMALL_FLOAT_BIAS);
   const LirLabel done = lir_new_label(lir);
-  const LirLabel failure = safepoints_failure_label(e);
-  lir_begin_cold(lir);
-  const LirLabel other = lir_here(lir);
-  unbox_other(e, result, object, failure, done);
-  lir_end_cold(lir);
-  emit_branch_unless_tagged(lir, object, TAG_SMALL_FLOAT, other);
-  emit_small_float_value(lir, result, object, e->scratch);
+  LirLabel other = LIR_NO_LABEL;
+  if (node_has(e->node, MAY_FAIL)) {
+    const LirLabel failure = safepoints_failure_label(e);
+    lir_begin_cold(lir);
+    other = lir_here(lir);
+    unbox_other(e, result, object, failure, done);
+    lir_end_cold(lir);
+  }
+  emit_small_float_value(lir, result, object, bias, scratches, other);
   lir_bind(lir, done);
-}
-
-void objects_emit_decode_float(Emitter *e) {
-  const LirReg object = registers_use(e, e->node->inputs[0]);
-  emit_small_float_value(e->lir, registers_define(e, false), object, e->scratch);
 }
 
 // ---- Classes and forwarders
@@ -122,7 +176,7 @@ void objects_emit_class_index(Emitter *e) {
   Lir *lir = e->lir;
   const Node *value = e->node->inputs[0];
   const LirReg object = registers_use(e, e->node->inputs[0]);
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
   const LirLabel done = lir_new_label(lir);
   const LirLabel forwarded = lir_new_label(lir);
   if (e->node->subject.may_be_immediate) emit_skip_with_tag(lir, result, object, done);
@@ -139,23 +193,35 @@ void objects_emit_class_index(Emitter *e) {
   lir_bind(lir, done);
 }
 
+// Of a CHECK_TARGET too.
 void objects_emit_check_class(Emitter *e) {
   Lir *lir = e->lir;
-  const Node *value = e->node->inputs[0];
-  const LirReg object = registers_use(e, e->node->inputs[0]);
-  LirLabel mismatch = safepoints_failure_label(e);
-  if (e->node->subject.may_be_forwarder) {
-    const LirLabel again = lir_here(lir);
-    const LirLabel failure = mismatch;
-    lir_begin_cold(lir);
-    mismatch = lir_here(lir);
-    lir_branch(lir, LIR_NE, e->scratch, lir_imm(CLASS_INDEX_FORWARDER), failure);
-    step_past_forwarder(e, value, object);
-    lir_jump(lir, again);
-    lir_end_cold(lir);
+  Node *node = e->node;
+  const Subject subject = node->subject;
+  const bool is_target = node->operation == NODE_CHECK_TARGET;
+  const LirReg value = registers_use(e, node->inputs[0]);
+  const LirLabel failure = safepoints_failure_label(e);
+  const LirLabel mismatch = is_target || subject.may_be_forwarder ? lir_new_label(lir) : failure;
+  const LirLabel again = lir_here(lir);
+  if (subject.may_be_immediate) emit_branch_if_immediate(lir, value, failure);
+  if (is_target) {
+    emit_header_bits(lir, e->scratch, value, HEADER_CLASS_INDEX_MASK | HEADER_STORE_CHECK);
+  } else {
+    load_class_index(e, e->scratch, value);
   }
-  load_class_index(e, e->scratch, object);
-  lir_branch(lir, LIR_NE, e->scratch, lir_imm(e->node->subject.class_index), mismatch);
+  lir_branch(lir, LIR_NE, e->scratch, lir_imm(subject.class_index), mismatch);
+  if (mismatch == failure) return;
+  lir_begin_cold(lir);
+  lir_bind(lir, mismatch);
+  if (is_target) {
+    node->reason = REASON_HOISTED;
+    lir_and(lir, e->scratch, e->scratch, lir_imm(HEADER_CLASS_INDEX_MASK));
+    lir_branch(lir, LIR_EQ, e->scratch, lir_imm(subject.class_index), safepoints_failure_label(e));
+  }
+  lir_branch(lir, LIR_NE, e->scratch, lir_imm(CLASS_INDEX_FORWARDER), failure);
+  step_past_forwarder(e, node->inputs[0], value);
+  lir_jump(lir, again);
+  lir_end_cold(lir);
 }
 
 static void follow_inputs(Emitter *e) {
@@ -186,12 +252,66 @@ void objects_emit_follow(Emitter *e) {
   lir_end_cold(lir);
 }
 
+void objects_emit_check_same(Emitter *e) {
+  Lir *lir = e->lir;
+  const LirReg first = registers_use(e, e->node->inputs[0]);
+  const LirReg second = registers_use(e, e->node->inputs[1]);
+  const LirLabel failure = safepoints_failure_label(e);
+  const LirLabel look = lir_new_label(lir);
+  lir_branch(lir, LIR_NE, first, lir_reg(second), look);
+  const LirLabel done = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, look);
+  follow_inputs(e);
+  lir_branch(lir, LIR_NE, first, lir_reg(second), failure);
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
+
 // ---- Slots
+
+// `left` is a tagged index for LIR_LE, and one less for LIR_BELOW. The count is in the scratch.
+static void branch_if_beyond(const Emitter *e, LirReg left, LirLabel target) {
+  Lir *lir = e->lir;
+  if (e->node->condition == LIR_LE) {
+    lir_branch(lir, LIR_LT, e->scratch, lir_shifted(left, LIR_RIGHT_ARITHMETIC, TAG_BITS), target);
+  } else if (lir_machine.two_address) {
+    lir_shl(lir, e->scratch, e->scratch, lir_imm(TAG_BITS));
+    lir_branch(lir, LIR_ABOVE_EQ, left, lir_reg(e->scratch), target);
+  } else {
+    lir_branch(lir, LIR_ABOVE_EQ, left, lir_shifted(e->scratch, LIR_LEFT, TAG_BITS), target);
+  }
+}
+
+void objects_emit_check_index(Emitter *e) {
+  Lir *lir = e->lir;
+  const Node *index = e->node->inputs[0];
+  const LirReg object = registers_use(e, e->node->inputs[1]);
+  if (node_is_constant(index) && e->node->condition == LIR_LE && index->type.min >= 0 &&
+      index->type.kinds == KIND_INTEGER && index->type.max < HEADER_SLOT_COUNT_OVERFLOW) {
+    emit_branch_on_slot_count(lir, LIR_BELOW, object, (uint8_t)index->type.min,
+                              safepoints_failure_label(e));
+    return;
+  }
+  const LirReg left = registers_use(e, e->node->inputs[0]);
+  const LirLabel failure = safepoints_failure_label(e);
+  const LirLabel beyond = lir_new_label(lir);
+  emit_short_slot_count(lir, e->scratch, object);
+  branch_if_beyond(e, left, beyond);
+  const LirLabel done = lir_here(lir);
+  lir_begin_cold(lir);
+  lir_bind(lir, beyond);
+  emit_branch_on_slot_count(lir, LIR_NE, object, HEADER_SLOT_COUNT_OVERFLOW, failure);
+  emit_long_slot_count(lir, e->scratch, object);
+  branch_if_beyond(e, left, failure);
+  lir_jump(lir, done);
+  lir_end_cold(lir);
+}
 
 void objects_emit_size(Emitter *e) {
   const Node *node = e->node;
   const LirReg object = registers_use(e, node->inputs[0]);
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
   emit_element_count(e->lir, result, object, node->layout.element_shift, e->scratch);
   emit_tag(e->lir, result, result,
            TAG_SMALL_INTEGER - (int64_t)node->layout.fixed_slots * OBJECT_SLOT_BYTES);
@@ -207,7 +327,7 @@ void objects_emit_compare_bytes(Emitter *e) {
   const LirReg right_size = registers_use(e, inputs[3]);
   const LirReg index = registers_temporary(e);
   const LirReg common = registers_temporary(e);
-  const LirReg result = registers_define(e, false);
+  const LirReg result = registers_define(e, NO_INPUT);
   const LirOperand left_bytes = lir_indexed(left, index, 0, OBJECT_HEADER_BYTES);
   const LirOperand right_bytes = lir_indexed(right, index, 0, OBJECT_HEADER_BYTES);
   const LirLabel by_bytes = lir_new_label(lir);
@@ -237,22 +357,10 @@ void objects_emit_compare_bytes(Emitter *e) {
   lir_add(lir, result, result, lir_imm(TAG_SMALL_INTEGER));
 }
 
-static LirOperand address_of(Emitter *e, Node *index) {
-  const Node *node = e->node;
-  const LirReg base = registers_use(e, node->inputs[0]);
-  if (index == NULL) return lir_mem(base, node->access.offset);
-  if (node_is_constant(index) &&
-      (index->representation == REP_RAW || oop_is_immediate((Oop)index->bits))) {
-    return lir_mem(base,
-                   node->access.offset + (int64_t)((uint64_t)index->bits << node->access.shift));
-  }
-  return lir_indexed(base, registers_use(e, index), node->access.shift, node->access.offset);
-}
-
 void objects_emit_load(Emitter *e) {
   const Node *node = e->node;
-  const LirOperand memory = address_of(e, node->input_count > 1 ? node->inputs[1] : NULL);
-  lir_load(e->lir, (LirType)node->access.width, registers_define(e, true), memory);
+  const LirOperand memory = address_of(e, node, 1);
+  lir_load(e->lir, (LirType)node->access.width, registers_define(e, ANY_INPUT), memory);
 }
 
 static StoredValue stored_value(uint8_t kinds) {
@@ -263,11 +371,12 @@ static StoredValue stored_value(uint8_t kinds) {
 void objects_emit_store(Emitter *e) {
   const Node *node = e->node;
   Node *value = node->inputs[1];
-  const LirOperand memory = address_of(e, node->input_count > 2 ? node->inputs[2] : NULL);
+  const LirOperand memory = address_of(e, node, 2);
   if (node->access.barrier_kinds != 0) {
     emit_store(e->lir, e->stubs, memory, registers_use(e, value),
                stored_value((uint8_t)node->access.barrier_kinds), e->scratch);
   } else if (node->access.width == LIR_I64) {
+    registers_offer(e, value);
     registers_store(e, value, memory);
   } else {
     lir_store(e->lir, (LirType)node->access.width, registers_use(e, value), memory);

@@ -9,10 +9,11 @@
 void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value);
 void objects_emit_box_float(Emitter *e);
 void objects_emit_unbox_float(Emitter *e);
-void objects_emit_decode_float(Emitter *e);
 void objects_emit_class_index(Emitter *e);
 void objects_emit_check_class(Emitter *e);
 void objects_emit_follow(Emitter *e);
+void objects_emit_check_same(Emitter *e);
+void objects_emit_check_index(Emitter *e);
 void objects_emit_size(Emitter *e);
 void objects_emit_compare_bytes(Emitter *e);
 void objects_emit_load(Emitter *e);

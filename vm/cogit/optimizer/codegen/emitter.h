@@ -27,7 +27,9 @@ typedef struct Emitter {
   Block *block;
   Node *node;
   uint32_t position;
-  LirLabel entry;
+  LirLabel entry;                // For the code's calls of itself,
+  bool is_entry_direct;          // which then pass their operands in registers too.
+  uint32_t allocated_ahead;      // How many of the next nodes have their room already.
   const Instruction *described;  // By the listing's last comment.
 
   Allocation *now;

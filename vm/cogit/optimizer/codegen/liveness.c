@@ -20,20 +20,20 @@ static void number_nodes(Graph *graph) {
   uint32_t position = 0;
   for (Block **order = graph->order; *order != NULL; order++) {
     Block *block = *order;
-    bool has_calls = false;
+    float calls = 0;
     block->first_position = position + 1;
     for (Node *phi = block->phis; phi != NULL; phi = phi->next)
       number_value(graph, phi, block->first_position);
     for (Node *node = block->first; node != NULL; node = node->next) {
       graph->nodes[++position] = node;
       number_value(graph, node, position);
-      has_calls = has_calls || node_has(node, CLOBBERS_REGISTERS);
+      if (node_has(node, CLOBBERS_REGISTERS)) calls += block->frequency;
     }
     block->last_position = position;
     for (Loop *loop = block->loop; loop != NULL && loop->header->is_cold == block->is_cold;
          loop = loop->outer) {
       loop->last_position = position;
-      loop->has_calls = loop->has_calls || has_calls;
+      loop->calls_per_turn += calls / loop->header->frequency;
     }
   }
   graph->set_words = graph->value_count / 64 + 1;
@@ -69,7 +69,10 @@ static void summarize(const Graph *graph, Block *block, uint64_t *defined) {
   const uint32_t index = block_predecessor_index(block->successors[0], block);
   for (Node *phi = block->successors[0]->phis; phi != NULL; phi = phi->next) {
     add_values(block->live_out, &phi->inputs[index], 1, block->last_position);
-    if (node_is_variable(phi->inputs[index]) && !block->is_cold) phi->inputs[index]->phi = phi;
+    Node *input = phi->inputs[index];
+    if (node_is_variable(input) && !block->is_cold &&
+        (input->phi == NULL || input->phi->block->frequency <= phi->block->frequency))
+      input->phi = phi;
   }
 }
 
@@ -97,6 +100,72 @@ static void note_use(Node *node, uint32_t position) {
   node->use_count++;
 }
 
+static void mark_read(const Graph *graph) {
+  VECTOR(Node *) work = {0};
+  FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_NODE(node, block->first) VECTOR_ADD(graph->arena, work, node);
+    while (work.count > 0) {
+      const Node *reader = work.items[--work.count];
+      for (uint32_t i = 0; i < reader->input_count; i++) {
+        Node *input = reader->inputs[i];
+        if (!input->is_read && input->operation == NODE_PHI) VECTOR_ADD(graph->arena, work, input);
+        input->is_read = true;
+      }
+    }
+  }
+}
+
+// ---- Phis that share a word of the frame need no move from one to the other
+
+enum { MOST_SHARERS = 24 };
+
+// In SSA form, two values are live together only if one is live where the other is defined.
+static bool interfere(const Node *a, const Node *b) {
+  return a->block == b->block || set_has(a->block->live_in, b->id) ||
+         set_has(b->block->live_in, a->id);
+}
+
+static void share_word(Node *phi, Node *input) {
+  uint32_t pairs = 0;
+  FOR_EACH_SHARER(a, phi) {
+    FOR_EACH_SHARER(b, input) {
+      if (interfere(a, b) || ++pairs > MOST_SHARERS) return;
+    }
+  }
+  Node *after_phi = phi->sharer != NULL ? phi->sharer : phi;
+  phi->sharer = input->sharer != NULL ? input->sharer : input;
+  input->sharer = after_phi;
+}
+
+static void share_words(const Graph *graph) {
+  for (uint32_t id = graph->blocks.count; id-- > 0;) {
+    FOR_EACH_NODE(phi, graph->blocks.items[id]->phis) {
+      for (uint32_t i = 0; i < phi->input_count; i++) {
+        if (phi->inputs[i]->operation == NODE_PHI) share_word(phi, phi->inputs[i]);
+      }
+    }
+  }
+}
+
+static void measure_pressure(const Graph *graph, Loop *loop) {
+  const uint32_t first = loop->header->first_position;
+  uint16_t(*ends)[2] =
+      arena_allocate(graph->arena, (loop->last_position - first + 1) * sizeof *ends);
+  uint32_t live[2] = {0};
+  for (uint32_t position = first; position <= loop->last_position; position++) {
+    const Node *node = graph->nodes[position];
+    const bool is_float = node->representation == REP_FLOAT;
+    if (node->representation != REP_NONE) {
+      live[is_float]++;
+      ends[smaller_of(node->last_position, loop->last_position) - first][is_float]++;
+    }
+    for (int kind = 0; kind < 2; kind++) {
+      if (live[kind] > loop->pressures[kind]) loop->pressures[kind] = live[kind];
+      live[kind] -= ends[position - first][kind];
+    }
+  }
+}
+
 // The first time it counts them, and the second it lists them.
 static void note_uses(const Graph *graph) {
   for (Block **order = graph->order; *order != NULL; order++) {
@@ -107,8 +176,9 @@ static void note_uses(const Graph *graph) {
     }
     if (block->successor_count != 1 || block->successors[0]->phis == NULL) continue;
     const uint32_t index = block_predecessor_index(block->successors[0], block);
-    for (Node *phi = block->successors[0]->phis; phi != NULL; phi = phi->next)
-      note_use(phi->inputs[index], block->last_position);
+    FOR_EACH_NODE(phi, block->successors[0]->phis) {
+      if (phi->is_read) note_use(phi->inputs[index], block->last_position);
+    }
   }
 }
 
@@ -129,6 +199,11 @@ void graph_compute_liveness(Graph *graph) {
     SET_FOR_EACH(id, block->live_in, words) extend(graph->values[id], block->first_position);
     SET_FOR_EACH(id, block->live_out, words) extend(graph->values[id], block->last_position);
   }
+  FOR_EACH_BLOCK(block, graph) {
+    if (block->is_loop_header) measure_pressure(graph, block->loop);
+  }
+  share_words(graph);
+  mark_read(graph);
   note_uses(graph);
   for (uint32_t id = 0; id < graph->value_count; id++) {
     Node *value = graph->values[id];

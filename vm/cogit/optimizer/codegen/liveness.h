@@ -4,6 +4,11 @@
 
 #include "vm/cogit/optimizer/ir/graph.h"
 
+// The value itself, and the phis that have the same word of the frame.
+#define FOR_EACH_SHARER(each, value)         \
+  for (Node *each = (value); (each) != NULL; \
+       (each) = (each)->sharer == (value) ? NULL : (each)->sharer)
+
 // After graph_lay_out.
 void graph_compute_liveness(Graph *graph);
 

@@ -1,5 +1,7 @@
 #include "vm/cogit/optimizer/codegen/registers.h"
 
+#include "vm/cogit/optimizer/codegen/liveness.h"
+
 #define FOR_EACH_REGISTER(reg, set)    \
   for (uint64_t rest = (set), reg = 0; \
        rest != 0 && ((reg) = (uint64_t)__builtin_ctzll(rest), true); rest &= rest - 1)
@@ -23,7 +25,7 @@ static void release(Emitter *e, LirReg reg) {
   e->now->holders[reg] = NULL;
 }
 
-static void assign(Emitter *e, LirReg reg, Node *value) {
+void registers_assign(Emitter *e, LirReg reg, Node *value) {
   release(e, reg);
   e->now->holders[reg] = value;
   value->reg = reg;
@@ -98,21 +100,29 @@ uint32_t registers_distance(const Node *value, uint32_t position, const Loop *lo
   return next == UINT32_MAX ? next - position : next - start + loop->last_position - position;
 }
 
+static bool is_word_free(const Emitter *e, uint32_t word, Node *value) {
+  for (const SlotOwner *owner = e->slot_owners[word]; owner != NULL; owner = owner->next) {
+    FOR_EACH_SHARER(each, value) {
+      if (owner->value->last_position >= each->first_position &&
+          owner->value->first_position <= each->last_position)
+        return false;
+    }
+  }
+  return true;
+}
+
 int32_t registers_slot(Emitter *e, Node *value) {
   if (value->slot != 0) return value->slot;
-  for (uint32_t word = e->graph->first_spill_slot; word < MAX_FRAME_WORDS; word++) {
-    const SlotOwner *owner = e->slot_owners[word];
-    while (owner != NULL && (owner->value->last_position < value->first_position ||
-                             owner->value->first_position > value->last_position)) {
-      owner = owner->next;
-    }
-    if (owner != NULL) continue;
+  uint32_t word = e->graph->first_spill_slot;
+  while (word < MAX_FRAME_WORDS && !is_word_free(e, word, value)) word++;
+  if (word >= MAX_FRAME_WORDS) arena_refuse(e->arena, "too large a frame");
+  FOR_EACH_SHARER(each, value) {
     SlotOwner *added = ARENA_NEW(e->arena, SlotOwner, 1);
-    *added = (SlotOwner){e->slot_owners[word], value};
+    *added = (SlotOwner){e->slot_owners[word], each};
     e->slot_owners[word] = added;
-    return value->slot = (int32_t)word;
+    each->slot = (int32_t)word;
   }
-  arena_refuse(e->arena, "too large a frame");
+  return value->slot;
 }
 
 static void spill(Emitter *e, Node *value) {
@@ -138,12 +148,36 @@ static LirReg wanted_register(const Emitter *e, const Node *value) {
   return LIR_NO_REG;
 }
 
-static LirReg take_register(Emitter *e, uint64_t candidates, LirReg wanted) {
-  if (wanted != LIR_NO_REG && is_free(e, wanted)) return wanted;
+// Whether taking it costs nothing in this turn of the loop.
+static bool can_be_had(const Emitter *e, LirReg reg) {
+  if (reg == LIR_NO_REG || is_free(e, reg)) return reg != LIR_NO_REG;
+  const Node *holder = e->now->holders[reg];
+  const Loop *loop = e->block->loop;
+  return (e->locked & register_bit(reg)) == 0 && loop != NULL && node_is_variable(holder) &&
+         set_has(e->now->in_slot, holder->id) &&
+         first_use_from(holder, e->position) > loop->last_position;
+}
+
+// The registers that the loop's header has a use for come last, as does a constant that is left
+// where it is, since it may serve again.
+static LirReg free_register(const Emitter *e, uint64_t candidates) {
+  const Loop *loop = e->block->loop;
+  LirReg found = LIR_NO_REG;
   FOR_EACH_REGISTER(reg, candidates) {
-    if (is_free(e, (LirReg)reg)) return (LirReg)reg;
+    if (!is_free(e, (LirReg)reg)) continue;
+    const Node *holder = e->now->holders[reg];
+    if ((holder == NULL || node_is_variable(holder)) &&
+        (loop == NULL || loop->header->allocation->holders[reg] == NULL))
+      return (LirReg)reg;
+    found = (LirReg)reg;
   }
-  LirReg victim = LIR_NO_REG;
+  return found;
+}
+
+static LirReg take_register(Emitter *e, uint64_t candidates, LirReg wanted) {
+  if (can_be_had(e, wanted)) return wanted;
+  LirReg victim = free_register(e, candidates);
+  if (victim != LIR_NO_REG) return victim;
   uint32_t furthest = 0;
   FOR_EACH_REGISTER(reg, candidates & ~e->locked) {
     const Node *holder = e->now->holders[reg];
@@ -224,7 +258,7 @@ LirReg registers_use(Emitter *e, Node *value) {
   if (value->reg == LIR_NO_REG) {
     const LirReg reg = take_register(e, candidates_for(e, value), wanted_register(e, value));
     registers_load(e, reg, value);
-    assign(e, reg, value);
+    registers_assign(e, reg, value);
   }
   e->locked |= register_bit(value->reg);
   return value->reg;
@@ -234,24 +268,41 @@ LirOperand registers_use_operand(Emitter *e, Node *value) {
   if (is_immediate(value)) return lir_imm(value->bits);
   if (value->reg == LIR_NO_REG && lir_machine.two_address) {
     if (is_in_pool(value)) return pool_operand(e, value);
+    if (node_is_constant(value) && value->representation == REP_TAGGED &&
+        type_is(value->type, KIND_BOOLEAN))
+      return value->type.kinds == KIND_TRUE ? VM_FIELD(heap.true_object)
+                                            : VM_FIELD(heap.false_object);
     if (node_is_variable(value) && registers_distance(value, e->position + 1, NULL) > 4)
       return frame_word(value->slot);
   }
   return lir_reg(registers_use(e, value));
 }
 
+LirOperand registers_use_word(Emitter *e, int64_t word) {
+  Node *constant = graph_constant(e->graph, REP_RAW, (uint64_t)word);
+  return constant->reg != LIR_NO_REG || free_register(e, e->generals) != LIR_NO_REG
+             ? lir_reg(registers_use(e, constant))
+             : lir_imm(word);
+}
+
+void registers_offer(Emitter *e, Node *value) {
+  if (node_is_constant(value) && value->representation == REP_TAGGED &&
+      type_is(value->type, KIND_BOOLEAN) && free_register(e, e->generals) != LIR_NO_REG)
+    registers_use(e, value);
+}
+
 void registers_define_as(Emitter *e, LirReg reg) {
-  assign(e, reg, e->node);
+  registers_assign(e, reg, e->node);
   set_remove(e->now->in_slot, e->node->id);
 }
 
-LirReg registers_define(Emitter *e, bool may_reuse) {
+LirReg registers_define(Emitter *e, uint32_t reusable_inputs) {
   const Node *node = e->node;
   const uint64_t candidates = candidates_for(e, node);
   const LirReg wanted = wanted_register(e, node);
   LirReg reg = LIR_NO_REG;
-  if (may_reuse && (wanted == LIR_NO_REG || !is_free(e, wanted))) {
-    for (uint32_t i = node->input_count; i-- > 0;) {
+  if (!can_be_had(e, wanted)) {
+    for (uint32_t i = (uint32_t)smaller_of(node->input_count, reusable_inputs); i-- > 0;) {
       const Node *input = node->inputs[i];
       if (input->reg == LIR_NO_REG || (candidates & register_bit(input->reg)) == 0 ||
           registers_is_live_after(e, input))

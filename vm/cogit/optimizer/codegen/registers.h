@@ -19,9 +19,16 @@ int32_t registers_slot(Emitter *e, Node *value);
 LirReg registers_use(Emitter *e, Node *value);
 // The same, or an immediate or memory operand where that is as good.
 LirOperand registers_use_operand(Emitter *e, Node *value);
-// A register for the current node's result. If `may_reuse`, it may be that of an input that dies.
-LirReg registers_define(Emitter *e, bool may_reuse);
-// Says that the current node's result is in `reg`.
+// A word that is too wide for an instruction: in a register, where it may serve again, if one is
+// free. Ask after all that must have a register.
+LirOperand registers_use_word(Emitter *e, int64_t word);
+// Likewise gives a register to a Boolean that is about to be stored.
+void registers_offer(Emitter *e, Node *value);
+enum { NO_INPUT, FIRST_INPUT, ANY_INPUT };
+// A register for the current node's result. It may be that of one of those inputs, if it dies.
+LirReg registers_define(Emitter *e, uint32_t reusable_inputs);
+// These say that a value, or the current node's result, is in `reg`.
+void registers_assign(Emitter *e, LirReg reg, Node *value);
 void registers_define_as(Emitter *e, LirReg reg);
 // A register for the current node to work in.
 LirReg registers_temporary(Emitter *e);

@@ -80,6 +80,7 @@ typedef struct Code {
   uint8_t *start;
   bool is_doomed;
   bool is_retired;
+  bool has_holes;        // See FLOAT_HOLE.
   bool is_outdated;      // Its probes have asked for other code, which it gives way to.
   uint32_t young_place;  // In Optimizer.young, from 1; 0 if no constant is young.
   Dependent *links;      // For each constant, then each watched slot, then each routine.

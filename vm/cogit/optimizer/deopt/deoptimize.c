@@ -151,6 +151,8 @@ typedef struct Reader {
 static Oop read_value(Reader *r, Location location);
 
 static Oop read_float(Reader *r, Location location, uint64_t bits) {
+  if (r->code->has_holes && bits - FLOAT_HOLE < r->code->pool_count)
+    return r->code->pool[bits - FLOAT_HOLE];
   for (uint32_t i = 0; i < r->float_count; i++) {
     if (r->float_locations[i] == location) return r->floats[i];
   }
@@ -280,7 +282,7 @@ static Oop leave_after_failure(Vm *vm, uint64_t first, uint64_t second) {
     notes_record_failure(code->header.routine, culprit, reason);
     // What no feedback records would otherwise surprise each routine that inlines this one.
     if (routine != code->header.routine &&
-        (reason == REASON_OVERFLOW || reason == REASON_PRIMITIVE))
+        (reason == REASON_OVERFLOW || reason == REASON_PRIMITIVE || reason == REASON_CHANGED))
       notes_record_failure(routine, culprit, reason);
     code_invalidate(vm, code, reason_text(reason));
   }

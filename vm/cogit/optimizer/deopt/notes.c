@@ -82,7 +82,7 @@ void notes_record_failure(Routine *routine, const Instruction *instruction, Reas
   if (failure == NULL) return;
   if (failure->weight < DISTRUST) failure->weight += weights[reason];
   failure->guessed_wrong = failure->guessed_wrong || reason == REASON_GUESS;
-  if (reason == REASON_HOISTED && failure->hoisted < DISTRUST) failure->hoisted++;
+  failure->is_unstable |= reason == REASON_HOISTED || reason == REASON_CHANGED;
 }
 
 void notes_record_invalidation(OptimizerNotes *notes) {

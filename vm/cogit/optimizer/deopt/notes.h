@@ -3,14 +3,15 @@
 #define VM_COGIT_OPTIMIZER_DEOPT_NOTES_H_
 
 #include "vm/cogit/optimizer/ir/exits.h"
+#include "vm/cogit/optimizer/ir/nodes.h"
 #include "vm/runtime/vm.h"
 
 typedef struct Failure {
   const Instruction *instruction;  // Of the routine or one inlined in it; only compared.
   uint8_t weight;
   bool guessed_wrong;
-  uint8_t hoisted;  // A loop header's: failures of checks that were moved before it.
-  uint8_t demands;  // For the context of what was inlined here.
+  bool is_unstable;  // A check of it has failed before its loop, or a recheck has.
+  uint8_t demands;   // For the context of what was inlined here.
 } Failure;
 
 typedef struct OptimizerNotes {
@@ -23,6 +24,7 @@ typedef struct OptimizerNotes {
   uint32_t outside_calls;   // A block's: from probed sends, which had not inlined it.
   uint8_t reoptimizations;  // For what its probes found.
   uint32_t compiled_size;   // The instructions in its last compilation, inlined ones included.
+  SlotSet spared;           // What that compilation saw no store to, nor any call that might store.
   uint8_t invalidations;
   uint8_t refusals;
   uint8_t demands;       // For the stack of its own activation.

@@ -6,17 +6,18 @@
 
 // X(name, text, weight). Once the failures at one instruction weigh DISTRUST, its checks lead to
 // general code. A light one is cured by the feedback that the interpreter then records.
-#define DEOPTIMIZATION_REASONS(X)                  \
-  X(UNREACHED, "code not run before", 1)           \
-  X(CLASS, "new class", 1)                         \
-  X(OPERAND, "new kind of operand", 1)             \
-  X(OVERFLOW, "overflow", 2)                       \
-  X(BOUNDS, "index out of bounds", 2)              \
-  X(PRIMITIVE, "primitive failure", 2)             \
-  X(STORE_CHECK, "read-only or watched object", 2) \
-  X(NOT_BOOLEAN, "not a Boolean", 2)               \
-  X(GUESS, "another block or class object", 0)     \
-  X(HOISTED, "a check moved out of a loop", 0)     \
+#define DEOPTIMIZATION_REASONS(X)                   \
+  X(UNREACHED, "code not run before", 1)            \
+  X(CLASS, "new class", 1)                          \
+  X(OPERAND, "new kind of operand", 1)              \
+  X(OVERFLOW, "overflow", 2)                        \
+  X(BOUNDS, "index out of bounds", 2)               \
+  X(PRIMITIVE, "primitive failure", 2)              \
+  X(STORE_CHECK, "read-only or watched object", 2)  \
+  X(NOT_BOOLEAN, "not a Boolean", 2)                \
+  X(GUESS, "another block or class object", 0)      \
+  X(HOISTED, "a check moved out of a loop", 0)      \
+  X(CHANGED, "other code changed what was read", 0) \
   X(STRESS, "stress", 0)
 
 typedef enum Reason {
@@ -41,6 +42,10 @@ typedef struct ProbeSite {
   uint64_t key;  // Names the send and the chain of inlined ones around it.
   uint8_t kind;  // ProbeKind
 } ProbeSite;
+
+// An unboxed float of a snapshot may stand for a constant instead (passes/boxes.c). Its bits are
+// then these, a signalling NaN, plus the constant's index in the pool.
+#define FLOAT_HOLE UINT64_C(0x7FF4000000000000)
 
 // The values of an activation: these, then its numbered slots.
 enum { SCOPE_CONTEXT, SCOPE_SELF, SCOPE_RECEIVER, SCOPE_FIRST_SLOT };

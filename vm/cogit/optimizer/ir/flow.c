@@ -55,6 +55,7 @@ static void find_loops(const Graph *graph) {
     if (loop->outer != NULL) loop->outer->has_inner_loops = true;
     loop->header = header;
     header->loop = loop;
+    loop->last_id = header->id;
     uint32_t depth = 0;
     stack[depth++] = header;
     while (depth > 0) {
@@ -63,10 +64,57 @@ static void find_loops(const Graph *graph) {
         Block *predecessor = block->predecessors[p];
         if (predecessor->loop == loop) continue;
         predecessor->loop = loop;
+        if (predecessor->id > loop->last_id) loop->last_id = predecessor->id;
         stack[depth++] = predecessor;
       }
     }
   }
+}
+
+// ---- Frequencies, after Wu and Larus: each loop by itself, innermost first, and then the whole
+
+static const float least_probability = 1e-4F, least_frequency = 1e-20F, most_frequency = 1e20F;
+
+float flow_edge_probability(const Block *from, const Block *to) {
+  if (from->successor_count < 2) return 1;
+  const float share =
+      to == from->successors[1] ? from->failure_probability : 1 - from->failure_probability;
+  return share > least_probability ? share : least_probability;
+}
+
+// Along its predecessors `first` to before `end`.
+static float inflow(const Block *block, uint32_t first, uint32_t end) {
+  float sum = 0;
+  for (uint32_t i = first; i < end; i++)
+    sum += block->predecessors[i]->frequency * flow_edge_probability(block->predecessors[i], block);
+  return sum;
+}
+
+static void take_inflow(Block *block) {
+  const float sum = block->is_loop_header ? inflow(block, 0, 1) * block->loop->turns
+                                          : inflow(block, 0, block->predecessor_count);
+  block->frequency = sum < least_frequency  ? least_frequency
+                     : sum > most_frequency ? most_frequency
+                                            : sum;
+}
+
+static void count_turns(const Graph *graph, Loop *loop) {
+  Block *header = loop->header;
+  header->frequency = 1;
+  FOR_EACH_BLOCK_IN(block, graph, loop) {
+    if (block != header) take_inflow(block);
+  }
+  const float leaving = 1 - inflow(header, 1, header->predecessor_count);
+  loop->turns = 1 / (leaving > least_probability ? leaving : least_probability);
+}
+
+static void find_frequencies(const Graph *graph) {
+  Block **blocks = graph->blocks.items;
+  for (uint32_t id = graph->blocks.count; id-- > 0;) {
+    if (blocks[id]->is_loop_header) count_turns(graph, blocks[id]->loop);
+  }
+  blocks[0]->frequency = 1;
+  for (uint32_t id = 1; id < graph->blocks.count; id++) take_inflow(blocks[id]);
 }
 
 void flow_analyze(Graph *graph) {
@@ -74,6 +122,7 @@ void flow_analyze(Graph *graph) {
   find_dominators(graph);
   number_dominated(graph);
   find_loops(graph);
+  find_frequencies(graph);
 }
 
 Block **flow_blocks_of_nodes(const Graph *graph) {
@@ -83,4 +132,22 @@ Block **flow_blocks_of_nodes(const Graph *graph) {
     FOR_EACH_NODE(node, block->first) blocks[node->number] = block;
   }
   return blocks;
+}
+
+const uint32_t *flow_epochs(const Graph *graph, uint32_t traits) {
+  uint32_t *epochs = ARENA_NEW(graph->arena, uint32_t, graph->nodes_made);
+  uint32_t *at_ends = ARENA_NEW(graph->arena, uint32_t, graph->blocks.count);
+  uint32_t last = 0;
+  FOR_EACH_BLOCK(block, graph) {
+    uint32_t epoch = block->id == 0 ? 0 : at_ends[block->predecessors[0]->id];
+    for (uint32_t i = 1; i < block->predecessor_count; i++) {
+      if (block->is_loop_header || at_ends[block->predecessors[i]->id] != epoch) epoch = ++last;
+    }
+    FOR_EACH_NODE(node, block->first) {
+      epochs[node->number] = epoch;
+      if (node_has(node, traits)) epoch = ++last;
+    }
+    at_ends[block->id] = epoch;
+  }
+  return epochs;
 }

@@ -36,6 +36,23 @@ void block_link(Block *from, Block *to) {
   to->predecessors[to->predecessor_count++] = from;
 }
 
+Node *graph_derive(Graph *graph, const Node *origin, NodeOperation operation,
+                   Representation representation, Node *first, Node *second) {
+  Node *node = graph_new_node(graph, operation, representation, 1 + (second != NULL));
+  node->inputs[0] = first;
+  if (second != NULL) node->inputs[1] = second;
+  node->scope = origin->scope;
+  node->instruction = origin->instruction;
+  return node;
+}
+
+void block_insert(Block *block, Node *node) {
+  Node **link = &block->first;
+  while (*link != block->last) link = &(*link)->next;
+  node->next = block->last;
+  *link = node;
+}
+
 // ---- Constants
 
 static Type type_of_constant(const Graph *graph, Oop value) {
@@ -108,4 +125,24 @@ void graph_apply_replacements(Graph *graph) {
     block->last = apply_to_list(graph, &block->first);
     resolve_snapshot(graph, block->entry_snapshot);
   }
+}
+
+static void count_all(uint32_t *counts, Node *const *values, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (node_is_variable(values[i])) counts[values[i]->number]++;
+  }
+}
+
+uint32_t *graph_count_uses(Graph *graph) {
+  uint32_t *counts = ARENA_NEW(graph->arena, uint32_t, graph->nodes_made);
+  graph_begin_visit(graph);
+  FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_NODE(phi, block->phis) count_all(counts, phi->inputs, phi->input_count);
+    FOR_EACH_NODE(node, block->first) {
+      count_all(counts, node->inputs, node->input_count);
+      if (graph_first_visit(graph, node->snapshot))
+        count_all(counts, node->snapshot->values, node->snapshot->value_count);
+    }
+  }
+  return counts;
 }

@@ -82,11 +82,17 @@ struct Node {
   Node *next;
   Node *replacement;  // Set by a pass; its users change over at graph_apply_replacements.
 
+  // What the builder tells the passes.
+  bool is_unstable;      // Nothing is to be guessed about it: it stays where it is.
+  bool may_be_key;       // It loads a slot that would be weak, were the object an ephemeron.
+  uint32_t owner_class;  // Of the object whose slot it loads or stores; 0 if unknown.
+  SlotSet spared;        // What a call leaves alone. Of a SAFEPOINT, this is only a guess.
+
   // The builder's own.
   union {
     struct ClosureOrigin *origin;  // VIRTUAL and ALLOCATE
     Node *size;                    // ALLOCATE_FILLED
-    Block *loop_header;            // PHI
+    Block *block;                  // PHI
   };
 
   // The code generator's own. Positions count nodes in the order of emission.
@@ -98,6 +104,8 @@ struct Node {
   uint32_t last_use;                       // In the block being emitted.
   uint32_t use_count;
   int32_t slot;    // Its word in the frame, or 0.
+  bool is_read;    // By more than snapshots.
+  Node *sharer;    // The next in a ring of phis that have one word of the frame; or NULL.
   uint32_t *uses;  // Ascending; snapshots do not count.
   Node *phi;       // One that it flows into.
 };
@@ -105,11 +113,14 @@ struct Node {
 typedef struct Loop {
   struct Loop *outer;
   Block *header;
+  uint32_t last_id;  // Of its blocks, which lie among others between the header and that one.
+  float turns;       // For each entry.
+  bool has_inner_loops;
 
   // The code generator's own.
   uint32_t last_position;  // Of the blocks as warm as its header.
-  bool has_calls;          // Likewise.
-  bool has_inner_loops;
+  float calls_per_turn;
+  uint32_t pressures[2];  // The most general and float values that a turn makes and needs at once.
 } Loop;
 
 struct Block {
@@ -129,10 +140,11 @@ struct Block {
   Block *dominator;
   uint32_t first_dominated, last_dominated;
   Loop *loop;
+  float frequency;  // For each run of the code.
 
   // The code generator's own.
   bool is_cold;
-  uint32_t warm_edges;
+  bool is_ready;
   uint32_t first_position, last_position;
   uint64_t *live_in, *live_out;  // By Node.id; a block's own phis are not live in.
   struct Allocation *allocation;
@@ -145,12 +157,15 @@ typedef struct Graph {
   Arena *arena;
   Routine *routine;
   const Instruction *loop_entry;  // NULL if it is entered by a call.
+  const Routine *own_callee;      // The routine, if calling it is to enter this code; or NULL.
   Oop nil, false_object, true_object;
   uint32_t first_spill_slot;
   uint32_t nodes_made;
   uint32_t inlined_count;
   uint32_t instruction_count;  // That were built, inlined ones included.
   bool wants_receiver_class;   // As the routine's notes.
+  SlotSet spared;              // Likewise.
+  bool has_holes;              // See FLOAT_HOLE.
   uint16_t visit;
   VECTOR(Block *) blocks;
   Node *constants[CONSTANT_BUCKETS];
@@ -188,6 +203,14 @@ static inline bool node_has_effect(const Node *node) {
 static inline bool node_is_float_with_identity(const Node *node) {
   return node != NULL && node->representation == REP_FLOAT && node_has(node, HAS_IDENTITY);
 }
+// Whether it deoptimises unless its first operand stands in `condition` to that word.
+static inline bool node_guards_against(const Node *node, LirCondition condition, uint64_t word) {
+  return node->operation == NODE_CHECK && node->snapshot != NULL && node->condition == condition &&
+         node_is_constant(node->inputs[1]) && (uint64_t)node->inputs[1]->bits == word;
+}
+static inline bool node_guards_integer(const Node *node) {
+  return node_guards_against(node, LIR_TEST_NONZERO, TAG_SMALL_INTEGER);
+}
 // Whether they do the same to the same operands.
 static inline bool nodes_are_alike(const Node *a, const Node *b) {
   if (a->operation != b->operation || a->attribute != b->attribute ||
@@ -201,6 +224,11 @@ static inline bool nodes_are_alike(const Node *a, const Node *b) {
 static inline Node *node_resolved(Node *node) {
   while (node != NULL && node->replacement != NULL) node = node->replacement;
   return node;
+}
+
+// Whether the node calls the very code that is being made.
+static inline bool graph_is_called_by(const Graph *graph, const Node *node) {
+  return node->operation == NODE_CALL_ROUTINE && node->routine == graph->own_callee;
 }
 
 static inline uint32_t block_predecessor_index(const Block *block, const Block *predecessor) {
@@ -223,6 +251,11 @@ Node *graph_new_node(Graph *graph, NodeOperation operation, Representation repre
 Block *graph_new_block(Graph *graph, uint32_t predecessor_capacity);
 void block_append(Block *block, Node *node);
 void block_link(Block *from, Block *to);
+// A node with the operands that are not NULL, made for the same instruction as `origin`.
+Node *graph_derive(Graph *graph, const Node *origin, NodeOperation operation,
+                   Representation representation, Node *first, Node *second);
+// Puts the node before the block's last one.
+void block_insert(Block *block, Node *node);
 
 // Equal constants are one node. A tagged one is an immediate, nil or a Boolean.
 Node *graph_constant(Graph *graph, Representation representation, uint64_t bits);
@@ -234,6 +267,8 @@ uint32_t graph_pool_index(Graph *graph, Node *constant);
 
 // Takes the nodes that have a replacement out of their blocks, and points their users at it.
 void graph_apply_replacements(Graph *graph);
+// By Node.number: how many operands and snapshots refer to each variable.
+uint32_t *graph_count_uses(Graph *graph);
 // For walks that meet a shared snapshot several times: true once after each graph_begin_visit.
 static inline void graph_begin_visit(Graph *graph) { graph->visit++; }
 static inline bool graph_first_visit(const Graph *graph, Snapshot *snapshot) {

@@ -18,9 +18,20 @@ typedef enum Memory {
   FIELDS = 1 << 0,    // Named slots, which never overlap
   ELEMENTS = 1 << 1,  // indexed ones.
   BITS = 1 << 2,      // The contents of strings and other objects without pointers.
-  OUTSIDE = 1 << 3,   // What only other code changes: flags, hashes, boxed floats, caches.
-  ANYTHING = FIELDS | ELEMENTS | BITS | OUTSIDE,
+  OUTSIDE = 1 << 3,   // What only the runtime changes: hashes, caches, pending events.
+  SETTLED = 1 << 4,   // What changes only at a safepoint: flags, and boxed floats.
+  ANYTHING = FIELDS | ELEMENTS | BITS | OUTSIDE | SETTLED,
+  UNSETTLED = ANYTHING & ~SETTLED,
 } Memory;
+
+// A set of slots of any object: a bit for each named slot, and the top one for all indexed ones.
+typedef uint64_t SlotSet;
+#define ALL_SLOTS UINT64_MAX
+#define INDEXED_SLOTS (UINT64_C(1) << 63)
+
+static inline SlotSet slot_set_at(int32_t offset, bool is_indexed) {
+  return is_indexed ? INDEXED_SLOTS : UINT64_C(1) << (offset / 8 % 63);
+}
 
 typedef enum NodeTrait {
   IN_NO_BLOCK = 1 << 0,
@@ -60,6 +71,8 @@ typedef enum NodeTrait {
   X(PARAMETER,        "",     "t", FRAME_WORD, 0,        0,        0)                              \
   /* Why the primitive of the routine being compiled has just failed. */                           \
   X(PRIMITIVE_ERROR,  "",     "t", NONE,       OUTSIDE,  0,        0)                              \
+  /* Where the code's calls of itself come in. What is checked before it, they have proved. */     \
+  X(DIRECT_ENTRY,     "t*",   "",  NONE,       0,        0,        STAYS)                          \
   X(PHI,              "x*",   "x", NONE,       0,        0,        HAS_IDENTITY)                   \
                                                                                                    \
   X(BINARY,           "ww",   "w", OPCODE,     0,        0,        PURE)                           \
@@ -79,7 +92,7 @@ typedef enum NodeTrait {
   /* Of what is known to be an immediate float. */                                                 \
   X(DECODE_FLOAT,     "t",    "f", NONE,       0,        0,        PURE)                           \
   /* Of either kind of float, or of a SmallInteger if the attribute says so. Fails on others. */   \
-  X(UNBOX_FLOAT,      "t",    "f", CONVERSION, OUTSIDE,  0,        GUARDS)                         \
+  X(UNBOX_FLOAT,      "t",    "f", CONVERSION, SETTLED,  0,        GUARDS)                         \
   /* A C function of one double. */                                                                \
   X(CALL_MATH,        "f",    "f", FUNCTION,   0,        0,        HAS_IDENTITY | CLOBBERS_REGISTERS) \
                                                                                                    \
@@ -110,10 +123,16 @@ typedef enum NodeTrait {
   /* Leads its operands past forwarders, in place. So do the nodes that have a SUBJECT. */         \
   X(FOLLOW,           "tt?",  "",  NONE,       0,        0,        REPEATABLE | PROVES | STAYS)    \
   X(CHECK,            "xx",   "",  CONDITION,  0,        0,        GUARDS)                         \
-  /* These three take no immediate. */                                                             \
   X(CHECK_CLASS,      "t",    "",  SUBJECT,    0,        0,        GUARDS)                         \
+  /* These two take no immediate. */                                                               \
   X(CHECK_SHAPE,      "t",    "",  SHAPE,      0,        0,        GUARDS)                         \
-  X(CHECK_WRITABLE,   "t",    "",  NONE,       OUTSIDE,  0,        REPEATABLE | MAY_FAIL)          \
+  X(CHECK_WRITABLE,   "t",    "",  NONE,       SETTLED,  0,        REPEATABLE | MAY_FAIL)          \
+  /* CHECK_CLASS and CHECK_WRITABLE at once. */                                                    \
+  X(CHECK_TARGET,     "t",    "",  SUBJECT,    SETTLED,  0,        GUARDS)                         \
+  /* As a CHECK of a value against the SIZE of an object that has only indexed slots. */           \
+  X(CHECK_INDEX,      "wt",   "",  CONDITION,  0,        0,        GUARDS)                         \
+  /* That they are one object, though either may be a forwarder to it. */                          \
+  X(CHECK_SAME,       "tt",   "",  NONE,       0,        0,        MAY_FAIL)                       \
   /* Fails if an event is due, or the stack is full. */                                            \
   X(CHECK_STACK,      "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
   X(CHECK_STRESS,     "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
@@ -121,7 +140,7 @@ typedef enum NodeTrait {
   X(PROBE,            "t",    "",  PROBE,      0,        0,        STAYS)                          \
                                                                                                    \
   /* A C primitive that neither collects nor sends. Fails as that does. */                         \
-  X(CALL_PRIMITIVE,   "tt*",  "t", ROUTINE,    ANYTHING, ANYTHING, CLOBBERS_REGISTERS | MAY_FAIL)  \
+  X(CALL_PRIMITIVE,   "tt*",  "t", ROUTINE,    ANYTHING, UNSETTLED, CLOBBERS_REGISTERS | MAY_FAIL) \
   /* Receiver and arguments. A block's routine takes its closure. */                               \
   X(CALL_ROUTINE,     "tt*",  "t", ROUTINE,    ANYTHING, ANYTHING, RUNS_CODE)                      \
   X(SEND,             "tt*",  "t", SITE,       ANYTHING, ANYTHING, RUNS_CODE)                      \
@@ -138,6 +157,9 @@ typedef enum NodeTrait {
   X(RETURN_FROM_HOME, "t",    "",  NONE,       ANYTHING, ANYTHING, ENDS_BLOCK | RUNS_CODE)         \
   X(DEOPTIMIZE,       "",     "",  NONE,       ANYTHING, 0,        ENDS_BLOCK | MAY_FAIL)
 // clang-format on
+
+// The most that a DIRECT_ENTRY has, the receiver included.
+enum { DIRECT_OPERANDS = 5 };
 
 typedef enum NodeOperation {
 #define X(name, operands, result, attribute, reads, writes, traits) NODE_##name,

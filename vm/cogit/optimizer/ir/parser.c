@@ -152,6 +152,15 @@ static void read_type(Parser *p, Node *node) {
   expect(p, "}");
 }
 
+static void read_hints(Parser *p, Node *node) {
+  for (; accept(p, "<"); expect(p, ">")) {
+    if (accept(p, "of")) node->owner_class = (uint32_t)read_number(p);
+    if (accept(p, "spares")) node->spared = (SlotSet)read_number(p);
+    node->may_be_key |= accept(p, "key");
+    node->is_unstable |= accept(p, "unstable");
+  }
+}
+
 static void read_node(Parser *p, Block *block) {
   Node *node =
       accept(p, "v") ? read_variable(p) : graph_new_node(p->graph, NODE_PHI, REP_NONE, MAX_LISTED);
@@ -163,8 +172,13 @@ static void read_node(Parser *p, Block *block) {
   read_operation(p, node);
   node->input_count = (uint16_t)read_values(p, node->inputs);
   read_type(p, node);
+  read_hints(p, node);
   node->snapshot = read_snapshot(p);
   block->successor_count = read_blocks(p, "->", block->successors, 2);
+  if (is_at_number(p)) {
+    block->failure_probability = (float)read_number(p) / 100;
+    expect(p, "%");
+  }
   if (node->operation != NODE_PHI) {
     block_append(block, node);
     return;

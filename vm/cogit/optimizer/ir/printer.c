@@ -50,7 +50,11 @@ static void print_constant(const Node *node, FILE *out) {
   if (node->representation == REP_RAW) {
     fprintf(out, "#%" PRId64, node->bits);
   } else if (node->representation == REP_FLOAT) {
-    fprintf(out, "f%.17g", double_from_bits((uint64_t)node->bits));
+    if ((uint64_t)node->bits - FLOAT_HOLE <= UINT16_MAX) {
+      fprintf(out, "hole%" PRIu64, (uint64_t)node->bits - FLOAT_HOLE);
+    } else {
+      fprintf(out, "f%.17g", double_from_bits((uint64_t)node->bits));
+    }
   } else if (kinds == KIND_INTEGER) {
     fprintf(out, "%" PRId64, node->type.min);
   } else if (kinds == KIND_OBJECT) {
@@ -107,6 +111,13 @@ static void print_blocks(const char *arrow, Block *const *blocks, uint32_t count
   for (uint32_t i = 0; i < count; i++) fprintf(out, "%s b%u", i == 0 ? arrow : "", blocks[i]->id);
 }
 
+static void print_hints(const Node *node, FILE *out) {
+  if (node->owner_class != 0) fprintf(out, " <of %u>", node->owner_class);
+  if (node->may_be_key) fputs(" <key>", out);
+  if (node->spared != 0) fprintf(out, " <spares 0x%" PRIx64 ">", node->spared);
+  if (node->is_unstable) fputs(" <unstable>", out);
+}
+
 static void print_node(const Block *block, const Node *node, FILE *out) {
   fputs("  ", out);
   if (node->representation != REP_NONE)
@@ -115,8 +126,11 @@ static void print_node(const Block *block, const Node *node, FILE *out) {
   if (node->input_count != 0) fputc(' ', out);
   print_values(node->inputs, node->input_count, out);
   if (node->representation == REP_TAGGED) print_type(node->type, out);
+  print_hints(node, out);
   print_snapshot(node->snapshot, out);
   if (node == block->last) print_blocks(" ->", block->successors, block->successor_count, out);
+  if (node == block->last && block->successor_count == 2 && block->failure_probability != 0.5F)
+    fprintf(out, " %.0f%%", 100 * (double)block->failure_probability);
   fputc('\n', out);
 }
 

@@ -8,6 +8,9 @@
 //     v1:t = phi v0 v2
 //     v2:t = binary(add) v1 #8                  10 is a SmallInteger, #8 a raw word, f1.5 a float
 //     check(lt) v2 v0 -> b3 b2                  a branch: where it passes, and where it fails
+//     check_stack -> b4 b5 0%                   how often it fails, unless that is half the time
+//     v3:t = load_field(8 i64 0 0) v0 <of 51>   what the builder tells the passes: also <unstable>,
+//                                               <key> and <spares 0x2>
 #ifndef VM_COGIT_OPTIMIZER_IR_TEXT_H_
 #define VM_COGIT_OPTIMIZER_IR_TEXT_H_
 

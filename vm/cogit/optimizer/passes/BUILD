@@ -7,7 +7,10 @@ package(default_visibility = [
 
 fresnel_library(
     name = "passes",
-    hdrs = ["passes.h"],
+    hdrs = [
+        "memory.h",
+        "passes.h",
+    ],
     deps = [
         ":list",
         "//vm/cogit/optimizer/ir",

@@ -5,9 +5,16 @@
 #define OPTIMIZER_PASSES(X) \
   X(leaf_entry)             \
   X(phis)                   \
+  X(direct_entry)           \
   X(hoisting)               \
   X(numbering)              \
-  X(dead_code)
+  X(ranges)                 \
+  X(nil_tests)              \
+  X(targets)                \
+  X(tags)                   \
+  X(bounds)                 \
+  X(dead_code)              \
+  X(boxes)
 
 typedef enum Pass {
 #define X(name) PASS_##name,

@@ -220,6 +220,11 @@ OPTIMIZER_FORM(size) {
                                                                      : NULL;
 }
 
+static bool has_one_element(Builder *b, Node *object, Shape shape) {
+  const Type size = builder_type(b, size_of(b, object, shape));
+  return size.min == 1 && size.max == 1;
+}
+
 // Strings are mostly compared with others of their class.
 OPTIMIZER_FORM(compare_bytes, .is_partial = true) {
   Node *left = send_operand(b, send, 0);
@@ -229,6 +234,13 @@ OPTIMIZER_FORM(compare_bytes, .is_partial = true) {
   if (shape.format != FORMAT_BYTES || (is_known && value_shape(b, right).format != FORMAT_BYTES))
     return NULL;
   if (!is_known) right = guard_class(b, right, shape.class_index, REASON_CLASS);
+  if (has_one_element(b, left, shape) && has_one_element(b, right, shape)) {
+    Node *first = value_raw(b, 0);
+    Node *left_byte = load_bits(b, left, first, LIR_U8, 0, OBJECT_HEADER_BYTES);
+    Node *right_byte = load_bits(b, right, first, LIR_U8, 0, OBJECT_HEADER_BYTES);
+    return value_tag(b, value_binary(b, LIR_SUB, REP_RAW, left_byte, right_byte), TAG_SMALL_INTEGER,
+                     -UINT8_MAX, UINT8_MAX);
+  }
   Node *difference = graph_new_node(b->graph, NODE_COMPARE_BYTES, REP_TAGGED, 4);
   difference->inputs[0] = left;
   difference->inputs[1] = right;

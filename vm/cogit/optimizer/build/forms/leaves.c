@@ -31,11 +31,11 @@ static Type type_of_answer(Builder *b, const Primitive *primitive, const Node *r
   return class_index != 0 ? type_of_instance(class_index, TRAIT_ALL) : type_of_kinds(KIND_ANY);
 }
 
-static void note_writes(Builder *b, const Primitive *primitive) {
+static void note_writes(Builder *b, Node *call, const Primitive *primitive) {
+  const SlotSet written = (primitive_may(primitive, MAY_WRITE_ELEMENTS) ? INDEXED_SLOTS : 0) |
+                          (primitive_may(primitive, MAY_WRITE_FIELDS) ? ~INDEXED_SLOTS : 0);
+  call->spared = ~written;
   if (!primitive_may(primitive, WRITES_SUBJECT | MAY_WRITE_OUTSIDE)) return;
-  const SlotSet elements = place_as_set((Place){.is_indexed = true});
-  const SlotSet written = (primitive_may(primitive, MAY_WRITE_ELEMENTS) ? elements : 0) |
-                          (primitive_may(primitive, MAY_WRITE_FIELDS) ? ~elements : 0);
   // This also keeps a later check that fails from going back to before the call.
   state_forget_slots(b->state, written);
   b->progress.written |= written;
@@ -54,6 +54,6 @@ Node *leaves_call(Builder *b, const Send *send, const Routine *target) {
   call->type = type_after_call(type);
   guard_node(b, call, REASON_PRIMITIVE);
   state_refine(b->state, call, type);
-  note_writes(b, primitive);
+  note_writes(b, call, primitive);
   return primitive_states(primitive, ANSWERS_SUBJECT) ? call->inputs[0] : call;
 }

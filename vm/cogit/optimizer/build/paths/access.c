@@ -18,6 +18,16 @@ static bool is_field(const Builder *b, Place place) {
          place.index == NULL && slot_index(place) < place.object->field_count;
 }
 
+// A value that the collector may take from its slot must not be held for longer than the program
+// holds it.
+static void describe_weakness(Builder *b, Node *load, Place place) {
+  if (!place.is_indexed && slot_index(place) != 0) return;
+  const Shape shape = value_shape(b, place.object);
+  load->is_unstable =
+      shape.format == FORMAT_EPHEMERON || (shape.format == FORMAT_WEAK && place.is_indexed);
+  load->may_be_key = shape.class_index == 0 && !place.is_indexed;
+}
+
 Node *access_load(Builder *b, Place place) {
   fold_index(&place);
   if (is_field(b, place)) {
@@ -33,6 +43,8 @@ Node *access_load(Builder *b, Place place) {
   value = value_new(b, place.is_indexed ? NODE_LOAD_ELEMENT : NODE_LOAD_FIELD, REP_TAGGED,
                     place.object, place.index);
   value->access = (Access){place.offset, LIR_I64, 0, 0};
+  value->owner_class = value_known_class(b, place.object);
+  describe_weakness(b, value, place);
   state_add_slot(b->state, place, value);
   return value_append(b, value);
 }
@@ -53,6 +65,7 @@ void access_store(Builder *b, Place place, Node *value) {
   store->inputs[1] = value;
   if (place.index != NULL) store->inputs[2] = place.index;
   store->access = (Access){place.offset, LIR_I64, 0, 0};
+  store->owner_class = value_known_class(b, place.object);
   const Type type = builder_type(b, value);
   if (type_may_be(type, KIND_OBJECT) && (builder_type(b, place.object).traits & TRAIT_FRESH) == 0) {
     store->access.barrier_kinds = type.kinds;

@@ -144,7 +144,7 @@ Node *value_unbox(Builder *b, Node *node, bool accepts_integer) {
   Node *unboxed = value_new(b, NODE_UNBOX_FLOAT, REP_FLOAT, node, NULL);
   unboxed->accepts_integer = accepts_integer && type_may_be(builder_type(b, node), KIND_INTEGER);
   known = state_find_expression(b->state, unboxed);
-  if (known != NULL) return known;
+  if (known != NULL) return node_resolved(known);
   guard_node(b, unboxed, REASON_OPERAND);
   state_add_expression(b->state, unboxed);
   Type accepted = type_of_floats();
@@ -217,14 +217,14 @@ Node *guard_class(Builder *b, Node *node, uint32_t class_index, Reason reason) {
     return node;
   }
   broker_use_class(b->broker, class_index);
-  guard_kinds(b, node, KIND_POINTER, reason);
-  const Type type = builder_type(b, node);
+  const Type type = builder_type(b, value_to_test(b, node));
   if (type.class_index == class_index && type_is(type, KIND_OBJECT | KIND_NIL)) {
     guard_that(b, LIR_NE, node, b->nil, reason);
     return node;
   }
   Node *check = value_new(b, NODE_CHECK_CLASS, REP_NONE, node, NULL);
-  check->subject = (Subject){class_index, false, !type_has_trait(type, TRAIT_FOLLOWED)};
+  check->subject = (Subject){class_index, type_may_be(type, KIND_IMMEDIATE),
+                             !type_has_trait(type, TRAIT_FOLLOWED)};
   guard_node(b, check, reason);
   state_refine(b->state, node, type_of_instance(class_index, 0));
   return node;
@@ -289,6 +289,7 @@ Node *value_call(Builder *b, NodeOperation operation, Node **inputs, uint32_t in
   Node *call = graph_new_node(b->graph, operation, has_result ? REP_TAGGED : REP_NONE, input_count);
   for (uint32_t i = 0; i < input_count; i++) call->inputs[i] = inputs[i];
   call->snapshot = state_snapshot(b, next, awaits_value);
+  if (operation == NODE_SERVE_EVENTS) call->spared = ALL_SLOTS;
   value_append(b, call);
   state_forget_heap(b->state);
   if (!node_has(call, ENDS_BLOCK)) b->progress.calls++;

@@ -4,7 +4,21 @@ static Node *without_copy(Node *node) {
   return node->operation == NODE_COPY_FLOAT ? node->inputs[0] : node;
 }
 
+// NULL unless both are constants, and so is the result: an immediate, which has no identity.
+static Node *fold(Builder *b, LirOpcode opcode, const Node *left, const Node *right) {
+  if (right == NULL || !node_is_constant(left) || !node_is_constant(right)) return NULL;
+  const double x = double_from_bits((uint64_t)left->bits);
+  const double y = double_from_bits((uint64_t)right->bits);
+  const double result = opcode == LIR_FADD   ? x + y
+                        : opcode == LIR_FSUB ? x - y
+                        : opcode == LIR_FMUL ? x * y
+                                             : x / y;
+  return small_float_from(result) != 0 ? value_float(b, result) : NULL;
+}
+
 Node *float_operate(Builder *b, LirOpcode opcode, Node *left, Node *right) {
+  Node *folded = fold(b, opcode, left, right);
+  if (folded != NULL) return folded;
   Node *node =
       value_new(b, right != NULL ? NODE_FLOAT_BINARY : NODE_FLOAT_UNARY, REP_FLOAT, left, right);
   node->opcode = opcode;
@@ -37,16 +51,35 @@ Node *float_unboxed(Builder *b, Node *node) {
   return node->representation == REP_FLOAT ? node : float_known_value(b, node);
 }
 
+// Of a boxed float, such as infinity. NULL if it is malformed.
+static Node *load_constant(Builder *b, Node *constant) {
+  if (broker_object(b->broker, constant).element_count != sizeof(double) / sizeof(uint32_t))
+    return NULL;
+  Node *load = value_new(b, NODE_LOAD_BITS, REP_FLOAT, constant, value_raw(b, 0));
+  load->access = (Access){OBJECT_HEADER_BYTES, LIR_F64, 0, 0};
+  return value_append(b, load);
+}
+
 Node *float_known_value(Builder *b, Node *node) {
   if (node->representation == REP_FLOAT) return without_copy(node);
   if (is_boxed_immediate(node) ||
       (node->operation == NODE_BOX_FLOAT && state_find_expression(b->state, node) == node)) {
     return without_copy(node->inputs[0]);
   }
-  if (builder_type(b, node).kinds != KIND_SMALL_FLOAT) return NULL;
-  if (node_is_constant(node)) return value_float(b, small_float_value((Oop)node->bits));
+  const Type type = builder_type(b, node);
+  if (!type_is_float(type)) return NULL;
+  if (node_is_constant(node)) {
+    return type.kinds == KIND_SMALL_FLOAT ? value_float(b, small_float_value((Oop)node->bits))
+                                          : load_constant(b, node);
+  }
   Node *unboxed =
       state_find_expression(b->state, value_new(b, NODE_UNBOX_FLOAT, REP_FLOAT, node, NULL));
-  return unboxed != NULL ? unboxed
-                         : value_share(b, value_new(b, NODE_DECODE_FLOAT, REP_FLOAT, node, NULL));
+  if (unboxed != NULL || type.kinds != KIND_SMALL_FLOAT) return node_resolved(unboxed);
+  return value_share(b, value_new(b, NODE_DECODE_FLOAT, REP_FLOAT, node, NULL));
+}
+
+void float_note_value(Builder *b, State *state, Node *node, Node *value) {
+  Node *unboxing = value_new(b, NODE_UNBOX_FLOAT, REP_FLOAT, node, NULL);
+  unboxing->replacement = value;
+  state_add_expression(state, unboxing);
 }

@@ -22,5 +22,7 @@ bool float_can_be_unboxed(const State *state, const Node *node);
 Node *float_unboxed(Builder *b, Node *node);
 // Its present value, as an operand, if that takes no check. Otherwise NULL.
 Node *float_known_value(Builder *b, Node *node);
+// Makes that `value`, until other code runs.
+void float_note_value(Builder *b, State *state, Node *node, Node *value);
 
 #endif  // VM_COGIT_OPTIMIZER_BUILD_PATHS_FLOATS_H_

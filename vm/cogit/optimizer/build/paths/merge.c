@@ -116,6 +116,26 @@ static bool pair_all_objects(Merge *m, Node **row) {
   return true;
 }
 
+static Node *add_phi(const Merge *m, Node *const *row, Representation representation) {
+  Block *block = m->result->block;
+  Node *phi = graph_new_node(m->b->graph, NODE_PHI, representation, m->count);
+  memcpy(phi->inputs, row, m->count * sizeof(Node *));
+  phi->block = block;
+  phi->next = block->phis;
+  return block->phis = phi;
+}
+
+// Floats that had to be boxed to be merged need not be unboxed again.
+static void merge_float_values(const Merge *m, Node *phi) {
+  Node **values = new_row(m);
+  for (uint32_t i = 0; i < m->count; i++) {
+    builder_resume(m->b, m->paths[i]);
+    values[i] = float_known_value(m->b, phi->inputs[i]);
+    if (values[i] == NULL) return;
+  }
+  float_note_value(m->b, m->result, phi, add_phi(m, values, REP_FLOAT));
+}
+
 static Node *phi_of(Merge *m, Node **row) {
   Builder *b = m->b;
   bool any_unboxed = false;
@@ -136,18 +156,14 @@ static Node *phi_of(Merge *m, Node **row) {
     }
   }
   if (is_float && are_all_same(m, row)) return row[0];
-  Block *block = m->result->block;
-  for (Node *phi = block->phis; phi != NULL; phi = phi->next) {
+  FOR_EACH_NODE(phi, m->result->block->phis) {
     if (memcmp(phi->inputs, row, m->count * sizeof(Node *)) == 0) return phi;
   }
-  Node *phi = graph_new_node(b->graph, NODE_PHI, is_float ? REP_FLOAT : REP_TAGGED, m->count);
-  memcpy(phi->inputs, row, m->count * sizeof(Node *));
-  phi->next = block->phis;
-  block->phis = phi;
-  if (!is_float) {
-    phi->type = type_after_call(type);
-    state_refine(m->result, phi, type);
-  }
+  if (is_float) return add_phi(m, row, REP_FLOAT);
+  Node *phi = add_phi(m, row, REP_TAGGED);
+  phi->type = type_after_call(type);
+  state_refine(m->result, phi, type);
+  if (type_is_float(type)) merge_float_values(m, phi);
   return phi;
 }
 

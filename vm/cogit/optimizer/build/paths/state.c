@@ -346,10 +346,6 @@ void state_note_store(State *state, Place place) {
   state->slot_fact_count = kept;
 }
 
-SlotSet place_as_set(Place place) {
-  return UINT64_C(1) << (place.is_indexed ? 63 : place.offset / OBJECT_SLOT_BYTES % 63);
-}
-
 void state_forget_slots(State *state, SlotSet slots) {
   state->snapshot = NULL;
   uint32_t kept = 0;

@@ -72,9 +72,6 @@ typedef struct Fallback {
   float probability;
 } Fallback;
 
-// A set of slots that are written to: a bit for each named slot, and the top one for all indexed.
-typedef uint64_t SlotSet;
-
 typedef struct Builder {
   Graph *graph;
   Broker *broker;
@@ -88,7 +85,8 @@ typedef struct Builder {
   Node *nil, *frame_address, *root_context;
   float hot_frequency;  // Inside a send that a probe found hot: half of its frequency. Else 0.
   bool has_inlined_hot;
-  bool is_coercing;  // Inside the image's code for a SmallInteger and a float.
+  bool is_all_unstable;  // The passes' guesses have been wrong too often for this routine.
+  bool is_coercing;      // Inside the image's code for a SmallInteger and a float.
 
   // These go back when an attempt at a loop is abandoned.
   struct Progress {
@@ -118,7 +116,9 @@ Node *state_find_slot(const State *state, Place place);
 void state_add_slot(State *state, Place place, Node *value);
 // Forgets the slots that a store to `place` may change.
 void state_note_store(State *state, Place place);
-SlotSet place_as_set(Place place);
+static inline SlotSet place_as_set(Place place) {
+  return slot_set_at(place.offset, place.is_indexed);
+}
 void state_forget_slots(State *state, SlotSet slots);
 // Forgets what other code could change.
 void state_forget_heap(State *state);

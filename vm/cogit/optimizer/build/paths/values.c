@@ -12,6 +12,7 @@ Node *value_new(Builder *b, NodeOperation operation, Representation representati
 Node *value_append(Builder *b, Node *node) {
   node->scope = b->scope;
   node->instruction = b->scope->index;
+  node->is_unstable |= b->is_all_unstable || builder_failure(b).is_unstable;
   block_append(b->state->block, node);
   return node;
 }

@@ -1,0 +1,48 @@
+// A CPU gets through fewer branches than other instructions, and most arithmetic tests two tags.
+// Only a SmallInteger has the lowest bit set, so one test of the values' conjunction does for both.
+//
+//   check(test_nonzero) v1 #1 [s1]        v3 = binary(and) v1 v2
+//   ...                                   check(test_nonzero) v3 #1 [s1]
+//   check(test_nonzero) v2 #1 [s2]        ...
+//
+// If the second fails, the first's instruction is blamed. The interpreter goes on to the second and
+// records what it finds there.
+#include "vm/cogit/optimizer/passes/passes.h"
+
+enum { FURTHEST_TEST = 8 };
+
+// Answers the link that leads to the test afterwards.
+static Node **absorb_later_tests(Graph *graph, Node **place) {
+  Node *test = *place;
+  const Node *made_since[FURTHEST_TEST];
+  uint32_t count = 0;
+  for (Node **link = &test->next; *link != NULL && count < FURTHEST_TEST;) {
+    Node *later = *link;
+    if (node_has(later, SAFEPOINT)) break;
+    bool is_absorbed = node_guards_integer(later) && later->reason == test->reason;
+    for (uint32_t i = 0; i < count && is_absorbed; i++)
+      is_absorbed = made_since[i] != later->inputs[0];
+    if (!is_absorbed) {
+      made_since[count++] = later;
+      link = &later->next;
+      continue;
+    }
+    *link = later->next;
+    Node *both = graph_derive(graph, test, NODE_BINARY, REP_RAW, test->inputs[0], later->inputs[0]);
+    both->opcode = LIR_AND;
+    both->next = test;
+    test->inputs[0] = *place = both;
+    place = &both->next;
+  }
+  return place;
+}
+
+// A check that has moved is left alone, as only the blame tells that it must not.
+void pass_tags(Graph *graph) {
+  FOR_EACH_BLOCK(block, graph) {
+    for (Node **link = &block->first; *link != NULL; link = &(*link)->next) {
+      if (node_guards_integer(*link) && (*link)->reason != REASON_HOISTED)
+        link = absorb_later_tests(graph, link);
+    }
+  }
+}
