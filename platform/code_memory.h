@@ -17,8 +17,11 @@ typedef struct {
 const char *code_memory_reserve(CodeMemory *memory, size_t code_size, size_t data_size);
 void code_memory_release(const CodeMemory *memory);
 
-// The only way to change code: afterwards it is executable, and the instruction cache is flushed.
-// No other thread may be running in the memory. False if nothing could be written.
-bool code_memory_write(uint8_t *at, const void *bytes, size_t size);
+// The only way to change code: open some whole pages, write to them, and close them, which makes
+// them executable. Nothing in the memory may run meanwhile, on any thread. Opening may fail.
+bool code_memory_open(uint8_t *pages, size_t size);
+// It flushes the instruction cache.
+void code_memory_write(uint8_t *at, const void *bytes, size_t size);
+void code_memory_close(uint8_t *pages, size_t size);
 
 #endif

@@ -30,8 +30,6 @@ const char *code_memory_reserve(CodeMemory *memory, size_t code_size, size_t dat
   return refusal;
 }
 
-bool code_memory_write(uint8_t *at, const void *bytes, size_t size) {
-  if (!code_pages_write_by_flipping(at, bytes, size)) return false;
-  code_pages_flush(at, size);
-  return true;
-}
+bool code_memory_open(uint8_t *pages, size_t size) { return code_pages_make_writable(pages, size); }
+
+void code_memory_close(uint8_t *pages, size_t size) { code_pages_make_executable(pages, size); }

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <libkern/OSCacheControl.h>
 #include <pthread.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "platform/posix/code_pages.h"
@@ -49,14 +48,16 @@ const char *code_memory_reserve(CodeMemory *memory, size_t code_size, size_t dat
 
 void code_pages_flush(uint8_t *at, size_t size) { sys_icache_invalidate(at, size); }
 
-bool code_memory_write(uint8_t *at, const void *bytes, size_t size) {
-  if (has_thread_switch()) {
-    pthread_jit_write_protect_np(0);
-    memcpy(at, bytes, size);
-    pthread_jit_write_protect_np(1);
-  } else if (!code_pages_write_by_flipping(at, bytes, size)) {
-    return false;
-  }
-  code_pages_flush(at, size);
+bool code_memory_open(uint8_t *pages, size_t size) {
+  if (!has_thread_switch()) return code_pages_make_writable(pages, size);
+  pthread_jit_write_protect_np(0);
   return true;
+}
+
+void code_memory_close(uint8_t *pages, size_t size) {
+  if (has_thread_switch()) {
+    pthread_jit_write_protect_np(1);
+  } else {
+    code_pages_make_executable(pages, size);
+  }
 }

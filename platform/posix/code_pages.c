@@ -20,17 +20,20 @@ bool code_pages_can_execute(uint8_t *code) {
   return mprotect(code, page_size(), PROT_READ | PROT_EXEC) == 0;
 }
 
-bool code_pages_write_by_flipping(uint8_t *at, const void *bytes, size_t size) {
-  uint8_t *first = at - ((uintptr_t)at & (page_size() - 1));
-  size_t length = code_pages_round_up((size_t)(at - first) + size);
-  if (mprotect(first, length, PROT_READ | PROT_WRITE) != 0) return false;
+bool code_pages_make_writable(uint8_t *pages, size_t size) {
+  return mprotect(pages, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+void code_pages_make_executable(uint8_t *pages, size_t size) {
+  if (mprotect(pages, size, PROT_READ | PROT_EXEC) == 0) return;
+  // Running code may share these pages, so there is nothing to go back to.
+  perror("fresnel: the system no longer allows executable memory");
+  abort();
+}
+
+void code_memory_write(uint8_t *at, const void *bytes, size_t size) {
   memcpy(at, bytes, size);
-  if (mprotect(first, length, PROT_READ | PROT_EXEC) != 0) {
-    // Running code may share these pages, so there is nothing to go back to.
-    perror("fresnel: the system no longer allows executable memory");
-    abort();
-  }
-  return true;
+  code_pages_flush(at, size);
 }
 
 void code_memory_release(const CodeMemory *memory) {

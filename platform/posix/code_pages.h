@@ -12,8 +12,8 @@ size_t code_pages_round_up(size_t size);
 // Whether the first page of `code` can be made executable. It is left so.
 bool code_pages_can_execute(uint8_t *code);
 
-// Makes the pages writable, copies, and makes them executable. Does not flush.
-bool code_pages_write_by_flipping(uint8_t *at, const void *bytes, size_t size);
+bool code_pages_make_writable(uint8_t *pages, size_t size);
+void code_pages_make_executable(uint8_t *pages, size_t size);
 
 // Defined for each system.
 void code_pages_flush(uint8_t *at, size_t size);

@@ -19,6 +19,8 @@ typedef struct BaselineHeader {
 // OptimizedHeader; and stubs by nothing.
 enum { CODE_OWNER_BASELINE = 1 };
 
+enum { BASELINE_BATCH_SIZE = 32 };
+
 typedef struct Cogit {
   Vm *vm;
   CodeZone *zone;
@@ -27,6 +29,8 @@ typedef struct Cogit {
   struct Optimizer *optimizer;  // The optimiser's own.
   struct EntryStubs *entries;
   BaselineInterface baseline;
+  uint32_t batch[BASELINE_BATCH_SIZE];  // The indices of routines, which may have died since.
+  uint32_t batch_count;
   Oop (*enter)(Vm *vm, Oop outcome);
   bool zone_is_full;  // See eviction.h for these two.
   int64_t sweep_debt;

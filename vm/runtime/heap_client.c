@@ -41,6 +41,7 @@ static void visit_code(Vm *vm, HeapVisitor *visitor) {
     mend_code(vm, visitor);
     return;
   }
+  lookup_visit_cache(vm, visitor);
   if (visitor->pass == HEAP_PASS_SCAVENGE) {
     routine_space_visit_young(vm, visitor);
   } else {
@@ -71,6 +72,7 @@ static void visit_weak_roots(Heap *heap, HeapVisitor *visitor) {
   process_registry_visit(vm, visitor);
   if (visitor->pass != HEAP_PASS_MARK) return;
   if (vm->optimizer != NULL) vm->optimizer->sweep(vm, visitor);
+  lookup_visit_cache(vm, visitor);
   routine_space_sweep(vm, visitor);
   searched_classes_sweep(vm);
 }
@@ -84,16 +86,17 @@ static void before_collection(Heap *heap, HeapCollection kind) {
     vm->compares_short_class_indices = false;
     vm->optimizer->release_all(vm);
   }
+  // Sifting a large one would lengthen the pause.
+  if (kind == HEAP_MARKING_END) lookup_clear_cache(vm);
+  if (kind == HEAP_SCAVENGE) stack_flush_stale(vm);
   // Frames are roots, and would keep abandoned processes alive.
   if (kind == HEAP_FULL_COLLECTION || kind == HEAP_MARKING_START) stack_flush_suspended(vm);
 }
 
 static void after_collection(Heap *heap, HeapCollection kind) {
   Vm *vm = vm_of(heap);
-  if (kind != HEAP_INCREMENT && kind != HEAP_MARKING_START) {
-    if (kind != HEAP_SCAVENGE || vm->lookups->cache_has_young_selector) lookup_clear_cache(vm);
+  if (kind != HEAP_INCREMENT && kind != HEAP_MARKING_START)
     events_signal_external(vm, vm->collection_semaphore);
-  }
   const uint64_t pause = (uint64_t)(platform_high_resolution_nanoseconds() - vm->collection_start);
   if (vm->observer != NULL) vm->observer->after_collection(vm, kind, pause);
   vm_set_activity(vm, ACTIVITY_RUNNING);

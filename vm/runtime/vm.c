@@ -15,11 +15,17 @@
 #include "vm/runtime/sends/routine_space.h"
 #include "vm/runtime/statistics.h"
 
-enum { BASELINE_THRESHOLD = 150, OPTIMIZER_THRESHOLD = 1500, STRESSED_OPTIMIZER_THRESHOLD = 3 };
+enum {
+  BASELINE_THRESHOLD = 100,
+  BATCH_THRESHOLD = 50,
+  OPTIMIZER_THRESHOLD = 1500,
+  STRESSED_OPTIMIZER_THRESHOLD = 3
+};
 
 static Thresholds thresholds_for(const VmOptions *options) {
-  Thresholds thresholds = {BASELINE_THRESHOLD, OPTIMIZER_THRESHOLD};
-  if ((options->stress & (STRESS_COMPILE | STRESS_OPTIMIZE)) != 0) thresholds.baseline = 0;
+  Thresholds thresholds = {BASELINE_THRESHOLD, BATCH_THRESHOLD, OPTIMIZER_THRESHOLD};
+  if ((options->stress & (STRESS_COMPILE | STRESS_OPTIMIZE)) != 0)
+    thresholds.baseline = thresholds.batch = 0;
   if ((options->stress & STRESS_OPTIMIZE) != 0) thresholds.optimizer = STRESSED_OPTIMIZER_THRESHOLD;
   return thresholds;
 }
@@ -83,7 +89,6 @@ void vm_destroy(Vm *vm) {
   lookups_destroy(vm->lookups);
   process_registry_destroy(vm);
   word_vector_free(&vm->forwarded);
-  word_vector_free(&vm->idle_work.budgets);
   free(vm->image_path);
   free(vm);
 }

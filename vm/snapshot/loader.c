@@ -6,6 +6,7 @@
 // where they can, and then the walk reads no slot at all.
 #include <errno.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "platform/signals.h"
@@ -13,6 +14,7 @@
 #include "vm/snapshot/format.h"
 
 #define SHARED_SEGMENT_BYTES (6 * MEGABYTE)
+#define PORTION_BYTES (2 * MEGABYTE)  // Whole pieces and, in a first segment, one large page.
 
 // One thread's reading.
 typedef struct Reader {
@@ -22,15 +24,19 @@ typedef struct Reader {
   uint64_t sum;  // The share in the checksum of what it has read.
 } Reader;
 
-// Most of the time goes to the system's copying and clearing of pages, so a second thread reads the
-// later part of a large segment meanwhile.
+// Most of the time goes to the system's copying and clearing of pages, so a second thread reads
+// ahead in a large segment. Each thread takes the next portion that nobody has, and so a helper
+// that gets little of a CPU holds up no more than one.
 typedef struct Helper {
   pthread_t thread;
+  bool is_running;
   Reader reader;
-  uint64_t file_offset;
-  AddressRange range;  // Empty unless the thread is running.
-  bool has_read;
   SnapshotError error;
+  uint64_t file_offset;
+  AddressRange range;
+  size_t portion_count;
+  _Atomic size_t next_portion;
+  atomic_bool *is_read;  // By portion; NULL if the segment is not shared.
 } Helper;
 
 typedef struct Loader {
@@ -41,7 +47,8 @@ typedef struct Loader {
   SnapshotError *error;
   bool relocates;
   uint32_t highest_class_index;
-  uint64_t read_end;  // The file has been read up to this address of the heap.
+  uint64_t read_end;  // The file has been read up to this address of the heap,
+  uint64_t own_end;   // and the helper leaves it alone up to this one.
 } Loader;
 
 // Answers the bytes of heap needed. The gaps between segments become free chunks.
@@ -87,56 +94,96 @@ static bool read_piece(Reader *reader, uint64_t file_offset, uint64_t address, s
   return true;
 }
 
+static uint64_t portion_end(const Helper *helper, size_t portion) {
+  return size_min(helper->range.start + (portion + 1) * PORTION_BYTES, helper->range.end);
+}
+
+static bool read_portion(Reader *reader, const Helper *helper, size_t portion) {
+  const size_t end = portion_end(helper, portion) - helper->range.start;
+  for (size_t done = portion * PORTION_BYTES; done < end; done += CHECKSUM_PIECE_BYTES) {
+    if (!read_piece(reader, helper->file_offset + done, helper->range.start + done,
+                    size_min(CHECKSUM_PIECE_BYTES, end - done)))
+      return false;
+  }
+  helper->is_read[portion] = true;
+  return true;
+}
+
 static void *run_helper(void *argument) {
   Helper *helper = argument;
-  size_t bytes = helper->range.end - helper->range.start;
-  for (size_t done = 0; done < bytes; done += CHECKSUM_PIECE_BYTES) {
-    if (!read_piece(&helper->reader, helper->file_offset + done, helper->range.start + done,
-                    size_min(CHECKSUM_PIECE_BYTES, bytes - done)))
-      return NULL;
+  for (size_t portion; (portion = helper->next_portion++) < helper->portion_count;) {
+    if (!read_portion(&helper->reader, helper, portion)) break;
   }
-  helper->has_read = true;
   return NULL;
 }
 
 static void start_helper(Loader *loader, const Segment *segment) {
+  const uint64_t start = loader->heap->nil_object + segment->heap_offset;
+  loader->own_end = start + segment->bytes;
   if (segment->bytes < SHARED_SEGMENT_BYTES || platform_cpu_count() < 2) return;
-  uint64_t start = loader->heap->nil_object + segment->heap_offset;
-  // The two threads share no piece and, in a first segment, no large page.
-  AddressRange range = {start + round_up(segment->bytes / 2 - MEGABYTE, 2 * MEGABYTE),
-                        start + segment->bytes};
+  const size_t count = round_up(segment->bytes, PORTION_BYTES) / PORTION_BYTES;
   Helper *helper = &loader->helper;
   *helper = (Helper){.reader = {loader->reader.source, loader->reader.header, &helper->error, 0},
-                     .file_offset = file_offset_of(loader, segment, range.start),
-                     .range = range};
-  if (!platform_thread_start(&helper->thread, 256 * KILOBYTE, run_helper, helper))
-    helper->range = (AddressRange){0};
+                     .file_offset = segment->file_offset,
+                     .range = {start, start + segment->bytes},
+                     .portion_count = count,
+                     .next_portion = 1,
+                     .is_read = calloc(count, sizeof *helper->is_read)};
+  helper->is_running = helper->is_read != NULL &&
+                       platform_thread_start(&helper->thread, 256 * KILOBYTE, run_helper, helper);
+  if (helper->is_running) loader->own_end = portion_end(helper, 0);
 }
 
-static bool join_helper(Loader *loader) {
+static void join_helper(Loader *loader) {
   Helper *helper = &loader->helper;
+  if (!helper->is_running) return;
+  helper->next_portion = helper->portion_count;
   pthread_join(helper->thread, NULL);
-  loader->read_end = helper->range.end;
+  helper->is_running = false;
   loader->reader.sum += helper->reader.sum;
-  helper->range = (AddressRange){0};
-  return helper->has_read;
+}
+
+static void stop_helper(Loader *loader) {
+  join_helper(loader);
+  free(loader->helper.is_read);
+  loader->helper.is_read = NULL;
+}
+
+// The walk needs the portion at `read_end`. While the helper is busy with that, this reads others.
+static bool obtain_portion(Loader *loader) {
+  Helper *helper = &loader->helper;
+  const size_t wanted = (loader->read_end - helper->range.start) / PORTION_BYTES;
+  loader->own_end = portion_end(helper, wanted);
+  while (!helper->is_read[wanted]) {
+    if (!helper->is_running) {
+      *loader->error = helper->error;
+      return false;
+    }
+    const size_t portion = helper->next_portion++;
+    if (portion == wanted) return true;
+    if (portion >= helper->portion_count) {
+      join_helper(loader);
+    } else if (!read_portion(&loader->reader, helper, portion)) {
+      return false;
+    }
+  }
+  loader->read_end = loader->own_end;
+  return true;
+}
+
+static bool read_next_piece(Loader *loader, const Segment *segment) {
+  const uint64_t start = loader->read_end;
+  const size_t bytes = size_min(CHECKSUM_PIECE_BYTES, loader->own_end - start);
+  loader->read_end += bytes;
+  return read_piece(&loader->reader, file_offset_of(loader, segment, start), start, bytes);
 }
 
 static bool read_up_to(Loader *loader, const Segment *segment, uint64_t address) {
   uint64_t segment_end = loader->heap->nil_object + segment->heap_offset + segment->bytes;
   while (loader->read_end < size_min(address, segment_end)) {
-    uint64_t own_end = loader->helper.range.start != 0 ? loader->helper.range.start : segment_end;
-    if (loader->read_end == own_end) {
-      if (join_helper(loader)) return true;
-      *loader->error = loader->helper.error;
+    if (loader->read_end == loader->own_end ? !obtain_portion(loader)
+                                            : !read_next_piece(loader, segment))
       return false;
-    }
-    size_t bytes = size_min(CHECKSUM_PIECE_BYTES, own_end - loader->read_end);
-    if (!read_piece(&loader->reader, file_offset_of(loader, segment, loader->read_end),
-                    loader->read_end, bytes)) {
-      return false;
-    }
-    loader->read_end += bytes;
   }
   return true;
 }
@@ -255,7 +302,7 @@ static bool load_segments(Loader *loader) {
     start_helper(loader, segment);
     while (address != 0 && address < start + segment->bytes)
       address = load_span(loader, segment, address);
-    if (loader->helper.range.start != 0) join_helper(loader);
+    stop_helper(loader);
     if (address == 0) return false;
   }
   state->instances.end = state->old.top;

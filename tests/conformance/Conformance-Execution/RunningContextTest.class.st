@@ -410,6 +410,50 @@ RunningContextTest >> testCopyOfAFrameResumesByItself [
 	self assert: (self runContext: (copy push: 2; yourself)) equals: 10
 ]
 
+{ #category : 'fixtures' }
+RunningContextTest >> leaveFor: aContext then: aBlock [
+
+	| local |
+	local := 5.
+	thisContext privSender: aContext.
+	^ local + aBlock value
+]
+
+{ #category : 'fixtures' }
+RunningContextTest >> beLeftFor: aContext then: aBlock [
+
+	| local |
+	local := 7.
+	saved := thisContext.
+	^ local + (self descend: 2 then: [ self leaveFor: aContext then: aBlock ])
+]
+
+{ #category : 'tests' }
+RunningContextTest >> testFormerSendersOutliveANewSender [
+
+	| home |
+	home := thisContext.
+	self assert: (self beLeftFor: home then: [ 1 ]) equals: 6.
+	self deny: saved isDead.
+	self assert: saved sender identicalTo: home.
+	self assert: (saved tempAt: 3) equals: 7
+]
+
+{ #category : 'tests' }
+RunningContextTest >> testCalleesGoOnAfterAWriteFarBelow [
+
+	| home |
+	home := thisContext.
+	self
+		assert: 100 + (self descend: 3 then: [ | own |
+			own := thisContext.
+			home pc: home pc.
+			self assert: own identicalTo: thisContext.
+			[ own == home ] whileFalse: [ own := own sender ].
+			40 ])
+		equals: 143
+]
+
 { #category : 'tests' }
 RunningContextTest >> testCoroutines [
 

@@ -25,14 +25,25 @@ static File add(File old, const Record *fresh, uint32_t count) {
 }
 
 static File small_file(void) {
-  return add((File){0}, (Record[]){{30, 700, 0, 0, 1}, {10, 500, 0, 1, 2}}, 2);
+  return add((File){0},
+             (Record[]){{.key = 30, .hot_since = 700, .fact_count = 1},
+                        {.key = 10,
+                         .hot_since = 500,
+                         .first_fact = 1,
+                         .fact_count = 2,
+                         .commands = {7, 8, 9, 6}}},
+             2);
 }
 
 TEST(a_later_run_replaces_what_it_knows_and_keeps_the_rest) {
-  const File file = add(small_file(), (Record[]){{20, 600, 0, 0, 0}, {10, 0, 0, 2, 1}}, 2);
+  const File file = add(small_file(),
+                        (Record[]){{.key = 20, .hot_since = 600},
+                                   {.key = 10, .first_fact = 2, .fact_count = 1, .commands = {5}}},
+                        2);
   assert_int_equal(file.records.count, 3);
   const Record *replaced = records_find(&file.records, 10);
   assert_int_equal(replaced->hot_since, 500);
+  assert_memory_equal(replaced->commands, ((uint16_t[]){5, 7, 8, 9}), sizeof replaced->commands);
   assert_int_equal(replaced->fact_count, 1);
   assert_int_equal(file.records.facts[replaced->first_fact].instruction, 3);
   const Record *kept = records_find(&file.records, 30);

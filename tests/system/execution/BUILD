@@ -5,8 +5,10 @@ system_tests(
     exclude = [
         "eviction_test.sh",
         "feedback_test.sh",
+        "fork_test.sh",
         "interleaving_test.sh",
         "leaves_test.sh",
+        "looking_ahead_test.sh",
         "many_methods_test.sh",
         "settling_test.sh",
         "tiers_test.sh",
@@ -30,6 +32,16 @@ system_test(
 
 system_test(
     name = "feedback_test",
+    tags = ["jit"],
+)
+
+system_test(
+    name = "fork_test",
+    tags = ["jit"],
+)
+
+system_test(
+    name = "looking_ahead_test",
     tags = ["jit"],
 )
 

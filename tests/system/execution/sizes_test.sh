@@ -22,17 +22,24 @@ expect_output '#(32767 #last)' fresnel eval "
   #( 224 127 228 254 92 ) withIndexDo: [ :byte :index | method at: method initialPC + index - 1 put: byte ].
   { method numLiterals. nil withArgs: #( ) executeMethod: method }"
 
-# flushes PROCESSES: that many take 20 turns each.
+# flushes PROCESSES [STATEMENT]: that many take 20 turns each, and run the statement in each.
 flushes() {
-  expect_output $(($1 * 20)) fresnel --stats eval "
+  expect_output $(($1 * 20)) fresnel --stats --edenSize=32M eval "
+    Integer compile: 'down ^ self = 0 ifTrue: [ 0 ] ifFalse: [ (self - 1) down + 1 ]'.
     turns := 0. done := Semaphore new.
-    $1 timesRepeat: [ [ 20 timesRepeat: [ turns := turns + 1. Processor yield ]. done signal ] fork ].
+    $1 timesRepeat: [ [ 20 timesRepeat: [ turns := turns + 1. ${2:-nil}. Processor yield ]. done signal ] fork ].
     $1 timesRepeat: [ done wait ].
     turns"
   sed -n 's/.*stack flushes: \([0-9]*\).*/\1/p' <<<"$stderr"
 }
-expect_equal 0 "$(flushes 120)"
-[ "$(flushes 1000)" -ge 1000 ] || fail "1,000 processes all kept their frames"
+[ "$(flushes 120)" -lt 10 ] || fail "120 processes did not keep their frames"
+[ "$(flushes 1000)" -lt 4000 ] || fail "1,000 busy processes got no segments of their own"
+[ "$(flushes 6000)" -ge 10000 ] || fail "6,000 processes all kept their frames"
+# Processes lose their small segments to a scavenge, a become and a deep recursion, and go on.
+for statement in "Smalltalk garbageCollectMost; garbageCollectMost" "Object new becomeForward: Object new" \
+  "3000 down = 3000 ifFalse: [ turns := 0 ]"; do
+  [ "$(flushes 300 "turns \\\\ 401 = 0 ifTrue: [ $statement ]")" -gt 0 ]
+done
 
 # Each of these frames takes 56 bytes, so about 8,000 fill a segment.
 expect_output 0 fresnel --stats --tier=interpreter eval "

@@ -31,8 +31,3 @@ system_test(
 )
 
 system_test(name = "delays_test")
-
-system_test(
-    name = "idle_work_test",
-    tags = ["jit"],
-)

@@ -15,7 +15,7 @@ static Lir *lir;
 static int refused_protection;
 // What a CPU that never snoops would execute: code as it was when last flushed.
 static uint8_t instruction_cache[CODE_CAPACITY];
-static size_t bytes_cleared;
+static size_t bytes_cleared, protection_changes;
 
 int __real_mprotect(void *start, size_t size, int protection);
 void __real_code_pages_flush(uint8_t *at, size_t size);
@@ -25,6 +25,7 @@ int __real___riscv_flush_icache(char *start, char *end, unsigned long flags) __a
 
 int __wrap_mprotect(void *start, size_t size, int protection) {
   assert_false((protection & PROT_WRITE) != 0 && (protection & PROT_EXEC) != 0);
+  protection_changes++;
   if ((protection & refused_protection) == 0) return __real_mprotect(start, size, protection);
   errno = EACCES;
   return -1;
@@ -87,8 +88,8 @@ TEST(every_write_is_flushed) {
   }
 }
 
-TEST(code_is_not_writable) {
-  uintptr_t code = (uintptr_t)install_sized(1, NULL);
+static void assert_not_writable(const uint8_t *address) {
+  const uintptr_t code = (uintptr_t)address;
   FILE *maps = fopen("/proc/self/maps", "r");
   assert_non_null(maps);
   char line[1024], found[5] = "";
@@ -100,6 +101,22 @@ TEST(code_is_not_writable) {
   }
   fclose(maps);
   assert_string_equal(found, "r-xp");
+}
+
+TEST(code_is_not_writable) { assert_not_writable(install_sized(1, NULL)); }
+
+TEST(a_batch_shares_its_changes_of_protection) {
+  enum { COUNT = 100 };
+  uint8_t *codes[COUNT];
+  protection_changes = 0;
+  code_zone_begin_batch(zone);
+  for (size_t i = 0; i < COUNT; i++) codes[i] = install_sized(100, NULL);
+  code_zone_end_batch(zone);
+  assert_in_range(protection_changes, 2, COUNT / 10);
+  for (size_t i = 0; i < COUNT; i++) {
+    assert_flushed(codes[i]);
+    assert_not_writable(codes[i]);
+  }
 }
 
 TEST(a_refusal_is_reported) {
@@ -188,6 +205,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       IN_ZONE(every_write_is_flushed),
       IN_ZONE(code_is_not_writable),
+      IN_ZONE(a_batch_shares_its_changes_of_protection),
       IN_ZONE(a_refusal_is_reported),
       IN_ZONE(every_address_has_its_owner),
       IN_ZONE(a_full_zone_takes_code_again_once_some_is_freed),

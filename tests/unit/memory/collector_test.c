@@ -206,18 +206,6 @@ TEST(eden_is_large_only_while_some_objects_survive_and_some_die) {
   assert_int_equal(heap_statistics(heap).eden_bytes, 4 * MEGABYTE);
 }
 
-TEST(warming_up_grows_eden_in_steps_and_empties_it) {
-  world.roots[0] = heap_new_float(heap, 1e300);
-  size_t steps = 0;
-  for (; heap_warm_up(heap); steps++) heap_collect_if_requested(heap);
-  assert_in_range(steps, 2, 64);
-  assert_int_equal(heap_statistics(heap).eden_bytes, 4 * MEGABYTE);
-  assert_false(heap_is_young(heap, world.roots[0]));
-  assert_true(boxed_float_value(world.roots[0]) == 1e300);
-  for (size_t i = 0; i < 3000; i++) heap_new_array(heap, 100);
-  assert_false(heap->collection_requested);
-}
-
 TEST(a_full_collection_gives_memory_back) {
   size_t resident = platform_resident_memory();
   for (size_t i = 0; i < 10; i++) {
@@ -307,7 +295,6 @@ int main(void) {
       CASE(eden_stays_small_enough_for_a_short_scavenge),
       CASE(a_large_eden_that_suddenly_survives_is_promoted_whole),
       CASE(eden_is_large_only_while_some_objects_survive_and_some_die),
-      CASE(warming_up_grows_eden_in_steps_and_empties_it),
       CASE(a_full_collection_gives_memory_back),
       CASE(stress_asks_for_a_collection_every_so_many_allocations),
       CASE(a_small_request_is_refused_until_the_image_has_retried),

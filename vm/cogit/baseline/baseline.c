@@ -13,7 +13,8 @@
 typedef struct BaselineCode {
   BaselineHeader header;
   uint32_t point_count;
-  CodePoint points[];  // By offset.
+  uint32_t last_found;  // The point at which a frame was last found waiting.
+  CodePoint points[];   // By offset.
 } BaselineCode;
 
 static void prepare(Vm *vm, Routine *routine) {
@@ -33,9 +34,7 @@ static void release(Vm *vm, Routine *routine) {
   if (routine->tier != TIER_OPTIMIZING) cogit_use_unoptimized_body(vm->cogit, routine);
 }
 
-static Position position(const Frame *frame) {
-  const BaselineCode *baseline = frame->routine->baseline;
-  const uint32_t offset = (uint32_t)((const uint8_t *)frame->resume - baseline->header.code);
+static uint32_t search_points(const BaselineCode *baseline, uint32_t offset) {
   const CodePoint *point = baseline->points;
   for (uint32_t count = baseline->point_count; count > 1;) {
     const uint32_t half = count / 2;
@@ -44,6 +43,15 @@ static Position position(const Frame *frame) {
   }
   // A loop entry may share its address with the return from the call before it.
   while (point->offset < offset || point->is_loop_entry) point++;
+  return (uint32_t)(point - baseline->points);
+}
+
+static Position position(const Frame *frame) {
+  BaselineCode *baseline = frame->routine->baseline;
+  const uint32_t offset = (uint32_t)((const uint8_t *)frame->resume - baseline->header.code);
+  const CodePoint *point = &baseline->points[baseline->last_found];
+  if (point->offset != offset || point->is_loop_entry)
+    point = &baseline->points[baseline->last_found = search_points(baseline, offset)];
   return (Position){frame->routine->instructions + point->instruction, point->awaits_value};
 }
 
@@ -79,6 +87,7 @@ static BaselineCode *assemble(Translator *translator) {
     translator->points[i].offset = lir_label_offset(translator->lir, translator->points[i].offset);
   }
   baseline->header.is_used = true;
+  baseline->last_found = 0;
   baseline->point_count = translator->point_count;
   memcpy(baseline->points, translator->points, translator->point_count * sizeof(CodePoint));
   qsort(baseline->points, baseline->point_count, sizeof(CodePoint), compare_points);
@@ -105,19 +114,15 @@ static BaselineCode *translate_and_install(Vm *vm, Routine *routine) {
 // Larger ones are straight-line set-up code, and would take long to compile.
 enum { MAX_INSTRUCTIONS = 20000 };
 
-static void compile(Vm *vm, Routine *routine) {
+static void compile_one(Vm *vm, Routine *routine) {
+  routine->awaits_baseline = false;
   if (eviction_refuses(vm->cogit, routine, TIER_BASELINE)) return;
   routine->budget = INT32_MAX;
   if (!routine_can_be_compiled(routine) || routine->instruction_count > MAX_INSTRUCTIONS ||
       routine->kind == ROUTINE_DISCARDED) {
     return;
   }
-  const int64_t start = platform_high_resolution_nanoseconds();
-  const Activity before = vm_set_activity(vm, ACTIVITY_COMPILING);
-  const bool was_poll_due = events_begin_compiling(vm);
   BaselineCode *baseline = translate_and_install(vm, routine);
-  events_end_compiling(vm, was_poll_due);
-  vm_set_activity(vm, before);
   if (baseline == NULL && vm->cogit->zone_is_full) routine->budget = vm->thresholds.baseline;
   if (baseline == NULL) return;
   routine->baseline = baseline;
@@ -126,7 +131,42 @@ static void compile(Vm *vm, Routine *routine) {
   if (routine->tier == TIER_INTERPRETER) cogit_use_unoptimized_body(vm->cogit, routine);
   vm->statistics.baseline_compilations++;
   vm->statistics.machine_code_routines++;
+}
+
+static void compile_batch(Vm *vm) {
+  Cogit *cogit = vm->cogit;
+  const int64_t start = platform_high_resolution_nanoseconds();
+  const Activity before = vm_set_activity(vm, ACTIVITY_COMPILING);
+  const bool was_poll_due = events_begin_compiling(vm);
+  code_zone_begin_batch(cogit->zone);
+  for (uint32_t i = 0; i < cogit->batch_count; i++) {
+    Routine *routine = vm->routines[cogit->batch[i]];
+    if (routine != NULL && routine->awaits_baseline) compile_one(vm, routine);
+  }
+  cogit->batch_count = 0;
+  code_zone_end_batch(cogit->zone);
+  events_end_compiling(vm, was_poll_due);
+  vm_set_activity(vm, before);
   vm->statistics.baseline_nanoseconds += (uint64_t)(platform_high_resolution_nanoseconds() - start);
+}
+
+// Changing the protection of its pages costs more than translating a routine. So one that is nearly
+// hot joins a batch, which is compiled when it is full or one of its routines can wait no longer.
+static void compile(Vm *vm, Routine *routine) {
+  Cogit *cogit = vm->cogit;
+  // Optimised code should come before baseline code could pay, but only the latter enters a loop.
+  if (routine->is_known_hot && !routine->has_loops) {
+    routine->is_known_hot = false;
+    vm->optimizer->known_hot(vm, routine);
+    routine->budget = vm->thresholds.baseline;
+    return;
+  }
+  const bool can_wait = !routine->awaits_baseline && !routine->is_known_hot &&
+                        vm->thresholds.batch != 0 && vm->options.disassemble == NULL;
+  if (!routine->awaits_baseline) cogit->batch[cogit->batch_count++] = routine->table_index;
+  routine->awaits_baseline = true;
+  routine->budget = vm->thresholds.batch;
+  if (!can_wait || cogit->batch_count == BASELINE_BATCH_SIZE) compile_batch(vm);
 }
 
 Oop baseline_hot_entry(Vm *vm) {

@@ -38,16 +38,20 @@ static uint32_t reach(Translator *translator, const Instruction *instruction, ui
   } else {
     lir_move(lir, R(0), lir_reg(translator_self(translator)));
   }
-  if (operation == OP_STORE_CONTEXT_FIELD) {
+  const uint32_t index = instruction->index;
+  const bool stores = operation == OP_STORE_CONTEXT_FIELD;
+  if (stores && (index == CONTEXT_STACK_POINTER || index >= CONTEXT_FIXED_SLOTS)) {
     emit_object_class_index(lir, R(1), R(0), false);
     lir_branch(lir, LIR_EQ, R(1), lir_imm(CLASS_INDEX_CONTEXT), general);
-  } else if (operation == OP_PUSH_CONTEXT_FIELD && instruction->index < CONTEXT_METHOD) {
-    // Only these three fields of a married context are not the truth.
+  } else if (stores || (operation == OP_PUSH_CONTEXT_FIELD && index < CONTEXT_METHOD)) {
+    // Only the first three fields of a married context are not the truth, but its frame must hear
+    // of any store. An integer as its sender would make a context seem married.
     lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U8, slot_operand(R(0), CONTEXT_SENDER),
                       TAG_SMALL_INTEGER, general);
+    if (stores && index == CONTEXT_SENDER) emit_branch_if_immediate(lir, R(2), general);
   }
   if (forbidden != 0) emit_branch_if_flagged(lir, R(0), forbidden, general);
-  return operation == OP_STORE_GLOBAL ? ASSOCIATION_VALUE : instruction->index;
+  return operation == OP_STORE_GLOBAL ? ASSOCIATION_VALUE : index;
 }
 
 void translate_fetch(Translator *translator, const Instruction *instruction) {

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "platform/clock.h"
+#include "platform/system.h"
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/optimizer/deopt/deoptimize.h"
 #include "vm/cogit/optimizer/warm_up/warm_up.h"
 #include "vm/cogit/tiering/queue.h"
 #include "vm/cogit/tiering/statistics.h"
+#include "vm/cogit/tiering/survey.h"
 #include "vm/cogit/tiering/worker.h"
 #include "vm/runtime/scheduling/events.h"
 
@@ -20,7 +22,25 @@ enum {
   // Heat counts budgets. Probes ask for new code after about this many.
   REPLACEMENT_HEAT = 16,
   LONGEST_STRESS_DELAY_BITS = 11,
+  // With a core of its own the compiler costs the program about this fraction, so it starts sooner.
+  OWN_CORE_DIVISOR = 3,
+  // Work that no budget has asked for is done while all of it stays within this fraction of the
+  // run.
+  SPARE_FRACTION = 4,
+  EXPECTED_AT_ONCE = 8,
 };
+
+// In microseconds.
+enum {
+  FIRST_SURVEY = 125 * 1000,  // Each later one comes at twice the age.
+  LAST_SURVEY = 32 * 1000 * 1000,
+  STEADY_INTERVAL = 50 * 1000,  // Between calls; such a routine is hot by the last survey anyway.
+  LONG_RUN = 1000 * 1000,
+  USUAL_COMPILATION = 400,
+  INTERLEAVED_TICK = 1000,
+};
+
+#define NEVER INT64_MAX
 
 typedef enum Pace {
   PACE_THREADED,
@@ -36,6 +56,9 @@ typedef struct Tiering {
   Compilation compilation;
   Worker worker;
   uint32_t delay;  // Interleaved: the checks that are left of this turn.
+  Survey survey;
+  int64_t start;                       // By the clock.
+  int64_t next_survey, next_expected;  // Ages of the run.
 } Tiering;
 
 static Tiering *tiering_of(const Vm *vm) { return optimizer_of(vm)->tiering; }
@@ -65,6 +88,52 @@ static Code *find_code(const Routine *routine, const Instruction *loop_entry) {
 static bool lacks_good_code(const Routine *routine, const Instruction *loop_entry) {
   const Code *code = find_code(routine, loop_entry);
   return code == NULL || code->is_outdated;
+}
+
+// ---- Time to spare
+
+static int64_t age_of_run(const Vm *vm) {
+  const Tiering *t = tiering_of(vm);
+  return t->pace == PACE_INTERLEAVED ? (int64_t)notes_time(vm) * INTERLEAVED_TICK
+                                     : platform_high_resolution_nanoseconds() / 1000 - t->start;
+}
+
+static int64_t time_spent(const Vm *vm) {
+  const OptimizerStatistics *s = &optimizer_of(vm)->statistics;
+  return (int64_t)(tiering_of(vm)->pace == PACE_INTERLEAVED
+                       ? s->compilations * USUAL_COMPILATION
+                       : (s->nanoseconds + s->stall_nanoseconds) / 1000);
+}
+
+static bool is_time_to_look_ahead(const Vm *vm) {
+  const Tiering *t = tiering_of(vm);
+  const int64_t next = t->next_survey < t->next_expected ? t->next_survey : t->next_expected;
+  return next != NEVER && age_of_run(vm) >= next;
+}
+
+// Takes the routines that run steadily, and then those that this command made hot last time.
+static void look_ahead(Vm *vm) {
+  Tiering *t = tiering_of(vm);
+  const int64_t age = age_of_run(vm);
+  const int64_t spare = age / SPARE_FRACTION - time_spent(vm);
+  if (age >= t->next_survey) {
+    survey_take(&t->survey, vm, (uint32_t)(t->next_survey / 2 / STEADY_INTERVAL) + 1,
+                spare > 0 ? (uint32_t)(spare / USUAL_COMPILATION) : 0);
+    t->next_survey = age < LAST_SURVEY ? 2 * age : NEVER;
+    if (t->next_survey == NEVER) survey_release(&t->survey);
+  }
+  if (age < t->next_expected) return;
+  t->next_expected = spare > 0 ? age : SPARE_FRACTION * time_spent(vm) + SPARE_FRACTION;
+  for (int i = 0; spare > 0 && i < EXPECTED_AT_ONCE && t->next_expected != NEVER; i++) {
+    Routine *routine;
+    if (!warm_up_take_expected(vm, &routine)) t->next_expected = NEVER;
+    if (routine != NULL) queue_add(&t->queue, (Request){routine, NULL, 0});
+  }
+}
+
+static void note_time(Vm *vm) {
+  if (tiering_of(vm)->pace == PACE_THREADED && is_time_to_look_ahead(vm))
+    events_request(vm, EVENT_OPTIMIZER);
 }
 
 // ---- Taking turns with the compiler
@@ -145,15 +214,18 @@ static void take_turn(Vm *vm) {
     return;
   }
   if (t->compilation.routine != NULL) finish(vm);
+  if (t->queue.count <= 1 && is_time_to_look_ahead(vm) && !image_is_profiling(vm)) look_ahead(vm);
   while (t->compilation.routine == NULL && t->queue.count > 0)
     begin(vm, queue_take_hottest(&t->queue));
+  if (t->compilation.routine == NULL && is_time_to_look_ahead(vm) && !image_is_profiling(vm))
+    events_request(vm, EVENT_OPTIMIZER);
 }
 
 // Every running frame has its position saved, and may be deoptimised.
 static void serve(Vm *vm) {
   Tiering *t = tiering_of(vm);
   if (t->compilation.routine != NULL ? atomic_load(&t->worker.turn) == TURN_COMPILER
-                                     : t->queue.count == 0)
+                                     : t->queue.count == 0 && !is_time_to_look_ahead(vm))
     return;
   if (t->delay > 0) {
     t->delay--;
@@ -163,7 +235,9 @@ static void serve(Vm *vm) {
   const int64_t start = platform_high_resolution_nanoseconds();
   const Activity interrupted = vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   const bool was_poll_due = events_begin_compiling(vm);
+  atomic_store_explicit(&t->worker.is_attended, true, memory_order_relaxed);
   take_turn(vm);
+  atomic_store_explicit(&t->worker.is_attended, false, memory_order_relaxed);
   events_end_compiling(vm, was_poll_due);
   vm_set_activity(vm, interrupted);
   const uint64_t stall = (uint64_t)(platform_high_resolution_nanoseconds() - start);
@@ -197,10 +271,14 @@ static void cancel_for_change(Vm *vm, const char *cause) {
 
 // ---- Asking for code
 
-static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
+static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   Tiering *t = tiering_of(vm);
   if (routine->optimizer->hot_since == 0) routine->optimizer->hot_since = notes_time(vm);
   if (routine != t->compilation.routine) queue_add(&t->queue, (Request){routine, loop_entry, 1});
+}
+
+static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
+  enqueue(vm, routine, loop_entry);
   serve(vm);
 }
 
@@ -212,6 +290,18 @@ static bool may_ask(Vm *vm, Routine *routine) {
 
 static void hot_entry(Vm *vm, Routine *routine) {
   if (may_ask(vm, routine) && lacks_good_code(routine, NULL)) ask_for(vm, routine, NULL);
+}
+
+static void known_hot(Vm *vm, Routine *routine) {
+  if (!may_ask(vm, routine) || !lacks_good_code(routine, NULL)) return;
+  enqueue(vm, routine, NULL);
+  events_request(vm, EVENT_OPTIMIZER);
+}
+
+static void meet(Vm *vm, Routine *routine) {
+  warm_up_meet(vm, routine);
+  if (tiering_of(vm)->pace == PACE_INTERLEAVED && is_time_to_look_ahead(vm))
+    events_request(vm, EVENT_OPTIMIZER);
 }
 
 static const void *hot_loop(Vm *vm, Frame *frame, Instruction *header) {
@@ -302,13 +392,17 @@ static void before_fork(Vm *vm) {
   worker_stop(&tiering_of(vm)->worker);
 }
 
+static void before_exit(Vm *vm) { warm_up_close(vm, age_of_run(vm) >= LONG_RUN); }
+
 static const OptimizerInterface interface = {
-    .prepare = warm_up_meet,
+    .prepare = meet,
     .hot_entry = hot_entry,
     .hot_loop = hot_loop,
+    .known_hot = known_hot,
+    .note_time = note_time,
     .serve = serve,
     .before_fork = before_fork,
-    .before_exit = warm_up_close,
+    .before_exit = before_exit,
     .describe = deoptimize_describe,
     .activations_at = deoptimize_activations_at,
     .innermost_activation = deoptimize_innermost_activation,
@@ -348,6 +442,9 @@ static bool prepare(Vm *vm, Optimizer *optimizer, Tiering *tiering) {
   optimizer->probe_stub = profile_make_stub(vm);
   if (optimizer->leave_stub == NULL || optimizer->probe_stub == NULL) return false;
   tiering->pace = pace_for(&vm->options);
+  tiering->start = platform_high_resolution_nanoseconds() / 1000;
+  tiering->next_survey = tiering->next_expected =
+      tiering->pace == PACE_IN_LINE ? NEVER : FIRST_SURVEY;
   tiering->worker.compilation = &tiering->compilation;
   tiering->compilation.vm = vm;
   tiering->compilation.lir = code_zone_new_lir(zone);
@@ -366,6 +463,8 @@ void tiering_install(Vm *vm) {
   }
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
+  if (tiering->pace == PACE_THREADED && platform_cpu_count() > 1)
+    vm->thresholds.optimizer /= OWN_CORE_DIVISOR;
   // A run that has to repeat must not depend on what other runs have left.
   if (vm->options.warm_up_path != NULL ||
       (vm->options.uses_default_warm_up && tiering->pace == PACE_THREADED))

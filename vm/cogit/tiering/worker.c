@@ -12,6 +12,7 @@ enum {
   // wake a thread. But a spin that shares its core only delays the answer, so failed spins use up a
   // credit, which waits without one slowly earn back.
   SPIN_NANOSECONDS = 40 * 1000,
+  ATTENDED_SPIN_NANOSECONDS = 400 * 1000,
   MOST_CREDIT = 256,
   FAILED_SPIN_COST = 64,
 };
@@ -43,9 +44,12 @@ static void spin(Worker *w) {
     w->spin_credit++;
     return;
   }
-  const int64_t end = platform_high_resolution_nanoseconds() + SPIN_NANOSECONDS;
+  const int64_t start = platform_high_resolution_nanoseconds();
   while (!is_for_compiler(atomic_load(&w->turn))) {
-    if (platform_high_resolution_nanoseconds() < end) continue;
+    const bool is_attended = atomic_load_explicit(&w->is_attended, memory_order_relaxed);
+    if (platform_high_resolution_nanoseconds() - start <
+        (is_attended ? ATTENDED_SPIN_NANOSECONDS : SPIN_NANOSECONDS))
+      continue;
     w->spin_credit -= FAILED_SPIN_COST;
     return;
   }

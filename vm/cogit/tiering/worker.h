@@ -19,6 +19,7 @@ typedef struct Worker {
   Compilation *compilation;
   _Atomic Turn turn;
   Question question;
+  atomic_bool is_attended;   // The VM's thread is taking its turn, so that will be short.
   atomic_bool expects_more;  // Other routines wait, so the next turn will come soon.
 
   bool is_started;

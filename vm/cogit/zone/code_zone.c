@@ -9,7 +9,14 @@
 struct CodeZone {
   CodeMemory memory;
   Extents code, data;
+  bool is_in_batch;
+  size_t open_start, open_end;  // The offsets of the pages that are writable now.
+  size_t supplied_end;          // The system has been asked for the pages below this.
 };
+
+// A batch opens so much more than it needs at once, and fresh pages are asked for so many at a
+// time.
+enum { LEAD_BYTES = 32 << 10 };
 
 enum { CODE_GRANULE = CODE_ZONE_CODE_ALIGNMENT, DATA_GRANULE = CODE_ZONE_DATA_ALIGNMENT };
 
@@ -49,6 +56,35 @@ static Extent *code_extent(const CodeZone *zone, const void *address) {
                       ((uintptr_t)address - (uintptr_t)zone->memory.code) / CODE_GRANULE);
 }
 
+static void close_pages(CodeZone *zone) {
+  if (zone->open_end == 0) return;
+  code_memory_close(zone->memory.code + zone->open_start, zone->open_end - zone->open_start);
+  zone->open_end = 0;
+}
+
+static bool open_pages(CodeZone *zone, size_t start, size_t end) {
+  if (start >= zone->open_start && end <= zone->open_end) return true;
+  close_pages(zone);
+  start -= start % platform_page_size();
+  if (zone->is_in_batch || end > zone->supplied_end) end += LEAD_BYTES;
+  end = end < zone->memory.code_size ? platform_round_up_to_pages(end) : zone->memory.code_size;
+  if (!code_memory_open(zone->memory.code + start, end - start)) return false;
+  zone->open_start = start;
+  zone->open_end = end;
+  if (end > zone->supplied_end) {
+    platform_memory_prefault(zone->memory.code + zone->supplied_end, end - zone->supplied_end);
+    zone->supplied_end = end;
+  }
+  return true;
+}
+
+void code_zone_begin_batch(CodeZone *zone) { zone->is_in_batch = true; }
+
+void code_zone_end_batch(CodeZone *zone) {
+  zone->is_in_batch = false;
+  close_pages(zone);
+}
+
 uint8_t *code_zone_install(CodeZone *zone, Lir *lir, void *owner) {
   size_t size = lir_assemble(lir);
   if (size == 0 || size >= CODE_ZONE_MAX_CODE) return NULL;
@@ -57,10 +93,15 @@ uint8_t *code_zone_install(CodeZone *zone, Lir *lir, void *owner) {
   if (extent == NULL) return NULL;
   extent->owner = owner;
   extent->size = (uint32_t)size;
-  uint8_t *code = zone->memory.code + (size_t)extent->start * CODE_GRANULE;
-  if (code_memory_write(code, lir_link(lir, (uintptr_t)code), size)) return code;
-  extents_free(&zone->code, extent);
-  return NULL;
+  const size_t start = (size_t)extent->start * CODE_GRANULE;
+  if (!open_pages(zone, start, start + size)) {
+    extents_free(&zone->code, extent);
+    return NULL;
+  }
+  uint8_t *code = zone->memory.code + start;
+  code_memory_write(code, lir_link(lir, (uintptr_t)code), size);
+  if (!zone->is_in_batch) close_pages(zone);
+  return code;
 }
 
 void code_zone_free(CodeZone *zone, const uint8_t *code) {

@@ -26,6 +26,10 @@ Lir *code_zone_new_lir(const CodeZone *zone);
 // Assembles, allocates, links, writes and flushes. Answers the code's first byte, or NULL if the
 // zone is full or memory ran out; then free some code and call it again with the same `lir`.
 uint8_t *code_zone_install(CodeZone *zone, Lir *lir, void *owner);
+// Installations between these two share their changes of protection. No code of the zone may run
+// meanwhile.
+void code_zone_begin_batch(CodeZone *zone);
+void code_zone_end_batch(CodeZone *zone);
 // Takes what code_zone_install answered. The bytes stay as they are until the next installation, so
 // code may be freed by C that it called, if nothing is installed before it has been left.
 void code_zone_free(CodeZone *zone, const uint8_t *code);

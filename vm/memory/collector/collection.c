@@ -5,8 +5,6 @@
 
 #define IDLE_NANOSECONDS INT64_C(5000000000)
 #define TRIM_STEP_BYTES (2 * MEGABYTE)
-#define WARM_UP_STEP_BYTES (256 * KILOBYTE)
-#define MOST_WARM_EDEN_BYTES (16 * MEGABYTE)  // --edenSize may ask for far more.
 #define LITTLE_YOUNG_BYTES (256 * KILOBYTE)
 #define SPARE_OLD_BYTES (8 * MEGABYTE)
 
@@ -254,32 +252,6 @@ int64_t heap_release_unused(Heap *heap) {
   }
   heap_request_increment(heap);
   return 0;
-}
-
-static void warm_more_of_eden(Heap *heap, size_t goal) {
-  Nursery *nursery = &heap->state->nursery;
-  const size_t bytes = size_min(WARM_UP_STEP_BYTES, goal - nursery->warm_bytes);
-  platform_memory_prefault(words_at(nursery->eden_start + nursery->warm_bytes), bytes);
-  nursery->warm_bytes += bytes;
-  nursery->touched_end = size_max(nursery->touched_end, nursery->eden_start + nursery->warm_bytes);
-  nursery->eden_bytes = size_max(nursery->eden_bytes, nursery->warm_bytes);
-  allocation_update_limit(heap);
-}
-
-bool heap_warm_up(Heap *heap) {
-  Nursery *nursery = &heap->state->nursery;
-  const size_t goal = size_min(nursery->min_eden_bytes, MOST_WARM_EDEN_BYTES);
-  if (nursery->warm_bytes < goal) {
-    warm_more_of_eden(heap, goal);
-    return true;
-  }
-  // One scavenge for each survivor space takes what start-up has made to old space.
-  const uint64_t spaces[] = {nursery->eden_end, nursery->eden_start - nursery->survivor_bytes};
-  if (nursery->warm_survivor_spaces == sizeof spaces / sizeof *spaces) return false;
-  platform_memory_prefault(words_at(spaces[nursery->warm_survivor_spaces++]),
-                           size_min(nursery->survivor_bytes, WARM_UP_STEP_BYTES));
-  heap_request_collection(heap);
-  return true;
 }
 
 HeapStatistics heap_statistics(const Heap *heap) {

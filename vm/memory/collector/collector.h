@@ -44,8 +44,5 @@ uint64_t heap_pause_percentile(const Heap *heap, double percent);
 // starts one that gives memory back if the heap has grown and then been quiet for a while. Answers
 // the microseconds after which to call again, or -1 if there is no need.
 int64_t heap_release_unused(Heap *heap);
-// One step of preparing for a long run: growing eden, taking its page faults, and requesting the
-// scavenges that empty it. False if there was nothing left to do.
-bool heap_warm_up(Heap *heap);
 
 #endif

@@ -62,8 +62,6 @@ typedef struct Nursery {
   int64_t most_work;         // A scavenge that has done so much promotes the rest of eden whole.
   size_t last_object_bytes;  // Of the object that filled eden.
   uint64_t increment_at;     // An increment is requested once young_top passes this.
-  size_t warm_bytes;         // How far heap_warm_up has come in eden, and then:
-  uint32_t warm_survivor_spaces;
 } Nursery;
 
 // The free chunks that are allocated from, in lists by size. A chunk's first slot links it.

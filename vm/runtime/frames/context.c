@@ -50,7 +50,8 @@ static inline Frame *own_frame(Vm *vm, Oop context) {
   vm->statistics.contexts_opened++;
   const Oop marker = object_slot(context, CONTEXT_SENDER);
   Frame *frame = vm->frame;
-  if (!oop_is_small_integer(marker) || marker <= frame_marker(vm->stacks->current->sentinel))
+  const Segment *current = vm->stacks->current;
+  if (!oop_is_small_integer(marker) || current == NULL || marker <= frame_marker(current->sentinel))
     return NULL;
   while (frame_marker(frame) > marker) frame = frame->caller;
   return frame_marker(frame) == marker && frame->context == context ? frame : NULL;
@@ -60,6 +61,11 @@ static inline Frame *own_frame(Vm *vm, Oop context) {
 static bool locate(Vm *vm, Oop context, Walker *walker) {
   vm->statistics.contexts_opened++;
   if (!context_is_well_formed(context) || !context_is_married(context)) return false;
+  Frame *frame = own_frame(vm, context);
+  if (frame != NULL) {
+    walker_start_at_outermost(walker, vm, frame);
+    return true;
+  }
   walker_start_at_context(walker, vm, context);
   return walker->frame != NULL;
 }
@@ -83,6 +89,8 @@ static Oop *stack_slot(Walker *walker, uint32_t slot) {
 
 uint32_t context_stack_size(Vm *vm, Oop context) {
   const Frame *frame = own_frame(vm, context);
+  if (context_is_well_formed(context) && !context_is_married(context))
+    return context_plain_stack_size(context);
   if (frame != NULL && !frame_is_optimized(frame)) return position_depth(frame_position(vm, frame));
   Walker walker;
   if (locate_stack(vm, context, &walker)) return position_depth(walker_position(&walker));
@@ -117,6 +125,8 @@ Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
     return frame_is_sentinel(frame->caller) ? frame->caller->self
                                             : frame_context(vm, frame->caller);
   }
+  if (frame != NULL && index == CONTEXT_STACK_POINTER && !frame_is_optimized(frame))
+    return small_integer_from(position_depth(frame_position(vm, frame)));
   return fetch_by_walking(vm, context, index);
 }
 
@@ -127,9 +137,18 @@ Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot) {
              : NULL;
 }
 
+// What it has called keeps its frames.
 void context_make_plain(Vm *vm, Oop context) {
   Walker walker;
-  if (locate(vm, context, &walker)) stack_flush(vm, stack_segment_at(vm, (uintptr_t)walker.frame));
+  if (!locate(vm, context, &walker)) return;
+  Segment *segment = stack_segment_at(vm, (uintptr_t)walker.frame);
+  Frame *callee = stack_top_of(vm, segment);
+  if (callee == walker.frame) {
+    stack_flush(vm, segment);
+    return;
+  }
+  while (callee->caller != walker.frame) callee = callee->caller;
+  stack_flush_below(vm, callee);
 }
 
 static bool is_storable(const Vm *vm, Oop context, uint32_t index, Oop value) {
@@ -139,15 +158,32 @@ static bool is_storable(const Vm *vm, Oop context, uint32_t index, Oop value) {
          (size_t)small_integer_value(value) + CONTEXT_FIXED_SLOTS <= object_slot_count(context);
 }
 
-bool context_store(Vm *vm, Oop context, uint32_t index, Oop value) {
-  if (!is_storable(vm, context, index, value)) return false;
+static bool is_married_into(Vm *vm, Oop value, const Frame *frame) {
+  return context_is_well_formed(value) && context_is_married(value) &&
+         stack_segment_at(vm, object_slot(value, CONTEXT_SENDER)) ==
+             stack_segment_at(vm, (uintptr_t)frame);
+}
+
+// Answers whether its frame could take the store. If not, the context is plain afterwards.
+static bool store_in_frame(Vm *vm, Oop context, uint32_t index, Oop value) {
   Walker walker;
   if (index >= CONTEXT_FIXED_SLOTS && locate_stack(vm, context, &walker)) {
     Oop *slot = stack_slot(&walker, index - CONTEXT_FIXED_SLOTS);
     if (slot != NULL) *slot = value;
     return true;
   }
+  if (index == CONTEXT_SENDER && locate(vm, context, &walker) && walker.at.level == 0 &&
+      !is_married_into(vm, value, walker.frame)) {
+    stack_set_sender(vm, walker.frame, value);
+    return true;
+  }
   context_make_plain(vm, context);
+  return false;
+}
+
+bool context_store(Vm *vm, Oop context, uint32_t index, Oop value) {
+  if (!is_storable(vm, context, index, value)) return false;
+  if (context_is_married(context) && store_in_frame(vm, context, index, value)) return true;
   const size_t old_end = object_pointer_slot_count(context);
   heap_store(&vm->heap, context, index, value);
   for (size_t i = old_end; i < object_pointer_slot_count(context); i++) {

@@ -104,6 +104,12 @@ void frames_deoptimize_in(Vm *vm, struct Segment *segment,
   }
 }
 
+void frames_deoptimize_below(Vm *vm, Frame *frame) {
+  for (Frame **link = &frame->caller; *link != NULL; link = &(*link)->caller) {
+    if (frame_is_optimized(*link)) deoptimize_at(vm, link);
+  }
+}
+
 void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader *, void *),
                                 void *argument) {
   for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
@@ -136,6 +142,7 @@ static bool holds_any(Vm *vm, Frame *frame, const Oop *objects, size_t count) {
 }
 
 void frames_deoptimize_holding(Vm *vm, const Oop *objects, size_t count) {
+  stack_flush_small(vm);
   for (uint32_t i = 0; vm->optimizer != NULL && i < vm->stacks->segment_count; i++) {
     for (Frame **link = top_link(vm, &vm->stacks->segments[i]); *link != NULL;
          link = &(*link)->caller) {

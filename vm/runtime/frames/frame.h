@@ -103,11 +103,12 @@ void frame_rebuild(Vm *vm, Frame *frame, Frame *caller, Routine *routine, Oop se
 // It may be called from any primitive or runtime call; it allocates but does not collect.
 Frame *frame_deoptimize(Vm *vm, Frame *frame);
 
-// Deoptimises every live optimised frame that `is_doomed` accepts (NULL: all), in one segment or
-// in all of them.
+// Deoptimises every live optimised frame that `is_doomed` accepts (NULL: all), in one segment,
+// among the callers of one frame, or everywhere.
 struct Segment;
 void frames_deoptimize_in(Vm *vm, struct Segment *segment,
                           bool (*is_doomed)(const OptimizedHeader *, void *), void *argument);
+void frames_deoptimize_below(Vm *vm, Frame *frame);
 void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader *, void *),
                                 void *argument);
 // Optimised code remembers the class and size of what its frame holds. Call this before any of

@@ -11,6 +11,7 @@ bool spill_stack_if_full(Vm *vm) {
     if (frame->context == 0) frame_marry_short_context(vm, frame);
   }
   stack_flush(vm, vm->stacks->current);
+  stack_outgrow_segment(vm);
   return true;
 }
 

@@ -8,46 +8,61 @@
 #include "vm/runtime/sends/send.h"
 
 enum {
-  SEGMENT_BYTES = 1 << SEGMENT_SHIFT,
   // For a frame that passed the check, its unchecked callee, and a primitive's spread arguments.
   SEGMENT_HEADROOM = 4 * FRAME_MAX_BYTES,
   TINY_SEGMENT_BYTES = 1024,
   TINY_SEGMENT_COUNT = 2,
-  // Segments start at different cache sets.
+  // Segments start at different cache sets. A small one still has most of its first page.
   SEGMENT_STAGGER = 320,
+  SMALL_STAGGERS = 10,
   // Every scavenge reads all frames, and the start of a marking flushes the suspended ones.
-  MOST_SUSPENDED_BYTES = 2 * SEGMENT_BYTES,
+  MOST_SUSPENDED_BYTES = 2 << LARGE_SEGMENT_SHIFT,
 };
 
-#define RESERVED_BYTES ((size_t)SEGMENT_COUNT * SEGMENT_BYTES)
+static bool is_small(const Stacks *stacks, const Segment *segment) {
+  return segment >= stacks->segments + stacks->large_limit;
+}
+
+// Where a segment's memory starts.
+static size_t offset_of(const Stacks *stacks, size_t index) {
+  const size_t large = index < stacks->large_limit ? index : stacks->large_limit;
+  return (large << LARGE_SEGMENT_SHIFT) + ((index - large) << SMALL_SEGMENT_SHIFT);
+}
+
+static size_t reserved_bytes(const Stacks *stacks) {
+  return offset_of(stacks, stacks->large_limit + stacks->small_limit);
+}
 
 bool stack_create(Vm *vm) {
   Stacks *stacks = vm->stacks = calloc(1, sizeof(Stacks));
   if (stacks == NULL) return false;
   const bool is_tiny = (vm->options.stress & STRESS_TINY_STACKS) != 0;
-  stacks->usable_bytes = is_tiny
-                             ? TINY_SEGMENT_BYTES
-                             : SEGMENT_BYTES - SEGMENT_HEADROOM - SEGMENT_COUNT * SEGMENT_STAGGER;
-  stacks->segment_limit = is_tiny ? TINY_SEGMENT_COUNT : SEGMENT_COUNT;
+  // Under a limit, the heap needs the addresses more.
+  const bool is_confined = platform_address_space_left() != PLATFORM_NO_LIMIT ||
+                           platform_data_space_left() != PLATFORM_NO_LIMIT;
+  stacks->large_limit = is_tiny ? TINY_SEGMENT_COUNT : LARGE_SEGMENT_COUNT;
+  stacks->small_limit = is_tiny ? TINY_SEGMENT_COUNT : is_confined ? 0 : SMALL_SEGMENT_COUNT;
   stacks->sentinel_routine = calloc(1, sizeof(Routine));
-  stacks->memory = platform_memory_reserve(NULL, RESERVED_BYTES);
+  stacks->memory = platform_memory_reserve(NULL, reserved_bytes(stacks));
   return stacks->sentinel_routine != NULL && stacks->memory != NULL;
 }
 
 void stack_destroy(Vm *vm) {
-  if (vm->stacks == NULL) return;
-  if (vm->stacks->memory != NULL) platform_memory_release(vm->stacks->memory, RESERVED_BYTES);
-  free(vm->stacks->sentinel_routine);
-  free(vm->stacks);
+  Stacks *stacks = vm->stacks;
+  if (stacks == NULL) return;
+  if (stacks->memory != NULL) platform_memory_release(stacks->memory, reserved_bytes(stacks));
+  free(stacks->sentinel_routine);
+  free(stacks);
 }
 
-static Segment *add_segment(Stacks *stacks) {
-  const size_t index = stacks->segment_count;
-  uint8_t *start = stacks->memory + index * SEGMENT_BYTES;
-  if (index == stacks->segment_limit || !platform_memory_commit(start, SEGMENT_BYTES)) return NULL;
-  stacks->segment_count++;
-  stacks->segments[index].sentinel = (Frame *)(start + index * SEGMENT_STAGGER);
-  return &stacks->segments[index];
+static Segment **free_list_of(Stacks *stacks, const Segment *segment) {
+  return is_small(stacks, segment) ? &stacks->first_free_small : &stacks->first_free_large;
+}
+
+static void add_to_free_list(Stacks *stacks, Segment *segment) {
+  segment->top = NULL;
+  segment->next_free = *free_list_of(stacks, segment);
+  *free_list_of(stacks, segment) = segment;
 }
 
 static void count_suspended(Stacks *stacks, Segment *segment, size_t bytes) {
@@ -57,31 +72,51 @@ static void count_suspended(Stacks *stacks, Segment *segment, size_t bytes) {
 
 static void release_segment(Stacks *stacks, Segment *segment) {
   count_suspended(stacks, segment, 0);
-  segment->top = NULL;
-  segment->next_free = stacks->first_free;
-  stacks->first_free = segment;
+  stacks->small_in_use -= is_small(stacks, segment);
+  add_to_free_list(stacks, segment);
 }
 
-// No segment is current. Taking them in turn costs a busy process one flush in many, and needs no
-// search.
-static void flush_next_segment(Vm *vm) {
-  Stacks *stacks = vm->stacks;
-  stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
-  Segment *victim = &stacks->segments[stacks->last_victim];
-  if (victim->top != NULL) stack_flush(vm, victim);
+static Segment *take_segment(Stacks *stacks, Segment *first_free) {
+  *free_list_of(stacks, first_free) = first_free->next_free;
+  stacks->small_in_use += is_small(stacks, first_free);
+  return first_free;
 }
 
-static Segment *free_segment(Vm *vm) {
+// Adds one to a free list, if there are fewer than `limit` and memory allows.
+static void add_segment(Vm *vm, size_t limit) {
   Stacks *stacks = vm->stacks;
-  if (stacks->first_free == NULL) {
-    Segment *added = add_segment(stacks);
-    if (added != NULL) return added;
-    if (stacks->segment_count == 0) vm_fatal(vm, "out of memory for the stack");
-    flush_next_segment(vm);
+  const size_t index = stacks->segment_count;
+  uint8_t *start = stacks->memory + offset_of(stacks, index);
+  const size_t bytes = offset_of(stacks, index + 1) - offset_of(stacks, index);
+  if (index >= limit || !platform_memory_commit(start, bytes)) return;
+  Segment *segment = &stacks->segments[index];
+  const size_t staggers = is_small(stacks, segment) ? SMALL_STAGGERS : LARGE_SEGMENT_COUNT;
+  segment->sentinel = (Frame *)(start + index % staggers * SEGMENT_STAGGER);
+  segment->usable_bytes = (vm->options.stress & STRESS_TINY_STACKS) != 0
+                              ? TINY_SEGMENT_BYTES
+                              : (uint32_t)(bytes - SEGMENT_HEADROOM - staggers * SEGMENT_STAGGER);
+  add_to_free_list(stacks, segment);
+  stacks->segment_count++;
+}
+
+// No segment is current. Flushing in turn costs a busy process one flush in many, and needs no
+// search. A process that has not `waited` may be one of very many that run only once.
+static Segment *free_segment(Vm *vm, bool has_waited) {
+  Stacks *stacks = vm->stacks;
+  if (stacks->first_free_large == NULL) add_segment(vm, stacks->large_limit);
+  if (stacks->first_free_large != NULL) return take_segment(stacks, stacks->first_free_large);
+  if (stacks->segment_count == 0) vm_fatal(vm, "out of memory for the stack");
+  const bool has_all_large = stacks->segment_count >= stacks->large_limit;
+  const uint32_t victim =
+      (stacks->last_victim + 1) % (has_all_large ? stacks->large_limit : stacks->segment_count);
+  if (has_waited && has_all_large && stacks->segments[victim].last_run == stacks->epoch) {
+    if (stacks->first_free_small == NULL)
+      add_segment(vm, stacks->large_limit + stacks->small_limit);
+    if (stacks->first_free_small != NULL) return take_segment(stacks, stacks->first_free_small);
   }
-  Segment *segment = stacks->first_free;
-  stacks->first_free = segment->next_free;
-  return segment;
+  stacks->last_victim = victim;
+  stack_flush(vm, &stacks->segments[victim]);
+  return take_segment(stacks, stacks->first_free_large);
 }
 
 void stack_reset_limit(Vm *vm) {
@@ -94,7 +129,8 @@ void stack_reset_limit(Vm *vm) {
 static void make_current(Vm *vm, Segment *segment) {
   Stacks *stacks = vm->stacks;
   stacks->current = segment;
-  stacks->limit = (uintptr_t)segment->sentinel + stacks->usable_bytes;
+  stacks->limit = (uintptr_t)segment->sentinel + segment->usable_bytes;
+  segment->last_run = stacks->epoch;
   vm->frame = segment->top;
   stack_reset_limit(vm);
 }
@@ -115,19 +151,54 @@ static void write_context(Vm *vm, Frame *frame, Position position, Oop sender) {
   }
 }
 
-void stack_flush(Vm *vm, Segment *segment) {
-  frames_deoptimize_in(vm, segment, NULL, NULL);
-  Frame *top = stack_top_of(vm, segment);
-  if (frame_is_sentinel(top)) return;
+// From an unoptimised frame to the sentinel. Answers the first one's context.
+static Oop write_contexts(Vm *vm, Frame *first) {
   vm->statistics.segment_flushes++;
-  const bool awaits_value = frame_position(vm, top).awaits_value;
-  const Oop top_context = frame_context(vm, top);
-  for (Frame *frame = top; !frame_is_sentinel(frame); frame = frame->caller) {
+  const Oop context = frame_context(vm, first);
+  for (Frame *frame = first; !frame_is_sentinel(frame); frame = frame->caller) {
     Frame *caller = frame->caller;
     const Oop sender = frame_is_sentinel(caller) ? caller->self : frame_context(vm, caller);
     write_context(vm, frame, frame_position(vm, frame), sender);
     vm->statistics.frames_flushed++;
   }
+  return context;
+}
+
+static void link_to_sentinel(Vm *vm, Frame *frame, Oop sender) {
+  Frame *sentinel = stack_segment_at(vm, (uintptr_t)frame)->sentinel;
+  sentinel->self = sender;
+  sentinel->context = frame_context(vm, frame);
+  frame->caller = sentinel;
+}
+
+void stack_flush_below(Vm *vm, Frame *frame) {
+  if (frame_is_sentinel(frame->caller)) return;
+  frames_deoptimize_below(vm, frame);
+  link_to_sentinel(vm, frame, write_contexts(vm, frame->caller));
+}
+
+static bool has_any_context(Vm *vm, Frame *frame) {
+  if (frame->context != 0 || !frame_is_optimized(frame)) return frame->context != 0;
+  Walker walker;
+  walker_start_at_frame(&walker, vm, frame);
+  while (walker.at.context == 0 && walker.at.level > 0) walker_advance(&walker);
+  return walker.at.context != 0;
+}
+
+// Of the former senders, the image can reach none above the first that has a context.
+void stack_set_sender(Vm *vm, Frame *frame, Oop sender) {
+  while (!frame_is_sentinel(frame->caller) && !has_any_context(vm, frame->caller))
+    frame->caller = frame->caller->caller;
+  stack_flush_below(vm, frame);
+  link_to_sentinel(vm, frame, sender);
+}
+
+void stack_flush(Vm *vm, Segment *segment) {
+  frames_deoptimize_in(vm, segment, NULL, NULL);
+  Frame *top = stack_top_of(vm, segment);
+  if (frame_is_sentinel(top)) return;
+  const bool awaits_value = frame_position(vm, top).awaits_value;
+  const Oop top_context = write_contexts(vm, top);
   if (segment == vm->stacks->current) {
     vm->frame = segment->sentinel;
     vm->frame->self = top_context;
@@ -139,11 +210,43 @@ void stack_flush(Vm *vm, Segment *segment) {
   }
 }
 
+void stack_flush_if_ended(Vm *vm) {
+  Segment *segment = vm->stacks->current;
+  if (vm->frame->caller == segment->sentinel && segment->sentinel->self == vm_nil(vm))
+    stack_flush(vm, segment);
+}
+
 void stack_flush_suspended(Vm *vm) {
   for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
     Segment *segment = &vm->stacks->segments[i];
     if (segment->top != NULL && segment != vm->stacks->current) stack_flush(vm, segment);
   }
+}
+
+static void flush_small(Vm *vm, bool spares_recent) {
+  Stacks *stacks = vm->stacks;
+  for (uint32_t i = stacks->large_limit; stacks->small_in_use != 0 && i < stacks->segment_count;
+       i++) {
+    Segment *segment = &stacks->segments[i];
+    if (segment->top != NULL && segment != stacks->current &&
+        !(spares_recent && segment->last_run == stacks->epoch))
+      stack_flush(vm, segment);
+  }
+}
+
+void stack_flush_small(Vm *vm) { flush_small(vm, false); }
+
+void stack_flush_stale(Vm *vm) {
+  Stacks *stacks = vm->stacks;
+  if (stacks->small_in_use == 0 && stacks->segment_count > stacks->large_limit) {
+    const size_t start = offset_of(stacks, stacks->large_limit);
+    const size_t end = offset_of(stacks, stacks->segment_count);
+    stacks->segment_count = stacks->large_limit;
+    stacks->first_free_small = NULL;
+    platform_memory_decommit(stacks->memory + start, end - start);
+  }
+  flush_small(vm, true);
+  stacks->epoch++;
 }
 
 static void end_marriage(void *vm, Oop context) {
@@ -165,6 +268,16 @@ void stack_flush_frames_of(Vm *vm, Oop method) {
   }
 }
 
+static Oop innermost_context(Vm *vm) {
+  Walker walker;
+  walker_start_at_frame(&walker, vm, vm->frame);
+  // Being interrupted in a loop is no reason to stop inlining it.
+  if (walker.at.level != 0 && walker.at.context == 0 && !walker_position(&walker).awaits_value) {
+    walker_start_at_frame(&walker, vm, frame_deoptimize(vm, vm->frame));
+  }
+  return walker_context(&walker);
+}
+
 Oop stack_suspend(Vm *vm, Oop value) {
   Segment *segment = vm->stacks->current;
   Oop context;
@@ -176,13 +289,7 @@ Oop stack_suspend(Vm *vm, Oop value) {
     }
     release_segment(vm->stacks, segment);
   } else {
-    Walker walker;
-    walker_start_at_frame(&walker, vm, vm->frame);
-    // Being interrupted in a loop is no reason to stop inlining it.
-    if (walker.at.level != 0 && walker.at.context == 0 && !walker_position(&walker).awaits_value) {
-      walker_start_at_frame(&walker, vm, frame_deoptimize(vm, vm->frame));
-    }
-    context = walker_context(&walker);
+    context = frame_is_optimized(vm->frame) ? innermost_context(vm) : frame_context(vm, vm->frame);
     segment->top = vm->frame;
     segment->pending_value = value;
     count_suspended(vm->stacks, segment, (uintptr_t)segment->top - (uintptr_t)segment->sentinel);
@@ -197,24 +304,42 @@ static Segment *segment_topped_by(Vm *vm, Oop context) {
   const Oop marker = object_slot(context, CONTEXT_SENDER);
   Segment *segment = stack_segment_at(vm, marker);
   if (segment == NULL || frame_marker(segment->top) != marker) return NULL;
+  if (!frame_is_optimized(segment->top)) return segment->top->context == context ? segment : NULL;
   Walker walker;
   walker_start_at_frame(&walker, vm, segment->top);
   return walker.at.context == context ? segment : NULL;
 }
 
-static void start_segment(Vm *vm, Oop context, const void *resume) {
-  Segment *segment = free_segment(vm);
+static void start_segment(Vm *vm, Segment *segment, Oop context, const void *resume) {
   *segment->sentinel =
       (Frame){.routine = vm->stacks->sentinel_routine, .resume = resume, .self = context};
   segment->top = segment->sentinel;
   make_current(vm, segment);
 }
 
+void stack_outgrow_segment(Vm *vm) {
+  Stacks *stacks = vm->stacks;
+  if (!is_small(stacks, stacks->current)) return;
+  const Frame *sentinel = vm->frame;
+  release_segment(stacks, stacks->current);
+  stacks->current = NULL;
+  start_segment(vm, free_segment(vm, false), sentinel->self, sentinel->resume);
+}
+
+static void flush_next_segment(Vm *vm) {
+  Stacks *stacks = vm->stacks;
+  stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
+  Segment *victim = &stacks->segments[stacks->last_victim];
+  if (victim->top != NULL) stack_flush(vm, victim);
+}
+
 Oop stack_resume(Vm *vm, Oop context) {
   while (vm->stacks->suspended_bytes > MOST_SUSPENDED_BYTES) flush_next_segment(vm);
   Segment *segment = segment_topped_by(vm, context);
   if (segment == NULL) {
-    start_segment(vm, context, vm->resume_base);
+    const bool has_waited =
+        context_is_well_formed(context) && object_slot(context, CONTEXT_SENDER) != vm_nil(vm);
+    start_segment(vm, free_segment(vm, has_waited), context, vm->resume_base);
     return vm_nil(vm);
   }
   make_current(vm, segment);
@@ -232,7 +357,7 @@ void stack_resume_awaiting(Vm *vm, Oop context) {
     const uint32_t size = context_plain_stack_size(context);
     if (size > 0) object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(size - 1));
   }
-  start_segment(vm, context, vm->resume_base_with_value);
+  start_segment(vm, free_segment(vm, false), context, vm->resume_base_with_value);
 }
 
 // The routine that a plain context runs, or NULL if it is dead or makes no sense.
@@ -305,7 +430,7 @@ Oop stack_enter_base(Vm *vm, Oop value) {
   Oop context = object_follow(sentinel->self);
   if (!takes_value) value = vm_nil(vm);
   if (!context_is_well_formed(context)) return cannot_resume(vm, value);
-  context_make_plain(vm, context);
+  if (context_is_married(context)) context_make_plain(vm, context);
   Routine *routine = routine_of_context(vm, context);
   Instruction *next =
       routine != NULL

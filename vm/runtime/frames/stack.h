@@ -4,14 +4,21 @@
 // is the Context (or nil) that the frames above it return to. When vm->frame is a sentinel, that
 // context is the active one; handing the sentinel a value resumes it. Its `context` is
 // the one that returns to it, if known, for cannotReturn:. Frames never move: whatever
-// a frame cannot express, such as a new sender, is done by flushing its segment into contexts.
+// a frame cannot express, such as a new pc, is done by flushing it and its callers into contexts.
 #ifndef VM_RUNTIME_FRAMES_STACK_H_
 #define VM_RUNTIME_FRAMES_STACK_H_
 
 #include "vm/runtime/frames/frame.h"
 #include "vm/runtime/state/state.h"
 
-enum { SEGMENT_SHIFT = 19, SEGMENT_COUNT = 128 };
+// The large segments are flushed in turn when more processes run. But if those take turns faster
+// than the nursery fills, flushing would be most of their work, so they get small segments.
+enum {
+  LARGE_SEGMENT_SHIFT = 19,
+  LARGE_SEGMENT_COUNT = 128,
+  SMALL_SEGMENT_SHIFT = 16,
+  SMALL_SEGMENT_COUNT = 4096,
+};
 
 typedef struct Segment {
   Frame *sentinel;
@@ -19,20 +26,23 @@ typedef struct Segment {
   Oop pending_value;       // What `top` gets when it is resumed.
   size_t suspended_bytes;  // The size of its frames when it was last suspended.
   struct Segment *next_free;
+  uint32_t usable_bytes;
+  uint32_t last_run;  // Stacks.epoch at that time.
 } Segment;
 
 typedef struct Stacks {
   uint8_t *memory;
   Segment *current;
   uintptr_t limit;  // The current segment's; vm->stack_limit unless an event is pending.
-  uint32_t usable_bytes;
-  uint32_t segment_limit;
-  uint32_t segment_count;  // Those whose memory has been committed.
+  uint32_t large_limit, small_limit;
+  uint32_t segment_count;  // Those whose memory has been committed; the large come first.
+  uint32_t small_in_use;
   uint32_t last_victim;
   size_t suspended_bytes;  // The sum of the segments'.
-  Segment *first_free;
+  uint32_t epoch;          // Counts scavenges.
+  Segment *first_free_large, *first_free_small;
   Routine *sentinel_routine;
-  Segment segments[SEGMENT_COUNT];
+  Segment segments[LARGE_SEGMENT_COUNT + SMALL_SEGMENT_COUNT];
 } Stacks;
 
 bool stack_create(Vm *vm);
@@ -48,7 +58,11 @@ static inline Frame *stack_top_of(const Vm *vm, const Segment *segment) {
 // The segment in use that holds this address, or NULL.
 static inline Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
   Stacks *stacks = vm->stacks;
-  const uintptr_t index = (address - (uintptr_t)stacks->memory) >> SEGMENT_SHIFT;
+  const uintptr_t offset = address - (uintptr_t)stacks->memory;
+  const uintptr_t large_bytes = (uintptr_t)stacks->large_limit << LARGE_SEGMENT_SHIFT;
+  const uintptr_t index =
+      offset < large_bytes ? offset >> LARGE_SEGMENT_SHIFT
+                           : stacks->large_limit + ((offset - large_bytes) >> SMALL_SEGMENT_SHIFT);
   if (index >= stacks->segment_count) return NULL;
   return stacks->segments[index].top != NULL ? &stacks->segments[index] : NULL;
 }
@@ -56,7 +70,20 @@ static inline Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
 // Turns the segment's frames into contexts. The current one is left with only its sentinel; any
 // other becomes free.
 void stack_flush(Vm *vm, Segment *segment);
+// The same for the callers of a live frame, which then returns to its segment's sentinel.
+void stack_flush_below(Vm *vm, Frame *frame);
+// Gives a live frame's outermost activation a sender that has no frame in the same segment.
+void stack_set_sender(Vm *vm, Frame *frame, Oop sender);
+// Frees the current segment at the next stack_suspend if its only frame has nowhere to return to,
+// which is how a process ends.
+void stack_flush_if_ended(Vm *vm);
 void stack_flush_suspended(Vm *vm);
+// These bound the frames that have to be searched. The first is for the start of a scavenge, and
+// flushes the small segments that have not run since the last; the second flushes all of them.
+void stack_flush_stale(Vm *vm);
+void stack_flush_small(Vm *vm);
+// The current segment was full, and has been flushed. If it is small, a large one takes its place.
+void stack_outgrow_segment(Vm *vm);
 // Leaves no context married, as an image file needs.
 void stack_flush_all(Vm *vm);
 // Flushes the segments where `method` has a frame.

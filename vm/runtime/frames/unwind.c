@@ -74,7 +74,9 @@ static bool relink_frame(Vm *vm, Oop context, Oop sender) {
 }
 
 void unwind_terminate_to(Vm *vm, Oop context, Oop sender) {
-  if (context != sender && sender != vm_nil(vm) && relink_frame(vm, context, sender)) return;
+  if (sender == vm_nil(vm) ? context_store(vm, context, CONTEXT_SENDER, sender)
+                           : context != sender && relink_frame(vm, context, sender))
+    return;
   context_make_plain(vm, context);
   const Oop first = object_slot_followed(context, CONTEXT_SENDER);
   Walker walker;

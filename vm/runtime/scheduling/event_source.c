@@ -195,8 +195,6 @@ void event_source_forget(EventSource *source, int descriptor) {
   source->watches[descriptor].handler = NULL;
 }
 
-bool event_source_is_watching(const EventSource *source) { return source->watched_count != 0; }
-
 void event_source_set_deadline(EventSource *source, uint64_t deadline) {
   source->deadline = deadline;
   schedule_alarm(source);

@@ -29,8 +29,6 @@ bool event_source_watch(EventSource *source, int descriptor, uint32_t interests,
 // Call before closing a descriptor that was ever watched.
 void event_source_forget(EventSource *source, int descriptor);
 
-bool event_source_is_watching(const EventSource *source);
-
 // Notifies once the UTC clock (microseconds since 1901) has reached `deadline`, also if it is
 // stepped. 0 cancels.
 void event_source_set_deadline(EventSource *source, uint64_t deadline);

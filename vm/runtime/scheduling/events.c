@@ -12,7 +12,6 @@
 #include "vm/runtime/scheduling/depth_limit.h"
 #include "vm/runtime/scheduling/diagnostics.h"
 #include "vm/runtime/scheduling/event_source.h"
-#include "vm/runtime/scheduling/idle_work.h"
 #include "vm/runtime/scheduling/scheduler.h"
 #include "vm/runtime/sends/routine_space.h"
 
@@ -176,10 +175,6 @@ void events_end_compiling(Vm *vm, bool was_poll_due) {
     events_request(vm, EVENT_POLL);
 }
 
-static void sleep_until_needed(Vm *vm) {
-  event_source_wait(vm->event_source, idle_work_step(vm) ? 0 : heap_release_unused(&vm->heap));
-}
-
 void events_sleep(Vm *vm, int64_t microseconds) {
   event_source_forget_wakes(vm->event_source);
   if (vm->before_sleep != NULL) vm->before_sleep(vm);
@@ -190,7 +185,7 @@ void events_sleep(Vm *vm, int64_t microseconds) {
   vm_set_activity(vm, ACTIVITY_IDLE);
   // An idle process that shares its priority must get to its yield, so its naps stay short.
   if (is_idle && !scheduler_has_runnable(vm)) {
-    sleep_until_needed(vm);
+    event_source_wait(vm->event_source, heap_release_unused(&vm->heap));
   } else {
     event_source_wait(vm->event_source, microseconds);
   }
@@ -254,6 +249,7 @@ Oop events_serve_switching(Vm *vm, Oop value) {
     const bool is_due = timer_is_due(vm->events);
     if (is_due) events_set_timer(vm, 0);
     event_source_poll(vm->event_source);
+    if (vm->optimizer != NULL) vm->optimizer->note_time(vm);
     if (is_due) value = signal_if_semaphore(vm, vm_special(vm, SPECIAL_TIMER_SEMAPHORE), value);
   }
   if (take(vm, EVENT_FINALIZATION)) {

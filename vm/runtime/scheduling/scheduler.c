@@ -243,7 +243,11 @@ Oop scheduler_wait(Vm *vm, Oop list, Oop value) {
                                 vm->busy_queue_bound < count ? vm->busy_queue_bound : count);
   if (next == 0) next = take_best_runnable(vm, scheduler.queues, count);
   if (next == 0) vm_fatal(vm, "no process can run: every one is waiting or has ended");
-  if (list != 0) scheduler_append(vm, list, scheduler.active);
+  if (list != 0) {
+    scheduler_append(vm, list, scheduler.active);
+  } else {
+    stack_flush_if_ended(vm);
+  }
   return transfer_to(vm, &scheduler, next, value);
 }
 

@@ -170,6 +170,35 @@ void lookup_clear_cache(Vm *vm) {
   vm->lookups->cache_has_young_selector = false;
 }
 
+// One that is unfit may be so only because of instances that have died.
+static bool outlasts(Vm *vm, const MethodCacheEntry *entry, HeapVisitor *visitor) {
+  Oop selector = entry->selector;
+  Oop method = entry->routine->method;
+  switch (visitor->pass) {
+    case HEAP_PASS_SCAVENGE:
+      return !heap_is_young(&vm->heap, selector);
+    case HEAP_PASS_MARK:
+      return entry->argument_count != UNFIT_ARGUMENT_COUNT &&
+             heap_class_index_is_live(&vm->heap, entry->class_index) &&
+             entry->routine->kind != ROUTINE_DISCARDED && heap_visit_weak(visitor, &method) &&
+             heap_visit_weak(visitor, &selector) && selector == entry->selector;
+    default:
+      heap_visit(visitor, &selector);
+      return selector == entry->selector;
+  }
+}
+
+void lookup_visit_cache(Vm *vm, HeapVisitor *visitor) {
+  if (visitor->pass == HEAP_PASS_SCAVENGE) {
+    if (!vm->lookups->cache_has_young_selector) return;
+    vm->lookups->cache_has_young_selector = false;
+  }
+  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
+    MethodCacheEntry *entry = &vm->method_cache[i];
+    if (entry->selector != 0 && !outlasts(vm, entry, visitor)) *entry = (MethodCacheEntry){0};
+  }
+}
+
 static void tell_optimizer(Vm *vm, const uint64_t *subjects, size_t count) {
   if (vm->optimizer != NULL) vm->optimizer->lookups_changed(vm, subjects, count);
 }

@@ -67,8 +67,11 @@ static inline bool lookup_is_dictionary(Oop oop) {
 // The selector that a method's literals name, or 0.
 Oop lookup_selector_of_method(Oop method);
 
-// Empties the global cache only; for when selectors move.
+// Empties the global cache only.
 void lookup_clear_cache(Vm *vm);
+// The global cache keeps nothing alive, and forgets what a pass of the collector moves or finds
+// dead. For marking, this belongs with the weak roots, before dead routines are freed.
+void lookup_visit_cache(Vm *vm, HeapVisitor *visitor);
 // Every cache that leads to `routine` forgets it.
 void lookup_flush_routine(Vm *vm, const Routine *routine);
 // The class's superclass, dictionary, format or identity is about to change.

@@ -65,13 +65,20 @@ bool names_is_class(Vm *vm, Oop oop) {
           names_class_of_metaclass(vm, heap_class_of(&vm->heap, oop)) == oop);
 }
 
+// Every class of an image may be named at once, which snprintf would make slow.
+static void copy_text(char *buffer, size_t size, const char *text) {
+  const size_t length = strnlen(text, size - 1);
+  memcpy(buffer, text, length);
+  buffer[length] = '\0';
+}
+
 void names_of_class(Vm *vm, Oop class_object, char *buffer, size_t size) {
-  snprintf(buffer, size, "?");
+  copy_text(buffer, size, "?");
   if (class_object == 0 || !oop_has_class_shape(class_object)) return;
   const Oop instance = names_class_of_metaclass(vm, class_object);
   const Oop name = name_of(instance != 0 ? instance : class_object);
   if (name != 0) names_of_string(name, buffer, size);
-  if (instance != 0) snprintf(buffer + strlen(buffer), size - strlen(buffer), " class");
+  if (instance != 0) copy_text(buffer + strlen(buffer), size - strlen(buffer), " class");
 }
 
 void names_describe(Vm *vm, Oop object, char *buffer, size_t size) {
@@ -107,13 +114,17 @@ static Oop last_literal(Oop code) {
                                                         : method_literal(code, count - 1);
 }
 
+Oop names_outermost_method(Oop code) {
+  for (int i = 0; i < MAX_BLOCK_NESTING && oop_is_compiled_code(last_literal(code)); i++)
+    code = last_literal(code);
+  return code;
+}
+
 void names_of_method(Vm *vm, Oop method, bool is_block, char *buffer, size_t size) {
   char class_name[NAME_SIZE] = "?";
   char selector_name[NAME_SIZE] = "?";
   if (oop_is_compiled_code(method)) {
-    for (int i = 0; i < MAX_BLOCK_NESTING && oop_is_compiled_code(last_literal(method)); i++) {
-      method = last_literal(method);
-    }
+    method = names_outermost_method(method);
     const Routine stand_in = {.method = method};
     names_of_class(vm, routine_method_class(vm, &stand_in), class_name, sizeof class_name);
     const Oop selector = lookup_selector_of_method(method);

@@ -39,4 +39,7 @@ Oop names_binding_table(Vm *vm, Oop class_object);
 // Of any value: false unless it is a binding.
 bool names_of_binding(Oop binding, char *buffer, size_t size);
 
+// The method around a CompiledBlock; any other compiled code is its own.
+Oop names_outermost_method(Oop code);
+
 #endif  // VM_RUNTIME_SENDS_NAMES_H_

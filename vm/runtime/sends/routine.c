@@ -157,7 +157,7 @@ static uint8_t context_slots_for(Oop method, uint32_t max_depth) {
                                                : method_context_slots(method);
 }
 
-static Routine *create(Vm *vm, Oop method, Variant variant) {
+__attribute__((noinline)) static Routine *create(Vm *vm, Oop method, Variant variant) {
   const uint32_t given = variant.argument_count + variant.copied_count;
   const uint32_t declared = variant.start_pc == 0 ? method_temp_count(method) : 0;
   const DecodeRequest request = {.method = method,
@@ -212,7 +212,7 @@ static Routine *create(Vm *vm, Oop method, Variant variant) {
   return routine;
 }
 
-static Routine *find_or_create(Vm *vm, Oop method, Variant variant) {
+static inline Routine *find_or_create(Vm *vm, Oop method, Variant variant) {
   for (Routine *routine = routine_space_find(vm, method); routine;
        routine = routine->next_variant) {
     if (routine->is_block == variant.is_block && routine->checks_fields == variant.checks_fields &&
@@ -327,6 +327,7 @@ Oop routine_method_class(Vm *vm, const Routine *routine) {
 // Several instructions may share a pc. The first one is where that bytecode starts, unless it only
 // trails the return before it.
 Instruction *routine_instruction_at(Routine *routine, int64_t pc) {
+  if (pc == routine->pcs[routine->last_found]) return &routine->instructions[routine->last_found];
   if (pc < routine->pcs[0] || (uint64_t)pc > object_byte_count(routine->method) + 1) return NULL;
   uint32_t low = 0;
   uint32_t high = routine->instruction_count;
@@ -342,6 +343,7 @@ Instruction *routine_instruction_at(Routine *routine, int64_t pc) {
          routine->instructions[low - 1].operation != OP_AFTER_RETURN) {
     low--;
   }
+  routine->last_found = low;
   return &routine->instructions[low];
 }
 

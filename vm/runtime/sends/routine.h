@@ -100,6 +100,7 @@ struct Routine {
   bool fits_contexts;  // It takes no field for granted that a Context keeps elsewhere, or lacks.
   bool is_dying;
   bool is_known_hot;       // So it is optimised at its next call, however seldom that comes.
+  bool awaits_baseline;    // It is in the batch that the baseline compiler takes next.
   uint8_t evicted_tiers;   // Bit (1 << tier): a full code zone has taken that code away.
   uint8_t short_cut;       // The interpreter's own.
   uint16_t closure_shape;  // Full blocks: see routine_closure_shape. Otherwise 0.
@@ -110,6 +111,7 @@ struct Routine {
   uint32_t site_count;
   uint32_t table_index;
   uint32_t link_bucket;  // Where the sites that call it are chained.
+  uint32_t last_found;   // The index that routine_instruction_at last answered.
 
   union {
     PrimitiveFunction function;

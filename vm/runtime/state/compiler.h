@@ -60,6 +60,11 @@ typedef struct OptimizerInterface {
   // Answers code that takes the frame over from there, or NULL; must renew routine->budget.
   const void *(*hot_loop)(Vm *vm, Frame *frame, Instruction *header);
 
+  // The interpreter is about to run a routine that is known to be hot. It touches no frame.
+  void (*known_hot)(Vm *vm, Routine *routine);
+  // Time has passed, as a timer or a poll shows. It may request EVENT_OPTIMIZER.
+  void (*note_time)(Vm *vm);
+
   // At EVENT_OPTIMIZER. It may deoptimise frames.
   void (*serve)(Vm *vm);
   // Ends the compiler's thread, which starts again when it is needed.

@@ -47,25 +47,10 @@ typedef struct MethodCacheEntry {
 
 // Calls and loop iterations before the next tier is considered.
 typedef struct Thresholds {
-  int32_t baseline;
+  int32_t baseline;  // To join a batch for the baseline compiler,
+  int32_t batch;     // and at most so many more until that is compiled.
   int32_t optimizer;
 } Thresholds;
-
-// See idle_work.h.
-typedef enum IdleWorkStage {
-  IDLE_WORK_PREPARING,
-  IDLE_WORK_WATCHING,
-  IDLE_WORK_OPTIMIZING,
-  IDLE_WORK_DONE,
-} IdleWorkStage;
-
-typedef struct IdleWork {
-  IdleWorkStage stage;
-  uint32_t next_routine;
-  uint32_t sleeps;
-  uint64_t watching_since;  // A count of idle microseconds.
-  WordVector budgets;       // Each routine's, when the watching began.
-} IdleWork;
 
 // See depth_limit.h.
 typedef struct DepthLimit {
@@ -179,7 +164,6 @@ struct Vm {
   char *image_path;     // Owned (malloc); the image may replace it.
   uint32_t session_id;  // Random and not 0: stamps handles, so that saved ones are refused.
   VmStatistics statistics;
-  IdleWork idle_work;
   DepthLimit depth_limit;
   ProcessRegistry processes;
   void (*print_stack)(Vm *vm, FILE *out);  // These two are for vm_fatal and vm_exit.

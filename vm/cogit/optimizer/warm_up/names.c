@@ -3,7 +3,16 @@
 #include <stdlib.h>
 
 #include "platform/xxh3/xxh3.h"
+#include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/names.h"
+
+enum { MOST_BLOCKS = 256 };  // In one method, whose literals may form a cycle.
+
+static uint64_t hash_of_selector(Oop selector, uint64_t seed) {
+  return selector != 0 && oop_is_bytes(selector)
+             ? platform_xxh3(object_bytes(selector), object_byte_count(selector), seed)
+             : seed;
+}
 
 // A method's bytes would not do: they end in the place of its source.
 uint64_t key_of_instructions(const Routine *routine) {
@@ -13,19 +22,15 @@ uint64_t key_of_instructions(const Routine *routine) {
     const uint64_t word = (uint64_t)each->index << 16 | each->count << 8 | each->operation;
     hash = (hash ^ hash >> 29 ^ word) * UINT64_C(0x9E3779B97F4A7C15);
   }
+  for (uint32_t i = 0; i < routine->site_count; i++)
+    hash = hash_of_selector(object_follow(routine->sites[i].selector), hash);
   return hash & ~KEY_NAME_MASK;
 }
 
 uint64_t key_of_routine(Vm *vm, const Routine *routine) {
   char name[2 * NAME_SIZE];
   routine_print_name(vm, routine, name, sizeof name);
-  uint64_t hash = platform_xxh3(name, strlen(name), 0);
-  for (uint32_t i = 0; i < routine->site_count; i++) {
-    const Oop selector = object_follow(routine->sites[i].selector);
-    if (oop_is_bytes(selector))
-      hash = platform_xxh3(object_bytes(selector), object_byte_count(selector), hash);
-  }
-  return key_of_instructions(routine) | (hash & KEY_NAME_MASK);
+  return key_of_instructions(routine) | (platform_xxh3(name, strlen(name), 0) & KEY_NAME_MASK);
 }
 
 static bool cover_all_classes(ClassNames *names, const Vm *vm) {
@@ -76,4 +81,61 @@ uint32_t class_names_find(ClassNames *names, Vm *vm, uint32_t name, uint32_t lik
   if (names->indices == NULL && !index_by_name(names, vm)) return 0;
   const uint32_t index = *place_of(names, name);
   return class_names_at(names, vm, index) == name ? index : 0;
+}
+
+MethodName method_name_of(ClassNames *names, Vm *vm, const Routine *routine) {
+  const Oop holder = routine_method_class(vm, routine);
+  if (holder == vm_nil(vm) || !oop_is_compiled_code(routine->method)) return (MethodName){0};
+  return (MethodName){class_names_at(names, vm, object_hash(holder)), object_hash(holder),
+                      (uint32_t)hash_of_selector(
+                          lookup_selector_of_method(names_outermost_method(routine->method)), 0)};
+}
+
+static Routine *block_made_by(Vm *vm, const Instruction *instruction) {
+  if (!operation_has_literal(instruction->operation)) return NULL;
+  const Oop literal = object_follow(instruction->literal);
+  if (instruction->operation == OP_PUSH_CLOSURE && oop_is_compiled_code(literal))
+    return routine_of_block(vm, literal, method_argument_count(literal), instruction->count);
+  return instruction->operation == OP_PUSH_CONSTANT && oop_is_pointer(literal) &&
+                 object_format(literal) == FORMAT_FIXED_AND_INDEXABLE
+             ? routine_of_closure(vm, literal)
+             : NULL;
+}
+
+static Routine *find_with_blocks(Vm *vm, Routine *routine, uint64_t key, int *blocks_left) {
+  if (key_of_routine(vm, routine) == key) return routine;
+  Routine *found = NULL;
+  for (uint32_t i = 0; found == NULL && i < routine->instruction_count; i++) {
+    Routine *block = block_made_by(vm, &routine->instructions[i]);
+    if (block != NULL && --*blocks_left > 0) found = find_with_blocks(vm, block, key, blocks_left);
+  }
+  return found;
+}
+
+Routine *routine_of_record(ClassNames *names, Vm *vm, const Record *record) {
+  const MethodName *name = &record->method;
+  const uint32_t index = class_names_find(names, vm, name->class_name, name->class_index);
+  const Oop holder = index != 0 ? heap_class_at(&vm->heap, index) : vm_nil(vm);
+  if (!heap_is_class(&vm->heap, holder)) return NULL;
+  const Oop dictionary = object_slot_followed(holder, CLASS_METHOD_DICTIONARY);
+  if (!lookup_is_dictionary(dictionary)) return NULL;
+  for (size_t i = METHOD_DICTIONARY_FIRST_SELECTOR; i < object_slot_count(dictionary); i++) {
+    const Oop selector = object_slot_followed(dictionary, i);
+    if (!oop_is_bytes(selector) || (uint32_t)hash_of_selector(selector, 0) != name->selector)
+      continue;
+    const LookupResult result = lookup_in_hierarchy(vm, holder, selector);
+    return result.kind == LOOKUP_FOUND && oop_is_compiled_code(result.object)
+               ? find_with_blocks(vm, routine_of_method(vm, result.object), record->key,
+                                  &(int){MOST_BLOCKS})
+               : NULL;
+  }
+  return NULL;
+}
+
+uint16_t name_of_command(const VmOptions *options) {
+  const char *slash = options->image_path != NULL ? strrchr(options->image_path, '/') : NULL;
+  uint64_t hash = slash != NULL ? platform_xxh3(slash, strlen(slash), 0) : 0;
+  for (uint32_t i = 0; i < options->image_argument_count; i++)
+    hash = platform_xxh3(options->image_arguments[i], strlen(options->image_arguments[i]), hash);
+  return (uint16_t)(hash % UINT16_MAX + 1);
 }

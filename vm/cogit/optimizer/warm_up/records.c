@@ -5,7 +5,7 @@
 
 #include "platform/xxh3/xxh3.h"
 
-static const RecordsHeader blank = {.kind = "fresnel-warmup", .version = 1};
+static const RecordsHeader blank = {.kind = "fresnel-warmup", .version = 2};
 
 static uint64_t checksum_of(const void *bytes, size_t size) {
   const size_t start = offsetof(RecordsHeader, generation);
@@ -52,6 +52,13 @@ const Record *records_find(const Records *records, uint64_t key) {
   return place < records->count && records->items[place].key == key ? &records->items[place] : NULL;
 }
 
+bool record_has_command(const Record *record, uint16_t command) {
+  for (uint32_t i = 0; i < RECORD_COMMANDS; i++) {
+    if (record->commands[i] == command) return true;
+  }
+  return false;
+}
+
 typedef struct Candidate {
   Record record;
   const Fact *facts;
@@ -72,14 +79,24 @@ static int by_key(const void *first, const void *second) {
 }
 
 // A routine that was hot once stays so, although this time it was only inlined.
+static void inherit(Record *later, const Record *earlier) {
+  if (later->hot_since == 0) later->hot_since = earlier->hot_since;
+  uint32_t count = 0;
+  while (count < RECORD_COMMANDS && later->commands[count] != 0) count++;
+  for (uint32_t i = 0; i < RECORD_COMMANDS && count < RECORD_COMMANDS; i++) {
+    if (!record_has_command(later, earlier->commands[i]))
+      later->commands[count++] = earlier->commands[i];
+  }
+}
+
 static size_t drop_repeats(Candidate *candidates, size_t count) {
   qsort(candidates, count, sizeof *candidates, by_key);
   size_t kept = 0;
   for (size_t i = 0; i < count; i++) {
     if (kept == 0 || candidates[kept - 1].record.key != candidates[i].record.key) {
       candidates[kept++] = candidates[i];
-    } else if (candidates[kept - 1].record.hot_since == 0) {
-      candidates[kept - 1].record.hot_since = candidates[i].record.hot_since;
+    } else {
+      inherit(&candidates[kept - 1].record, &candidates[i].record);
     }
   }
   return kept;

@@ -12,6 +12,10 @@ enum {
   // The file is written if this fraction of the hot routines, and this many, are news to it.
   NEWS_FRACTION = 16,
   LEAST_NEWS = 4,
+  // Facts only add up, until every send would seem to have every class. So a record that has grown
+  // this often is ignored, and the next run to use its routine starts it afresh.
+  MOST_GROWTHS = 4,
+  MOST_EXPECTED = 2000,
 };
 
 typedef struct WarmUp {
@@ -21,6 +25,9 @@ typedef struct WarmUp {
   ClassNames class_names;
   WordVector waiting;  // Each is a due time above the index of a routine, which may have died.
   uint32_t next_due;
+  uint16_t command;
+  WordVector expected;  // Each is a hot_since above the index of a record; sorted.
+  uint32_t expected_taken;
 } WarmUp;
 
 void warm_up_open(Vm *vm) {
@@ -31,13 +38,18 @@ void warm_up_open(Vm *vm) {
   }
   w->bytes = warm_up_file_read(&w->file, &w->records);
   w->next_due = UINT32_MAX;
+  w->command = name_of_command(&vm->options);
   optimizer_of(vm)->warm_up = w;
 }
 
 // ---- Recalling
 
+static bool is_usable(const Record *record) {
+  return record != NULL && record->growths < MOST_GROWTHS;
+}
+
 static uint32_t due_time(const Record *record) {
-  return record == NULL || record->hot_since == 0
+  return !is_usable(record) || record->hot_since == 0
              ? UINT32_MAX
              : (record->hot_since - record->hot_since / HEAD_START) / TIME_STEP * TIME_STEP;
 }
@@ -48,6 +60,16 @@ static void wait_until(WarmUp *w, const Routine *routine, uint32_t due) {
   if (due < w->next_due) w->next_due = due;
 }
 
+// False if memory is short.
+static bool recall(Vm *vm, Routine *routine, const Record *record) {
+  OptimizerNotes *notes = notes_of(routine);
+  if (notes == NULL || notes->hot_since != 0) return notes != NULL;
+  notes->hot_since = record->hot_since;
+  notes->is_recalled = notes->is_hot_by_hearsay = true;
+  optimizer_of(vm)->statistics.recalled_routines++;
+  return true;
+}
+
 static void recall_if_due(Vm *vm, WarmUp *w, Routine *routine) {
   if (routine == NULL || (routine->optimizer != NULL && routine->optimizer->hot_since != 0)) return;
   const Record *record = records_find(&w->records, key_of_routine(vm, routine));
@@ -55,12 +77,9 @@ static void recall_if_due(Vm *vm, WarmUp *w, Routine *routine) {
     wait_until(w, routine, due_time(record));
     return;
   }
-  OptimizerNotes *notes = notes_of(routine);
-  if (notes == NULL) return;
-  notes->hot_since = record->hot_since;
-  notes->is_recalled = notes->is_hot_by_hearsay = routine->is_known_hot = true;
+  if (!recall(vm, routine, record)) return;
+  routine->is_known_hot = true;
   routine->budget = 0;
-  optimizer_of(vm)->statistics.recalled_routines++;
 }
 
 static void wake_the_due(Vm *vm, WarmUp *w) {
@@ -97,12 +116,49 @@ void warm_up_meet(Vm *vm, Routine *new_routine) {
   if (w->next_due <= notes_time(vm)) wake_the_due(vm, w);
 }
 
+static int by_rising_value(const void *first, const void *second) {
+  const uint64_t a = *(const uint64_t *)first;
+  const uint64_t b = *(const uint64_t *)second;
+  return (a > b) - (a < b);
+}
+
+static void list_expected(WarmUp *w, bool takes_last_run) {
+  for (uint32_t i = 0; i < w->records.count; i++) {
+    const Record *record = &w->records.items[i];
+    if (due_time(record) != UINT32_MAX &&
+        (takes_last_run ? record->generation == w->records.generation
+                        : record_has_command(record, w->command)))
+      word_vector_push(&w->expected, (uint64_t)record->hot_since << 32 | i);
+  }
+}
+
+bool warm_up_take_expected(Vm *vm, Routine **routine) {
+  WarmUp *w = optimizer_of(vm)->warm_up;
+  *routine = NULL;
+  if (w == NULL) return false;
+  if (w->expected_taken == 0) {
+    list_expected(w, false);
+    // A file that was named is meant for this program, perhaps with other arguments.
+    if (w->expected.count == 0 && !w->file.is_default) list_expected(w, true);
+    if (w->expected.count != 0)
+      qsort(w->expected.words, w->expected.count, sizeof(uint64_t), by_rising_value);
+  }
+  if (w->expected_taken == w->expected.count || w->expected_taken == MOST_EXPECTED) {
+    word_vector_free(&w->expected);
+    return false;
+  }
+  const Record *record = &w->records.items[(uint32_t)w->expected.words[w->expected_taken++]];
+  Routine *found = routine_of_record(&w->class_names, vm, record);
+  if (found != NULL && recall(vm, found, record)) *routine = found;
+  return true;
+}
+
 Recollection warm_up_recall(Vm *vm, const Routine *routine) {
   const WarmUp *w = optimizer_of(vm)->warm_up;
   const Record *record = routine->optimizer->is_recalled
                              ? records_find(&w->records, key_of_routine(vm, routine))
                              : NULL;
-  if (record == NULL) return (Recollection){0};
+  if (!is_usable(record)) return (Recollection){0};
   const Fact *first = w->records.facts + record->first_fact;
   return (Recollection){first, first + record->fact_count};
 }
@@ -129,14 +185,20 @@ static const OptimizerNotes *notes_to_keep(const Routine *routine) {
              : NULL;
 }
 
-static bool has_news(const Vm *vm) {
+static bool is_known_to_command(Vm *vm, const WarmUp *w, const Routine *routine) {
+  const Record *record = records_find(&w->records, key_of_routine(vm, routine));
+  return record != NULL && record_has_command(record, w->command);
+}
+
+static bool has_news(Vm *vm, const WarmUp *w, bool is_long) {
   uint32_t hot = 0;
   uint32_t news = 0;
   for (uint32_t i = 1; i < vm->routine_space->end; i++) {
     const OptimizerNotes *notes = notes_to_keep(vm->routines[i]);
     if (notes == NULL || notes->hot_since == 0) continue;
     hot++;
-    news += !notes->is_hot_by_hearsay || notes->failure_count != 0;
+    news += !notes->is_hot_by_hearsay || notes->failure_count != 0 ||
+            (is_long && !is_known_to_command(vm, w, vm->routines[i]));
   }
   return news >= LEAST_NEWS && news >= hot / NEWS_FRACTION;
 }
@@ -157,15 +219,22 @@ static uint32_t gather(Vm *vm, WarmUp *w, Record *records, Fact *facts, size_t r
       fact_count +=
           observation_to_facts(&observation, (uint16_t)i, vm, &w->class_names, facts + fact_count);
     }
-    records[count++] =
-        (Record){key_of_routine(vm, routine), notes->hot_since, 0, first, fact_count - first};
+    Record *record = &records[count++];
+    *record = (Record){.key = key_of_routine(vm, routine),
+                       .hot_since = notes->hot_since,
+                       .first_fact = first,
+                       .fact_count = fact_count - first,
+                       .method = method_name_of(&w->class_names, vm, routine),
+                       .commands = {notes->hot_since != 0 ? w->command : 0}};
+    const Record *old = notes->is_recalled ? records_find(&w->records, record->key) : NULL;
+    if (is_usable(old)) record->growths = old->growths + (record->fact_count > old->fact_count);
   }
   return count;
 }
 
-void warm_up_close(Vm *vm) {
+void warm_up_close(Vm *vm, bool is_long) {
   WarmUp *w = optimizer_of(vm)->warm_up;
-  if (w == NULL || !has_news(vm)) return;
+  if (w == NULL || !has_news(vm, w, is_long)) return;
   Record *records = malloc(vm->routine_space->end * sizeof *records);
   Fact *facts = malloc(RECORDS_MOST_BYTES);
   if (records != NULL && facts != NULL) {

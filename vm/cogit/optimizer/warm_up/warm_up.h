@@ -4,6 +4,9 @@
 // Time is told by the number of routines that a run has decoded. A routine is *recalled* when the
 // run has come nearly as far as the one in which it became hot, and is then optimised at its next
 // call. So a short run does not pay for what only a long one needed.
+//
+// The routines that the same command made hot are also *expected*: they can be found and optimised
+// before their first call, so a server is ready for its first request.
 #ifndef VM_COGIT_OPTIMIZER_WARM_UP_WARM_UP_H_
 #define VM_COGIT_OPTIMIZER_WARM_UP_WARM_UP_H_
 
@@ -12,8 +15,11 @@
 // Without this, the rest behaves as with a file that is empty and stays so.
 void warm_up_open(Vm *vm);
 void warm_up_meet(Vm *vm, Routine *new_routine);
-// Writes the file, if this run has enough to add.
-void warm_up_close(Vm *vm);
+// Recalls the next expected routine, which is NULL if this image lacks it. False if none is left.
+bool warm_up_take_expected(Vm *vm, Routine **routine);
+// Writes the file, if this run has enough to add. That it is a new command counts only if it
+// `is_long`.
+void warm_up_close(Vm *vm, bool is_long);
 
 // The facts about a routine that have not been read yet.
 typedef struct Recollection {
