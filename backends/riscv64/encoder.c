@@ -119,7 +119,17 @@ bool rv_try_jump_to_address(LirEmitter *e, RvReg link, int64_t address) {
   return true;
 }
 
-void rv_skip_if(LirEmitter *e, RvTest test) { lir_put32(e, test_word(test) | branch_field(8)); }
+uint8_t *rv_begin_skip(LirEmitter *e, RvTest test) {
+  lir_put32(e, test_word(test));
+  return e->next - 4;
+}
+
+void rv_end_skip(const LirEmitter *e, uint8_t *branch) {
+  uint32_t word;
+  memcpy(&word, branch, sizeof word);
+  word |= branch_field(e->next - branch);
+  memcpy(branch, &word, sizeof word);
+}
 
 // ---- Fixups
 

@@ -32,6 +32,7 @@
 #define RV_FLE 0xA2000053U
 #define RV_FLT 0xA2001053U
 #define RV_FEQ 0xA2002053U
+#define RV_DOUBLE 0x02000000U  // without it, these and the two moves below are of singles
 
 // Two registers.
 #define RV_FSQRT 0x5A007053U
@@ -101,7 +102,8 @@ void rv_branch(LirEmitter *e, RvTest test, LirLabel label);
 void rv_jump(LirEmitter *e, RvReg link, LirLabel label);  // RV_ZERO or RV_RA
 // False if it may not reach.
 bool rv_try_jump_to_address(LirEmitter *e, RvReg link, int64_t address);
-// Skips the next instruction if the test holds. Some cores run the two without a branch.
-void rv_skip_if(LirEmitter *e, RvTest test);
+// A branch over what is emitted between the two calls, which has no fixup.
+uint8_t *rv_begin_skip(LirEmitter *e, RvTest test);
+void rv_end_skip(const LirEmitter *e, uint8_t *branch);
 
 #endif

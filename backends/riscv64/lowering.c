@@ -43,14 +43,45 @@ static void access_memory(LirEmitter *e, uint32_t opcode, LirType type, RvReg re
   }
 }
 
+// The CPU's conversions turn every NaN into the same one, so a NaN is converted as an integer.
+enum { BITS_LOST_BY_A_SINGLE = 29, SINGLE_QUIET_BIT = 1 << 22 };
+
+static void widen(LirEmitter *e, RvReg reg) {
+  rv_rr(e, RV_FMV_TO_GENERAL & ~RV_DOUBLE, VALUE, reg);
+  rv_rr(e, RV_FCVT_TO_DOUBLE, reg, reg);
+  rv_rrr(e, RV_FEQ, OWN, reg, reg);
+  uint8_t *is_number = rv_begin_skip(e, (RvTest){RV_BNE, OWN, RV_ZERO});
+  rv_immediate(e, RV_SLL, VALUE, VALUE, BITS_LOST_BY_A_SINGLE);  // The sign was extended.
+  rv_rr(e, RV_FMV_TO_GENERAL, OWN, reg);
+  rv_rrr(e, RV_OR, VALUE, VALUE, OWN);
+  rv_rr(e, RV_FMV_FROM_GENERAL, reg, VALUE);
+  rv_end_skip(e, is_number);
+}
+
+static void narrow(LirEmitter *e, RvReg d, RvReg value) {
+  rv_rr(e, RV_FCVT_TO_SINGLE, d, value);
+  rv_rrr(e, RV_FEQ, OWN, value, value);
+  uint8_t *is_number = rv_begin_skip(e, (RvTest){RV_BNE, OWN, RV_ZERO});
+  rv_rr(e, RV_FMV_TO_GENERAL, VALUE, value);
+  rv_immediate(e, RV_SRL, VALUE, VALUE, BITS_LOST_BY_A_SINGLE);  // An exponent bit is the sign.
+  rv_move_immediate(e, OWN, SINGLE_QUIET_BIT);
+  rv_rrr(e, RV_OR, VALUE, VALUE, OWN);
+  rv_rr(e, RV_FMV_FROM_GENERAL & ~RV_DOUBLE, d, VALUE);
+  rv_rr(e, RV_FMV_TO_GENERAL, VALUE, value);
+  uint8_t *is_negative = rv_begin_skip(e, (RvTest){RV_BLT, VALUE, RV_ZERO});
+  rv_rrr(e, RV_FSGNJX & ~RV_DOUBLE, d, d, d);
+  rv_end_skip(e, is_negative);
+  rv_end_skip(e, is_number);
+}
+
 static void load(LirEmitter *e, LirType type, RvReg d, LirOperand memory) {
   bool is_unsigned = type < LIR_I64 && !lir_type_is_signed(type);
   access_memory(e, is_unsigned ? RV_LOAD | RV_UNSIGNED_LOAD : RV_LOAD, type, d, memory);
-  if (type == LIR_F32) rv_rr(e, RV_FCVT_TO_DOUBLE, d, d);
+  if (type == LIR_F32) widen(e, d);
 }
 
 static void store(LirEmitter *e, LirType type, RvReg value, LirOperand memory) {
-  if (type == LIR_F32) rv_rr(e, RV_FCVT_TO_SINGLE, RV_FLOAT_SCRATCH, value);
+  if (type == LIR_F32) narrow(e, RV_FLOAT_SCRATCH, value);
   access_memory(e, RV_STORE, type, type == LIR_F32 ? RV_FLOAT_SCRATCH : value, memory);
 }
 
@@ -217,24 +248,26 @@ static RvReg low_half(LirEmitter *e, RvReg spare, RvReg reg) {
 
 static RvTest test_for(LirEmitter *e, const LirInstruction *in) {
   LirCondition condition = (LirCondition)(in->condition & ~1U);
-  bool negates = condition != in->condition, narrow = in->opcode == LIR_BRANCH32;
+  bool negates = condition != in->condition, is_narrow = in->opcode == LIR_BRANCH32;
   LirOperand operand = in->operand;
   RvReg a = rv_reg(in->a), b = rv_reg(operand.reg);
   if (operand.kind == LIR_OPERAND_IMMEDIATE && condition == LIR_TEST_ZERO)
-    return negated_if(negates,
-                      test_mask(e, a, narrow ? (uint32_t)operand.value : (uint64_t)operand.value));
+    return negated_if(
+        negates, test_mask(e, a, is_narrow ? (uint32_t)operand.value : (uint64_t)operand.value));
   if (operand.kind != LIR_OPERAND_REGISTER) return NO_TEST;
-  if (narrow) a = low_half(e, OWN, a);
-  if (narrow && operand.reg < LIR_ZERO) b = low_half(e, ADDRESS, b);
+  if (is_narrow) a = low_half(e, OWN, a);
+  if (is_narrow && operand.reg < LIR_ZERO) b = low_half(e, ADDRESS, b);
   return negated_if(negates, test_registers(e, condition, a, b));
 }
 
+// A branch over one move, which some cores run as a select.
 static void lower_select(LirEmitter *e, RvTest test, RvReg d, RvReg if_true, RvReg if_false) {
   RvReg first = d == if_false ? if_false : if_true, second = d == if_false ? if_true : if_false;
   RvReg chosen = d != first && (d == test.a || d == test.b) ? ADDRESS : d;
   rv_move(e, chosen, first);
-  rv_skip_if(e, negated_if(d == if_false, test));
-  rv_immediate(e, RV_ADD, chosen, second, 0);
+  uint8_t *is_first = rv_begin_skip(e, negated_if(d == if_false, test));
+  rv_move(e, chosen, second);
+  rv_end_skip(e, is_first);
   rv_move(e, d, chosen);
 }
 

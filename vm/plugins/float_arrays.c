@@ -1,6 +1,6 @@
 // FloatArrayPlugin: arrays of 32-bit floats. Arithmetic is done in double precision and rounded
 // once, as the image's own code would.
-#include "vm/primitives/support.h"
+#include "vm/primitives/singles.h"
 
 typedef struct Floats {
   float *data;
@@ -27,7 +27,8 @@ static float *find_element(const Oop *args) {
 
 PRIMITIVE(at) {
   const float *element = find_element(args);
-  return element != NULL ? support_from_double(vm, *element) : primitive_fail(ERROR_GENERIC);
+  return element != NULL ? support_from_double(vm, single_to_double(*element))
+                         : primitive_fail(ERROR_GENERIC);
 }
 
 PRIMITIVE(at_put) {
@@ -37,7 +38,7 @@ PRIMITIVE(at_put) {
     return primitive_fail(ERROR_GENERIC);
   }
   if (!primitive_prepare_write(vm, args[0], -1)) return primitive_fail(ERROR_NO_MODIFICATION);
-  *element = (float)value;
+  *element = single_from_double(value);
   return args[2];
 }
 

@@ -3,7 +3,10 @@ load("//tools:rules.bzl", "fresnel_library")
 fresnel_library(
     name = "support",
     srcs = ["support.c"],
-    hdrs = ["support.h"],
+    hdrs = [
+        "singles.h",
+        "support.h",
+    ],
     visibility = [
         "//image/plugin:__pkg__",
         "//tests:__subpackages__",
@@ -21,7 +24,10 @@ fresnel_library(
     hdrs = glob(
         ["*.h"],
         allow_empty = True,
-        exclude = ["support.h"],
+        exclude = [
+            "singles.h",
+            "support.h",
+        ],
     ),
     visibility = [
         "//tests:__subpackages__",

@@ -238,6 +238,19 @@ KnownFactsTest >> testSignedWordsAtTheirLimits [
 ]
 
 { #category : 'tests - primitives' }
+KnownFactsTest >> testNaNKeepsItsSignAndPayloadAsASingle [
+
+	| bytes block |
+	bytes := ProbeBytes new: 4.
+	block := [ :float | bytes singleAt: 0 put: float; singleAt: 0 ].
+	#( 16rFFF81234 16r7FF81234 ) do: [ :high | | nan answer |
+		nan := Float nan.
+		nan basicAt: 1 put: high; basicAt: 2 put: 16r60000001.
+		answer := self heat: [ block value: nan ].
+		self assert: { answer basicAt: 1. answer basicAt: 2 } equals: { high. 16r60000000 } ]
+]
+
+{ #category : 'tests - primitives' }
 KnownFactsTest >> testValuesAmongBytesStayInsideThem [
 
 	| bytes block |

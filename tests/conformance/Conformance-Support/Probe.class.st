@@ -164,6 +164,20 @@ Probe >> signedShortAt: offset [
 ]
 
 { #category : 'primitives' }
+Probe >> singleAt: offset [
+
+	<primitive: 613 error: code>
+	^ code ifNil: [ #failed ]
+]
+
+{ #category : 'primitives' }
+Probe >> singleAt: offset put: value [
+
+	<primitive: 628 error: code>
+	^ code ifNil: [ #failed ]
+]
+
+{ #category : 'primitives' }
 Probe >> doubleAt: offset [
 
 	<primitive: 614 error: code>

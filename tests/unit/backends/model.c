@@ -101,11 +101,14 @@ static uint64_t load(const uint8_t *at, LirType type) {
   float narrow;
   memcpy(&value, at, 1U << lir_type_log_size(type));
   memcpy(&narrow, &value, sizeof narrow);
+  if (type == LIR_F32 && isnan(narrow)) return extend(value, 32, true) << 29 | as_bits(NAN);
   return type == LIR_F32 ? as_bits(narrow) : as_type(value, type);
 }
 
 static void store(uint8_t *at, LirType type, uint64_t value) {
   float narrow = (float)as_double(value);
+  uint32_t nan = (uint32_t)(value >> 63 << 31 | 0x7FC00000 | (value >> 29 & 0x3FFFFF));
+  if (isnan(narrow)) memcpy(&narrow, &nan, sizeof narrow);
   memcpy(at, type == LIR_F32 ? (void *)&narrow : (void *)&value, 1U << lir_type_log_size(type));
 }
 
@@ -321,6 +324,8 @@ static LirOperand some_memory(Model *model, ModelState *state) {
   uint32_t offset = (uint32_t)model_random(model, MODEL_MEMORY_SIZE - 16);
   if (model_random(model, 4) != 0) offset &= ~7U;
   if (model_random(model, 2) != 0) store(state->memory + offset, LIR_I64, model_edge_value(model));
+  if (model_random(model, 16) == 0)
+    store(state->memory + offset, LIR_U32, next_random(model) | 0x7F800001);
   uint64_t address = model->memory_address + offset;
   uint64_t form = model_random(model, 8);
   if (form == 0 && model->memory_is_pool) return lir_pool(offset);

@@ -71,10 +71,15 @@ TEST(addressing) {
   EXPECT(lir_load(lir, LIR_S16, A0, lir_indexed(A1, A2, 0, 6)), "add t2, a1, a2; lh a0, 6(t2)");
   EXPECT(lir_load(lir, LIR_U32, A0, lir_indexed(A1, A2, 2, 8)),
          "slli t2, a2, 2; add t2, a1, t2; lwu a0, 8(t2)");
-  EXPECT(lir_load(lir, LIR_F32, FT10, lir_mem(A1, 4)), "flw ft10, 4(a1); fcvt.d.s ft10, ft10");
+  EXPECT(lir_load(lir, LIR_F32, FT10, lir_mem(A1, 4)),
+         "flw ft10, 4(a1); fmv.x.w t1, ft10; fcvt.d.s ft10, ft10; feq.d t0, ft10, ft10; bnez t0, "
+         "0x14; slli t1, t1, 0x1d; fmv.x.d t0, ft10; or t1, t1, t0; fmv.d.x ft10, t1");
   EXPECT(lir_store(lir, LIR_U8, A0, lir_mem(A1, -2048)), "sb a0, -0x800(a1)");
   EXPECT(lir_store(lir, LIR_U16, A0, lir_mem(A1, 2047)), "sh a0, 0x7ff(a1)");
-  EXPECT(lir_store(lir, LIR_F32, FA0, lir_mem(A1, 0)), "fcvt.s.d ft11, fa0; fsw ft11, 0(a1)");
+  EXPECT(lir_store(lir, LIR_F32, FA0, lir_mem(A1, 0)),
+         "fcvt.s.d ft11, fa0; feq.d t0, fa0, fa0; bnez t0, 0x24; fmv.x.d t1, fa0; srli t1, t1, "
+         "0x1d; lui t0, 0x400; or t1, t1, t0; fmv.w.x ft11, t1; fmv.x.d t1, fa0; bltz t1, 8; "
+         "fabs.s ft11, ft11; fsw ft11, 0(a1)");
   EXPECT(lir_store_immediate(lir, LIR_U32, 0, lir_mem(A1, -4)), "sw zero, -4(a1)");
   EXPECT(lir_load_pair(lir, A0, A1, lir_mem(A0, 0)), "ld a1, 8(a0); ld a0, 0(a0)");
   EXPECT(lir_save_link(lir, lir_mem(S1, 8)), "sd ra, 8(s1)");

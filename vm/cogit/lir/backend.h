@@ -14,8 +14,8 @@
 enum {
   LIR_ZERO = LIR_FIRST_FLOAT - 4,  // If backend_has_zero_register. Only ever read.
   LIR_LINK,                        // If LIR_SAVE_LINK and LIR_RESTORE_LINK are declined.
-  // The back end may use these two as well, once it has read its operands: but not in a
-  // LIR_MOVE or LIR_ADD, nor in a load or store, save the second to reach a pc-relative address.
+  // The back end may use these two as well, once it has read its operands. But in a LIR_MOVE, a
+  // LIR_ADD or an integer load or store it may use only the second, for a pc-relative address.
   // They may be one register if it takes all the instructions that are marked * below.
   LIR_VALUE_SCRATCH,
   LIR_ADDRESS_SCRATCH,

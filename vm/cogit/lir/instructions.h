@@ -195,8 +195,8 @@ static inline void lir_restore_volatile(Lir *lir, LirSaveSet set, LirReg result)
 
 // ---- Doubles (IEEE 754, rounding to nearest)
 //
-// Moves, loads and stores of LIR_F64, and lir_fabs keep every bit of a NaN. Arithmetic and LIR_F32
-// answer the NaN that C would on this CPU: some keep an operand's sign and payload, some do not.
+// Moves, LIR_F64 and lir_fabs keep every bit of a NaN. LIR_F32 keeps its sign and the top of its
+// payload, and makes it quiet. Arithmetic answers whichever NaN C would on this CPU.
 
 static inline void lir_fconstant(Lir *lir, LirReg d, double value) {
   int64_t bits;

@@ -3,6 +3,7 @@
 #include <alloca.h>
 
 #include "vm/plugins/ffi/scalars.h"
+#include "vm/primitives/singles.h"
 #include "vm/runtime/scheduling/foreign_call.h"
 
 enum { FUNCTION_DEFINITION = 1 };
@@ -44,7 +45,7 @@ static bool take_argument(Vm *vm, const ffi_type *type, Oop value, void *slot) {
       return support_to_double(value, slot);
     case FFI_TYPE_FLOAT:
       if (!support_to_double(value, &number)) return false;
-      *(float *)slot = (float)number;
+      *(float *)slot = single_from_double(number);
       return true;
     default:
       if (type->type == FFI_TYPE_UINT8 && oop_is_character(value))
@@ -97,7 +98,7 @@ Oop call_result(Vm *vm, const Call *call, Oop if_void) {
     case FFI_TYPE_VOID:
       return if_void;
     case FFI_TYPE_FLOAT:
-      return support_from_double(vm, *(const float *)result);
+      return support_from_double(vm, single_to_double(*(const float *)result));
     case FFI_TYPE_DOUBLE:
       return support_from_double(vm, *(const double *)result);
     case FFI_TYPE_POINTER:

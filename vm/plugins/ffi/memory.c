@@ -3,6 +3,7 @@
 
 #include "vm/plugins/ffi/registry.h"
 #include "vm/plugins/ffi/scalars.h"
+#include "vm/primitives/singles.h"
 
 // Where `size` bytes at `offset` of an object without pointers are.
 static inline PrimitiveError locate_in_object(Oop object, int64_t offset, size_t size,
@@ -48,7 +49,8 @@ static inline Oop load(Vm *vm, const Oop *args, bool through, ScalarKind kind, s
                                    : primitive_fail(ERROR_INAPPROPRIATE);
     case SCALAR_FLOAT:
       memcpy(&single, &bits, sizeof single);
-      return support_from_double(vm, size == sizeof single ? single : double_from_bits(bits));
+      return support_from_double(
+          vm, size == sizeof single ? single_to_double(single) : double_from_bits(bits));
     default:
       return scalar_to_integer(vm, bits, size, kind == SCALAR_SIGNED);
   }
@@ -68,7 +70,7 @@ static inline bool to_bits(const Vm *vm, Oop value, ScalarKind kind, size_t size
       return oop_is_character(value);
     case SCALAR_FLOAT: {
       if (!support_to_double(value, &number)) return false;
-      float single = (float)number;
+      float single = single_from_double(number);
       memcpy(bits, size == sizeof single ? (void *)&single : (void *)&number, size);
       return true;
     }
