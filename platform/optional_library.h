@@ -19,6 +19,7 @@ typedef struct OptionalLibrary {
   const char *debian, *fedora, *homebrew;               // Its packages.
   // May be NULL. For a library whose structures change: whether they are those of our headers.
   bool (*fits_headers)(void);
+  bool is_not_missed;  // Nothing is said if it cannot be loaded.
 
   void *table;        // Pointers to functions, and nothing else.
   const char *names;  // Theirs, in order. Each ends with a NUL, and an empty one ends the list.

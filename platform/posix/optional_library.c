@@ -48,6 +48,7 @@ bool optional_library_load(OptionalLibrary *library) {
     library->is_loaded = load_named(library, names[i], causes[i]);
     if (library->is_loaded) return true;
   }
+  if (library->is_not_missed) return false;
   char packages[256];
   library_packages(packages, sizeof packages, library);
   fprintf(stderr, "fresnel: %s needs %s, which cannot be loaded (%s). Install %s.\n",

@@ -26,7 +26,10 @@ expect_absent libcrypto libssl "No such file" MD5Plugin primitivePluginAvailable
 expect_notice libcjson libcjson "No such file" compare a.json b.json
 expect_notice libz zlib "No such file" eval "Object compile: 'a: a b: b c: c d: d
   <primitive: ''primitiveUpdateAdler32'' module: ''ZipPlugin''> ^ 0'. 1 a: 1 b: 1 c: 1 d: #[ 1 ]"
-expect_absent libSDL2 libsdl2 "No such file" SDL2DisplayPlugin primitiveHasDisplayPlugin
+display=$(twice SDL2DisplayPlugin primitiveHasDisplayPlugin)
+expect_notice libSDL2 libsdl2 "No such file" eval -- "$display \"" --interactive '"'
+expect_output false env "$preload" REPLACED=libSDL2 fresnel eval "$display"
+expect_equal "" "$stderr"
 expect_absent libjpeg libjpeg "No such file" JPEGReadWriter2Plugin primJPEGPluginIsPresent
 STAND_IN=$library expect_absent libjpeg libjpeg "another version" JPEGReadWriter2Plugin primJPEGPluginIsPresent
 STAND_IN=$library expect_absent libssl libssl "undefined symbol" SqueakSSL primitiveCreate

@@ -79,7 +79,16 @@ static struct {
   int connection;
 } sdl = {.connection = -1, .latest_window_id = 1};
 
+static bool has_desktop(const VmOptions *options) {
+  for (uint32_t i = 0; i < options->image_argument_count; i++) {
+    if (strcmp(options->image_arguments[i], "--interactive") == 0) return true;
+  }
+  return false;
+}
+
 static bool can_wait_for_events(const Vm *vm) {
+  // Pharo asks at every start, on a server too.
+  sdl_library.is_not_missed = !has_desktop(&vm->options);
   if (vm->options.on_worker_thread || !optional_library_load(&sdl_library)) return false;
   const char *driver = libsdl.SDL_GetCurrentVideoDriver();
   return driver != NULL && strcmp(driver, "x11") == 0 && optional_library_load(&x11_library);
