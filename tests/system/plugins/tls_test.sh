@@ -47,7 +47,7 @@ expect_greeting() {
 expect_refusal() {
   connect "${@:4}"
   expect_equal "'$1 failed'" "$stdout"
-  expect_contains "$2" "$stderr"
+  expect_contains "$2" "${stderr/Hostname/hostname}" # as OpenSSL 1.1.1 spells it
   expect_contains "$3" "$stderr"
 }
 

@@ -22,7 +22,7 @@
   F(X509_NAME_get_text_by_NID) F(X509_STORE_CTX_get0_cert) F(X509_STORE_CTX_get_error)            \
   F(X509_STORE_CTX_get_ex_data) F(X509_VERIFY_PARAM_set1_host) F(X509_VERIFY_PARAM_set1_ip_asc)   \
   F(X509_VERIFY_PARAM_set_flags) F(X509_VERIFY_PARAM_set_hostflags) F(X509_get_subject_name)      \
-  F(X509_verify_cert_error_string)
+  F(X509_get_default_cert_area) F(X509_verify_cert_error_string)
 // clang-format on
 
 typedef struct OpenSsl {

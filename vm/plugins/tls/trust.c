@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int problem_for(int error) {
   switch (error) {
@@ -64,11 +65,24 @@ static bool expect_name(SSL *ssl, const char *written) {
          openssl.SSL_ctrl(ssl, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name);
 }
 
+// An OpenSSL that came with a download, as the Pharo VM's does, knows only the folder of the
+// machine that built it. The system's authorities are then in Debian's file, Red Hat's or SUSE's.
+static bool load_authorities(SSL_CTX *context) {
+  static const char *const bundles[] = {"/etc/ssl/certs/ca-certificates.crt",
+                                        "/etc/pki/tls/certs/ca-bundle.crt",
+                                        "/etc/ssl/ca-bundle.pem"};
+  const bool is_stray = getenv("SSL_CERT_FILE") == NULL && getenv("SSL_CERT_DIR") == NULL &&
+                        access(openssl.X509_get_default_cert_area(), F_OK) != 0;
+  for (size_t i = 0; is_stray && i < sizeof bundles / sizeof *bundles; i++) {
+    if (access(bundles[i], R_OK) == 0)
+      return openssl.SSL_CTX_load_verify_locations(context, bundles[i], NULL);
+  }
+  return openssl.SSL_CTX_set_default_verify_paths(context);
+}
+
 bool trust_begin(Trust *trust, SSL *ssl, const char *server_name) {
   static bool has_authorities;
-  if (!has_authorities) {
-    has_authorities = openssl.SSL_CTX_set_default_verify_paths(openssl.SSL_get_SSL_CTX(ssl));
-  }
+  if (!has_authorities) has_authorities = load_authorities(openssl.SSL_get_SSL_CTX(ssl));
   // Whatever the user has chosen to trust ends a chain, be it a root or not.
   openssl.X509_VERIFY_PARAM_set_flags(openssl.SSL_get0_param(ssl), X509_V_FLAG_PARTIAL_CHAIN);
   openssl.SSL_set_verify(ssl, SSL_VERIFY_PEER, judge);
