@@ -18,6 +18,9 @@ const char *platform_library_error(void);
 // The folders where this system keeps libraries, ending with NULL.
 const char *const *platform_library_folders(void);
 
+// N for glibc 2.N, and 0 for any other C library.
+int platform_glibc_minor_version(void);
+
 // ".so" or ".dylib".
 const char *platform_library_suffix(void);
 

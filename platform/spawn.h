@@ -12,9 +12,11 @@ typedef struct PlatformProgram {
   int streams[3];      // The descriptors that become its standard ones.
 } PlatformProgram;
 
+enum { PLATFORM_CANNOT_START = 255 };
+
 // The child has no other descriptor, and no blocked signal. Answers its identifier, or -1 with
 // errno if there is no process. One that cannot start says why on its standard error and exits with
-// 255.
+// PLATFORM_CANNOT_START.
 pid_t platform_spawn(const PlatformProgram *program);
 
 #endif

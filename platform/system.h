@@ -3,6 +3,7 @@
 #define PLATFORM_SYSTEM_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #if UINTPTR_MAX != 0xffffffffffffffffu
 #error "Fresnel needs a 64-bit CPU: it runs 64-bit Spur images, whose words are pointers"
@@ -30,9 +31,16 @@ int platform_cpu_count(void);
 // The environment variables as they are now, each NAME=VALUE; NULL after `clearenv`.
 char **platform_environment(void);
 
+// In process 1 of a container, goes on in a child. The process itself stays behind to pass signals
+// on and reap orphans, and exits with the child's status. Call before any thread starts.
+void platform_leave_first_process(void);
+
+// The process that the one of this number has left to go on in, or else that one itself.
+pid_t platform_process_that_runs(pid_t process);
+
 // Opens /dev/null on any standard stream that is closed, so that no file takes its place,
 // raises the limit on open descriptors as far as is allowed, and unblocks the signals that the
-// parent left blocked. Call first in main.
+// parent left blocked. Call before opening anything.
 void platform_prepare_process(void);
 
 #endif

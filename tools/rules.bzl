@@ -2,6 +2,7 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("@system//:compiler.bzl", "IS_CHECKED_COMPILER")
 
 # The heap is read through several pointer types, tagged arithmetic wraps, and floats must round
 # after every operation so that all tiers and CPUs agree.
@@ -11,7 +12,7 @@ COPTS = [
     "-U_FORTIFY_SOURCE",
     "-Wall",
     "-Wextra",
-    "-Werror",
+    "-Werror" if IS_CHECKED_COMPILER else "-Wno-error",
     "-g",
     "-fno-strict-aliasing",
     "-fwrapv",

@@ -1,9 +1,10 @@
 #include "platform/dynamic_library.h"
 
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "platform/posix/library_names.h"
 #include "platform/system.h"
@@ -24,8 +25,19 @@ bool library_would_abort(const char *path) {
 // The flag would also bypass an allocator that was put in front of the C library's, as sanitisers
 // and LD_PRELOAD do. Memory would then be freed by one that did not hand it out.
 int library_own_names_first(void) {
-  void *c_library = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
+#ifdef RTLD_DEEPBIND
+  void *c_library = dlopen("libc.so.6", RTLD_NOW | RTLD_NOLOAD);
   return dlsym(c_library, "malloc") == dlsym(RTLD_DEFAULT, "malloc") ? RTLD_DEEPBIND : 0;
+#else
+  return 0;  // musl has no such flag.
+#endif
+}
+
+int platform_glibc_minor_version(void) {
+  char text[32] = "";
+  confstr(_CS_GNU_LIBC_VERSION, text, sizeof text);
+  const char *dot = strchr(text, '.');
+  return dot != NULL ? (int)strtol(dot + 1, NULL, 10) : 0;
 }
 
 const char *const *platform_library_folders(void) {

@@ -2,16 +2,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/limits.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/xattr.h>
+#include <unistd.h>
+
+enum { KERNEL_LIMIT = 65536 };  // On a list of names, and on a value.
 
 typedef struct Buffers {
-  char names[XATTR_LIST_MAX];
-  char value[XATTR_SIZE_MAX];
-  char present[XATTR_SIZE_MAX];
+  char names[KERNEL_LIMIT];
+  char value[KERNEL_LIMIT];
+  char present[KERNEL_LIMIT];
 } Buffers;
 
 // These vouch for the old bytes, and the kernel drops or renews them at any write.
@@ -47,8 +51,24 @@ bool platform_file_copy_attributes(const char *path, int descriptor) {
   return has_all;
 }
 
+// 0 if there is none. statx would tell, but only since Linux 5.8.
+static long mount_of(const char *path) {
+  const int descriptor = open(path, O_PATH | O_CLOEXEC);
+  if (descriptor < 0) return 0;
+  char text[256];
+  snprintf(text, sizeof text, "/proc/self/fdinfo/%d", descriptor);
+  FILE *facts = fopen(text, "re");
+  text[facts != NULL ? fread(text, 1, sizeof text - 1, facts) : 0] = '\0';
+  if (facts != NULL) fclose(facts);
+  close(descriptor);
+  const char *field = strstr(text, "mnt_id:");
+  return field != NULL ? strtol(field + strlen("mnt_id:"), NULL, 10) : 0;
+}
+
 bool platform_file_is_mounted(const char *path) {
-  struct statx status;
-  return statx(AT_FDCWD, path, 0, 0, &status) == 0 &&
-         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+  char resolved[PATH_MAX];
+  if (realpath(path, resolved) == NULL) return false;
+  const long own = mount_of(resolved);
+  const long folders = mount_of(dirname(resolved));
+  return own != 0 && folders != 0 && own != folders;
 }

@@ -7,6 +7,7 @@
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -26,7 +27,17 @@ bool platform_is_open_stream(const void *address) {
   return stream != NULL;
 }
 
-void platform_stream_note_end(FILE *stream) { stream->_flags |= _IO_EOF_SEEN; }
+// How a FILE begins. Old programs have glibc's putc and feof compiled in, so glibc cannot move
+// these two fields, and musl keeps them in the same places.
+typedef struct StreamHead {
+  int flags;
+  void *unused[4];
+  char *next_written;
+} StreamHead;
+
+enum { END_SEEN = 0x10 };
+
+void platform_stream_note_end(FILE *stream) { ((StreamHead *)stream)->flags |= END_SEEN; }
 
 size_t platform_stream_room(FILE *stream, bool *by_lines) {
   enum { TERMINAL_BUFFER = 1024 };
@@ -38,8 +49,9 @@ size_t platform_stream_room(FILE *stream, bool *by_lines) {
 }
 
 size_t platform_stream_pending(FILE *stream, const void **bytes) {
-  *bytes = stream->_IO_write_base;
-  return __fpending(stream);
+  const size_t size = __fpending(stream);
+  *bytes = size == 0 ? NULL : ((StreamHead *)stream)->next_written - size;
+  return size;
 }
 
 void platform_stream_drop_pending(FILE *stream) { __fpurge(stream); }
@@ -57,8 +69,9 @@ static int open_without_blocking(int descriptor) {
 }
 
 ssize_t platform_write_without_waiting(int descriptor, const void *bytes, size_t size) {
-  // Sockets take this flag, and pipes since Linux 6.4.
-  ssize_t written = pwritev2(descriptor, &(struct iovec){(void *)bytes, size}, 1, -1, RWF_NOWAIT);
+  enum { NO_WAIT = 8 };  // Sockets take this flag, and pipes since Linux 6.4.
+  ssize_t written = syscall(SYS_pwritev2, (long)descriptor, &(struct iovec){(void *)bytes, size},
+                            1L, -1L, 0L, (long)NO_WAIT);
   if (written >= 0 || errno == EAGAIN || errno == EPIPE) return written;
   int own = open_without_blocking(descriptor);
   if (own >= 0) {

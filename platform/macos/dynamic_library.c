@@ -23,11 +23,13 @@ bool library_would_abort(const char *path) {
   return !slash || access(path, F_OK) != 0;
 }
 
-// Homebrew on Apple Silicon and on Intel, then MacPorts. Homebrew's libgit2 1.7 comes first:
-// Pharo's bindings take any libgit2.dylib, but know the structures of no later version.
 // Mach-O binds each name to the library in which the linker found it.
 int library_own_names_first(void) { return 0; }
 
+int platform_glibc_minor_version(void) { return 0; }
+
+// Homebrew on Apple Silicon and on Intel, then MacPorts. Homebrew's libgit2 1.7 comes first:
+// Pharo's bindings take any libgit2.dylib, but know the structures of no later version.
 const char *const *platform_library_folders(void) {
   static const char *const folders[] = {"/opt/homebrew/opt/libgit2@1.7/lib",
                                         "/usr/local/opt/libgit2@1.7/lib",

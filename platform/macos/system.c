@@ -28,3 +28,8 @@ const char *platform_cpu_model(void) {
   bool known = sysctlbyname("machdep.cpu.brand_string", model, &size, NULL, 0) == 0;
   return known ? model : platform_cpu_name();
 }
+
+// Process 1 is always launchd.
+void platform_leave_first_process(void) {}
+
+pid_t platform_process_that_runs(pid_t process) { return process; }

@@ -1,13 +1,11 @@
 #include "platform/signals.h"
 
 #include <errno.h>
-#include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "platform/posix/frame_names.h"
 #include "platform/posix/registers.h"
 #include "platform/virtual_memory.h"
 
@@ -151,11 +149,6 @@ bool platform_crash_try(void (*part)(void *argument), void *argument) {
   part(argument);
   recovery = NULL;
   return true;
-}
-
-void platform_write_c_stack(int descriptor) {
-  void *frames[64];
-  frame_names_write(frames, backtrace(frames, sizeof frames / sizeof *frames), descriptor);
 }
 
 bool platform_thread_start(pthread_t *thread, size_t stack_size, void *(*run)(void *argument),

@@ -1,4 +1,5 @@
-load(":toolchains.bzl", "LINUX", "MACOS")
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":toolchains.bzl", "LINUX", "MACOS", "OTHER_C_LIBRARIES")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -8,7 +9,7 @@ constraint_setting(name = "triple")
 [constraint_value(
     name = triple,
     constraint_setting = ":triple",
-) for triple in LINUX.keys() + MACOS.keys()]
+) for triple in LINUX.keys() + MACOS.keys() + OTHER_C_LIBRARIES.keys()]
 
 [platform(
     name = "linux_" + cpu,
@@ -27,3 +28,19 @@ constraint_setting(name = "triple")
         "@platforms//os:osx",
     ],
 ) for triple, cpu in MACOS.items()]
+
+[platform(
+    name = "%s_%s" % (kind, cpu),
+    constraint_values = [
+        ":" + name,
+        "@platforms//cpu:" + cpu,
+        "@platforms//os:linux",
+    ],
+) for name, (cpu, kind) in OTHER_C_LIBRARIES.items()]
+
+cc_library(
+    name = "fortified",
+    srcs = ["fortified.c"],
+    tags = ["manual"],
+    alwayslink = True,
+)

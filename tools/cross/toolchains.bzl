@@ -1,4 +1,4 @@
-"""Toolchains for the Debian cross compilers on PATH, and for macOS through zig."""
+"""Toolchains: Debian's cross compilers, the same compilers on other C libraries, and zig for macOS."""
 
 # GNU triple -> (@platforms//cpu value, emulator)
 LINUX = {
@@ -11,6 +11,15 @@ LINUX = {
 MACOS = {
     "aarch64-macos": "aarch64",
     "x86_64-macos": "x86_64",
+}
+
+# Name -> (CPU, C library); _c_library says what each is.
+OTHER_C_LIBRARIES = {
+    "aarch64-hardened": ("aarch64", "hardened"),
+    "aarch64-musl": ("aarch64", "musl"),
+    "aarch64-portable": ("aarch64", "portable"),
+    "x86_64-musl": ("x86_64", "musl"),
+    "x86_64-portable": ("x86_64", "portable"),
 }
 
 CACHE_VARIABLES = ["FRESNEL_CACHE", "HOME", "XDG_CACHE_HOME"]
@@ -39,7 +48,7 @@ cc_toolchain_config(
     tool_paths = {tools}, cxx_builtin_include_directories = {includes},
     compile_flags = {flags}, dbg_compile_flags = ["-g"],
     opt_compile_flags = ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"],
-    link_flags = {flags}, link_libs = ["-lm"],
+    link_flags = {link_flags}, link_libs = ["-lm"],
 )
 cc_toolchain(
     name = "{triple}-cc", toolchain_config = ":{triple}-config", all_files = ":none",
@@ -77,8 +86,56 @@ exec '{zig}' {command} "$@"
 
 _TOOLS = ["ar", "cpp", "dwp", "gcc", "gcov", "ld", "llvm-cov", "nm", "objcopy", "objdump", "strip"]
 
-def _toolchain(triple, **fields):
+def _toolchain(triple, flags, link_flags = [], **fields):
+    fields.update(flags = flags, link_flags = flags + link_flags)
     return _TOOLCHAIN.format(triple = triple, constraint = constraint(triple), **fields)
+
+def debian_root(ctx, cpu):
+    """What stands before /usr in the paths of this system's libraries for a CPU."""
+    root = "%s/sysroots/%s-linux-gnu" % (cache_folder(ctx), cpu)
+    return root if ctx.path(root).exists else ""
+
+def _c_library(ctx, cpu, kind):
+    """Answers its folders of headers, and the linker's flags."""
+    cache, multiarch = cache_folder(ctx), cpu + "-linux-gnu"
+    debian = "-L%s/usr/lib/%s" % (debian_root(ctx, cpu), multiarch)
+    if kind == "musl":
+        specs = "/usr/lib/%s-linux-musl/musl-gcc.specs" % cpu
+        return ["/usr/include/%s-linux-musl" % cpu], ["-specs", specs, "-B/usr/lib/%s-linux-musl" % cpu]
+
+    # Debian 13's start files have landing pads, without which no program is marked for BTI.
+    if kind == "hardened":
+        root = cache + "/machines/trixie"
+        folders = ["%s/usr/lib/%s" % (root, multiarch), "%s/usr/lib/gcc/%s/14" % (root, multiarch)]
+        flags = ["--sysroot=" + root, "-Wl,-z,force-bti,--fatal-warnings"]
+        flags += [option + folder for folder in folders for option in ["-B", "-L"]]
+        return ["%s/usr/include/%s" % (root, multiarch), root + "/usr/include"], flags
+
+    # glibc 2.28, with a libffi and a GMP built for it. Tests also link Debian's newer cmocka.
+    prefix = "%s/portable/%s" % (cache, cpu)
+    root = "%s/%s-conda-linux-gnu/sysroot" % (prefix, cpu)
+    flags = ["--sysroot=" + root, "-B%s/usr/lib64" % root, "-L%s/usr/lib64" % root, "-L%s/lib" % prefix]
+    flags += [debian, "-Wl,--allow-shlib-undefined,--as-needed,-z,relro,-z,now"]
+
+    # GMP is in the first folder in the tarball, and in the second after fresnel-replace.
+    flags.append("-Wl,--enable-new-dtags,-rpath,$ORIGIN/../lib/fresnel:$ORIGIN/fresnel.d")
+    return [root + "/usr/include"], flags
+
+def _on_other_c_library(ctx, name, cpu, kind):
+    gcc = ctx.which(cpu + "-linux-gnu-gcc")
+    if not gcc:
+        return ""
+    includes, link_flags = _c_library(ctx, cpu, kind)
+    includes = [ctx.execute([gcc, "-print-file-name=include"]).stdout.strip()] + includes
+    return _toolchain(
+        name,
+        cpu = cpu,
+        tools = {tool: str(gcc)[:-len("gcc")] + tool for tool in _TOOLS},
+        includes = includes,
+        # A cross compiler would look in its own C library before a sysroot.
+        flags = ["-nostdinc", "-fno-canonical-system-headers"] + ["-isystem" + folder for folder in includes],
+        link_flags = link_flags,
+    )
 
 def _impl(ctx):
     cache = cache_folder(ctx)
@@ -96,6 +153,9 @@ def _impl(ctx):
             includes = ["/usr/lib/gcc-cross/" + triple, "/usr/%s/include" % triple, root + "/usr/include"],
             flags = ["--sysroot=" + root],
         )
+
+    for name, (cpu, kind) in OTHER_C_LIBRARIES.items():
+        build += _on_other_c_library(ctx, name, cpu, kind)
 
     zig = ctx.path(cache + "/conda/zig/bin/zig")
     zig = zig if zig.exists else ctx.which("zig")

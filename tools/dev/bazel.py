@@ -30,6 +30,13 @@ def _row(label: str) -> str:
     return f"conformance: {name}" if kind == "matrix" else _ROWS.get(kind, kind)
 
 
+def outcome_of(label: str, column: str, good: bool, log: str) -> Outcome:
+    outcome = verdict(_row(label), column, label, good, log)
+    if good:
+        outcome.passed = sum(int(a or b) for a, b in _CASES.findall(log)) or 1
+    return outcome
+
+
 def test(column: str, *arguments: str, folder: Path = ROOT) -> list[Outcome]:
     """An outcome for each test, and one more if something did not build."""
     with tempfile.NamedTemporaryFile("r") as events:
@@ -42,10 +49,8 @@ def test(column: str, *arguments: str, folder: Path = ROOT) -> list[Outcome]:
         label, result = report["id"]["testResult"]["label"], report["testResult"]
         log = "".join(Path(unquote(urlparse(file["uri"]).path)).read_text(errors="replace")
                       for file in result.get("testActionOutput", []) if file["name"] == "test.log")
-        outcome = verdict(_row(label), column, label, result["status"] == "PASSED",
-                          f"{result['status']}\n{log}")
-        if outcome.passed:
-            outcome.passed = sum(int(a or b) for a, b in _CASES.findall(log)) or 1
+        outcome = outcome_of(label, column, result["status"] == "PASSED",
+                             f"{result['status']}\n{log}")
         outcome.seconds = (sum(60 * int(m) + float(s) for m, s in _TIME.findall(log))
                            or int(result.get("testAttemptDurationMillis", 0)) / 1000)
         outcomes.append(outcome)

@@ -11,11 +11,12 @@ from collections.abc import Callable
 import bazel
 import earlier_release
 import line_coverage
+import machine_tests
+import other_systems
 import planted_faults
-from builds import (EMULATED_JITS, HOST, ON_LINUX, ROOT, build, find_tool, is_foreign, launcher,
-                    source_files)
+from builds import EMULATED_JITS, HOST, ON_LINUX, ROOT, build, is_foreign, launcher, source_files
 from lint import lint
-from outcome import Outcome, skipped, verdict
+from outcome import Outcome, verdict
 
 EVERYTHING = ["//tests/..."]
 WHOLE_VM = ["//tests/matrix/...", "//tests/system/..."]
@@ -27,6 +28,12 @@ DETAIL_LINES = 60
 
 Part = Callable[[], list[Outcome]]
 
+# Slow, and with large downloads: these run only when they are named.
+ON_REQUEST: dict[str, Part] = {
+    "machine": machine_tests.test_on_machines,
+    "compilers": other_systems.try_newer_compilers,
+} if ON_LINUX else {}
+
 
 def selection(full: bool, without: str, targets: list[str], usual: list[str]) -> list[str]:
     """Bazel's arguments for a build's tests; `usual` is its dose without --full."""
@@ -34,21 +41,6 @@ def selection(full: bool, without: str, targets: list[str], usual: list[str]) ->
     tags = [f"-{tag}" for tag in without.split()]
     return (["--config=full"] if full else []) + [
         f"--test_tag_filters={','.join(tags)}", "--", *(targets if full else usual)]
-
-
-def compile_for_macos() -> list[Outcome]:
-    """Unoptimised, as the result cannot be run here."""
-    outcomes = []
-    for cpu in "arm64", "x86_64":
-        row = f"links for macOS on {cpu}"
-        if not find_tool("zig"):
-            outcomes.append(skipped(row, "", row, "zig"))
-            continue
-        good, output = bazel.run("build", f"--config=macos_{cpu}", "--copt=-O0", "--copt=-g0",
-                                 "--copt=-fno-sanitize=undefined", "--noshow_progress",
-                                 "//:fresnel")
-        outcomes.append(verdict(row, "", row, good, output))
-    return outcomes
 
 
 def exchange_images() -> list[Outcome]:
@@ -71,9 +63,8 @@ def exchange_images() -> list[Outcome]:
 def try_packages() -> list[Outcome]:
     outcomes = []
     for config in ["native"] + EMULATED_JITS:
-        binary = build(config)
         done = subprocess.run(
-            [ROOT / "tools/package/check.sh", binary, config, *launcher(config, binary)[:-1]],
+            [ROOT / "tools/package/check.sh", config, *launcher(config, ROOT)[:-1]],
             text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         outcomes.append(verdict("packages", "", f"{config} packages", not done.returncode,
                                 done.stdout))
@@ -107,7 +98,8 @@ def parts(full: bool) -> dict[str, Part]:
         table["ppc64le"] = tests("ppc64le", "ppc64le", "native jit", CONFORMANCE)
     table |= {"asan": sanitised, "tsan": lambda: bazel.test("tsan", "--config=tsan", *EVERYTHING)}
     if ON_LINUX:
-        table |= {"macos": compile_for_macos, "faults": planted_faults.plant_each}
+        table |= {"musl": lambda: other_systems.test_on_musl(full),
+                  "macos": other_systems.compile_for_macos, "faults": planted_faults.plant_each}
     if full:
         table["release"] = earlier_release.open_stored_data
     if ON_LINUX and full:
@@ -152,19 +144,21 @@ def print_details(outcome: Outcome) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev test", description=__doc__)
-    parser.add_argument("part", nargs="*", help=f"only these, of: {', '.join(parts(True))}")
+    parser.add_argument("part", nargs="*",
+                        help=f"only these, of: {', '.join(parts(True) | ON_REQUEST)}")
     parser.add_argument("--full", action="store_true",
                         help="the whole matrix, the largest cases, clang, and a release's images")
     parser.add_argument("--no-skips", action="store_true", help="fail a check that lacks its tool")
     parser.add_argument("--times", action="store_true",
                         help="list the slowest tests: scripts by CPU time, the rest by the clock")
     options = parser.parse_args()
-    available = parts(options.full)
+    usual = parts(options.full)
+    available = usual | ON_REQUEST
     for name in set(options.part) - set(available):
         parser.error(f"no part is named '{name}' here; there are: {', '.join(available)}")
 
     outcomes: list[Outcome] = []
-    for name in options.part or available:
+    for name in options.part or usual:
         start = time.monotonic()
         print(f"{name}...", end=" ", flush=True)
         try:

@@ -86,6 +86,11 @@ need_libgit2() {
   [ -z "$package" ] || need "which Iceberg loads for git" "$package" ""
 }
 
+# The newest version of glibc that any of these files asks for, such as 2.34.
+glibc_needed_by() {
+  readelf --version-info "$@" | sed -n 's/.*Name: GLIBC_\(2\.[0-9]*\).*/\1/p' | sort -V | tail -n 1
+}
+
 is_host() {
   case $1-$HOST_CPU in
   arm64-aarch64 | arm64-arm64 | ppc64le-ppc64le | riscv64-riscv64) return 0 ;;
@@ -130,7 +135,93 @@ need_sysroot() {
   restart_bazel
 }
 
+# need_portable CPU: glibc 2.28, and the two libraries that the VM links, built for it.
+need_portable() {
+  local prefix=$CACHE/portable/$1 platform=linux-${1/x86_64/64} package
+  local packages="sysroot_$platform=2.28 kernel-headers_$platform=4.18 gmp=6.3.0 libffi=3.5.2"
+  [ "$(cat "$prefix/packages" 2>/dev/null)" != "$packages" ] || return 0
+  have micromamba || die "building for glibc 2.28 needs micromamba; see docs/installing.md"
+  say "installing from conda-forge into $prefix, to build for older systems: $packages"
+  rm -rf "$prefix"
+  # shellcheck disable=SC2086 # a list of words
+  micromamba create -q -y -p "$prefix" --platform "$platform" --no-deps -c conda-forge $packages \
+    >/dev/null </dev/null
+  for package in gmp libffi; do
+    cp -R "$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$prefix/conda-meta/$package"-*.json)/info/licenses" \
+      "$prefix/$package-licences"
+  done
+  echo "$packages" >"$prefix/packages"
+  restart_bazel
+}
+
+# What older systems have in place of Debian's, to try the packages on.
+need_older_libraries() {
+  if [ -e "$CACHE/conda/older/lib/libjpeg.so.8" ] || ! have micromamba; then return; fi
+  say "installing from conda-forge into $CACHE/conda, to try the packages on: OpenSSL 1.1.1, libjpeg.so.8"
+  micromamba create -q -y -p "$CACHE/conda/older" --no-deps -c conda-forge openssl=1.1.1 libjpeg-turbo=3 \
+    >/dev/null </dev/null
+}
+
+# The configuration whose binary goes into CONFIG's packages.
+packaged_config_of() {
+  local cpu=
+  case $(uname)-$1-$HOST_CPU in
+  Linux-arm64-*) cpu=aarch64 ;;
+  Linux-native-x86_64 | Linux-native-aarch64) cpu=$HOST_CPU ;;
+  esac
+  if [ -z "$cpu" ]; then
+    echo "$1"
+  elif have "$cpu-linux-gnu-gcc" && { have micromamba || [ -e "$CACHE/portable/$cpu/packages" ]; }; then
+    echo "portable_$cpu"
+  else
+    say "without micromamba and Debian's gcc, the packages will need this system's glibc and libffi"
+    echo "$1"
+  fi
+}
+
+# need_machine RELEASE PACKAGE...: the files of an ARM64 machine that runs that release of Debian.
+need_machine() {
+  local files=$CACHE/machines/$1 packages=('?essential' linux-image-cloud-arm64 systemd-sysv mawk procps
+    libgmp10 libcmocka0 libcjson1 openssl apache2-utils inetutils-telnet "${@:2}")
+  [ "$(cat "$files/packages" 2>/dev/null)" != "${packages[*]}" ] || return 0
+  say "unpacking Debian $1 for ARM64 into $files, to boot it"
+  "$ROOT/tools/cross/mksysroot.sh" "arm64/$1" "$files" "${packages[@]}" >/dev/null </dev/null
+  echo "${packages[*]}" >"$files/packages"
+  restart_bazel
+}
+
+# The compilers that ./dev test compilers tries; tools/dev/other_systems.py finds them by their folders.
+set_up_compilers() {
+  local platform=linux-${HOST_CPU/x86_64/64} compiler
+  have micromamba || die "newer compilers come from conda-forge, with micromamba"
+  for compiler in "gcc_impl_$platform="{13,14,15} clang=21; do
+    [ ! -d "$CACHE/compilers/${compiler%%[_=]*}-${compiler#*=}/bin" ] || continue
+    say "installing from conda-forge into $CACHE/compilers, to build with it: $compiler"
+    micromamba create -q -y -p "$CACHE/compilers/${compiler%%[_=]*}-${compiler#*=}" -c conda-forge "$compiler" \
+      >/dev/null </dev/null
+  done
+}
+
+set_up_machines() {
+  have apt-get || die "the emulated machine is made of Debian's packages, and needs apt"
+  need "to emulate a whole ARM64 machine" "qemu-system-arm e2fsprogs debian-archive-keyring" ""
+  need_machine bullseye
+  need_machine trixie libc6-dev libgcc-14-dev libffi-dev libgmp-dev libcmocka-dev
+}
+
 set_up_build() {
+  case $1 in
+  portable_aarch64)
+    need_portable aarch64
+    set -- arm64
+    ;;
+  portable_x86_64) need_portable x86_64 ;;
+  hardened)
+    set_up_machines
+    set -- arm64
+    ;;
+  musl_*) need "a second C library" musl-dev "" ;;
+  esac
   have bazel || need "the build tool" bazel-bootstrap bazelisk
   have bazel || die "install Bazel (4 to 7) and the libraries in docs/development.md"
   need "the compiler and the VM's libraries" "gcc g++ $LIBRARIES libsdl2-dev" \
@@ -179,6 +270,8 @@ set_up_tests() {
     {
       need_from_conda "to compile for macOS" zig 0.15.2
       need_buildifier
+      need_older_libraries
+      if have micromamba; then need_portable aarch64 && need_portable "$HOST_CPU"; fi
     } &
     downloads="$downloads $!"
   fi
@@ -188,5 +281,6 @@ set_up_tests() {
   set_up_lint
   if have apt-get; then
     for foreign in $CROSS_CONFIGS; do set_up_build "$foreign"; done
+    set_up_build "musl_$HOST_CPU"
   fi
 }

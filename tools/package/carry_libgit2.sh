@@ -5,7 +5,7 @@
 set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 source "$ROOT/tools/dev/setup.sh"
-arch=$1 folder=$2/lib/fresnel notices=$2/share/doc/fresnel/libgit2
+arch=$1 folder=$2/lib/fresnel/libgit2 notices=$2/share/doc/fresnel/libgit2
 unpacked=$CACHE/libgit2/$arch
 
 # Debian has RISC-V only from release 13 on, whose libgit2 is too new.
@@ -40,6 +40,8 @@ carry() {
 }
 
 carry "libgit2.so.${package#libgit2-}" "$folder"
+# The VM offers it to images only on a system where it loads.
+mv "$folder" "$2/lib/fresnel/glibc-$(glibc_needed_by "$folder"/*.so.* "$folder"/needed/*)"
 
 install -D -m 644 "$unpacked/versions" "$notices/debian-packages"
 for notice in "$unpacked"/usr/share/doc/*/copyright "$unpacked"/usr/share/doc/*/NOTICE*; do

@@ -164,6 +164,7 @@ static bool names_a_file(const char *path) {
 typedef enum OptionId {
   OPTION_IGNORED,
   OPTION_IGNORED_SIZE,
+  OPTION_HEADLESS,
   OPTION_HELP,
   OPTION_VERSION,
   OPTION_WORKER,
@@ -201,9 +202,10 @@ typedef struct Option {
 #define A_SIZE "a size such as 4096, 512k, 64M or 2G"
 
 static const Option known_options[] = {
-    {"headless", OPTION_IGNORED, NULL},
+    {"headless", OPTION_HEADLESS, NULL},
+    {"nodisplay", OPTION_HEADLESS, NULL},
+    {"vm-display-null", OPTION_HEADLESS, NULL},
     {"interactive", OPTION_IGNORED, NULL},
-    {"vm-display-null", OPTION_IGNORED, NULL},
     {"avoidSearchingSegmentsWithPinnedObjects", OPTION_IGNORED, NULL},
     {"NSDocumentRevisionsDebugMode", OPTION_IGNORED, NULL},
     {"minPermSpaceSize", OPTION_IGNORED_SIZE, A_SIZE},
@@ -251,6 +253,9 @@ static bool apply_option(CommandLine *line, OptionId id, const char *value) {
       break;
     case OPTION_IGNORED_SIZE:
       return read_size(value, &number);
+    case OPTION_HEADLESS:
+      line->is_headless = true;
+      break;
     case OPTION_HELP:
       line->command = COMMAND_HELP;
       break;

@@ -30,6 +30,7 @@ typedef struct CommandLine {
   VmOptions options;  // complete but for the two paths
   InsightOptions insight;
   const char *image;  // for COMMAND_RUN_IMAGE
+  bool is_headless;   // whether an option says so
   ChecksumUse checksum_use;
   const char *working_folder;
   int argument_count;  // the words for the image or the command

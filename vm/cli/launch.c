@@ -46,6 +46,32 @@ static const char *absolute_path(const char *path) {
   return absolute;
 }
 
+// A file of the Pharo VM's name has taken its place, and those who start it expect a window.
+static bool stands_in_for_pharo_vm(void) {
+  const char *slash = strrchr(platform_executable_path(), '/');
+  return slash != NULL && (strcmp(slash, "/pharo") == 0 || strcmp(slash, "/Pharo") == 0);
+}
+
+// False for lack of memory.
+static bool open_desktop(CommandLine *line) {
+  static char word[] = "--interactive";
+  const int count = line->argument_count;
+  for (int i = 0; i < count; i++) {
+    if (strcmp(line->arguments[i], word) == 0) return true;
+  }
+  char **longer = calloc((size_t)count + 2, sizeof *longer);
+  if (longer == NULL) return false;
+  memcpy(longer, line->arguments, (size_t)count * sizeof *longer);
+  longer[count] = word;
+  command_line_set_arguments(line, count + 1, longer);
+  return true;
+}
+
+static bool wants_desktop(const CommandLine *line) {
+  if (line->command == COMMAND_RUN_DEFAULT_IMAGE && line->argument_count == 0) return true;
+  return line->image != NULL && !line->is_headless && stands_in_for_pharo_vm();
+}
+
 static const InsightOptions *insight_options;
 
 _Noreturn static void *run_smalltalk(void *vm) {
@@ -66,9 +92,8 @@ int launch(CommandLine *line) {
       return complain("no image is named, and no %s is here or beside the VM; see fresnel --help",
                       DEFAULT_IMAGE);
     }
-    static char *open_desktop[] = {"--interactive", NULL};
-    if (line->argument_count == 0) command_line_set_arguments(line, 1, open_desktop);
   }
+  if (wants_desktop(line) && !open_desktop(line)) return complain("not enough memory to start");
   const char *name = line->image ? line->image : BUILT_IN_IMAGE;
   VmOptions *options = &line->options;
   options->executable_path = platform_executable_path();

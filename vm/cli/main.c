@@ -49,6 +49,7 @@ static int run_command(CommandLine *line) {
 }
 
 int main(int argc, char **argv) {
+  platform_leave_first_process();
   platform_prepare_process();
   platform_signal_prepare_thread();
   crash_report_install(argc, argv);

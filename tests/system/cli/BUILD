@@ -11,6 +11,28 @@ system_test(
 
 system_test(name = "surroundings_test")
 
+# Under qemu, a program cannot start another that is foreign too.
+system_test(
+    name = "first_process_test",
+    tags = [
+        "linux",
+        "native",
+        "nosan",
+    ],
+)
+
+system_test(
+    name = "replace_test",
+    data = [
+        "//tests/system/ffi:libsample.so",
+        "//tools/package:fresnel-replace",
+    ],
+    tags = [
+        "linux",
+        "native",
+    ],
+)
+
 system_test(
     name = "many_classes_test",
     tags = ["jit"],

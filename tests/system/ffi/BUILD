@@ -43,4 +43,5 @@ fresnel_binary(
     testonly = True,
     srcs = ["sample.c"],
     linkshared = True,
+    visibility = ["//tests:__subpackages__"],
 )

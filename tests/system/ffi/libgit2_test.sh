@@ -30,16 +30,21 @@ touch "libraries/${known[1]}"
 expect_output true searching 3 "${known[@]}"
 expect_equal "" "$stderr"
 
-# An installed VM shows the image its lib/fresnel, unless the system has the same libraries.
-mkdir -p "a prefix/bin" "a prefix/lib/fresnel/needed"
+# An installed VM shows the image the libraries that it carries, if they load on this glibc and the
+# system lacks them.
+[ -n "$libc" ] || exit 0
+mkdir -p "a prefix/bin" "a prefix/lib/fresnel/glibc-2.17/needed"
 cp "$FRESNEL" "a prefix/bin/fresnel"
-own=$(realpath "a prefix/lib/fresnel")
+own=$(realpath "a prefix/lib/fresnel/glibc-2.17")
 is_published() {
   # shellcheck disable=SC2086 # a command and its options
   $RUN "a prefix/bin/fresnel" eval \
     "((Smalltalk environmentAt: 'LD_LIBRARY_PATH') ifNil: [ '' ]) endsWith: '$own'"
 }
-[ -z "$libc" ] || touch "$own/$libc"
+touch "$own/$libc"
 expect_output false is_published
 touch "$own/${known[0]/1.7/0.0}"
 expect_output true is_published
+mv "$own" "${own}0"
+own+=0
+expect_output false is_published

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void require(bool condition, const char *what) {
   if (condition) return;

@@ -9,6 +9,7 @@
 
 #include "platform/peer.h"
 #include "platform/signals.h"
+#include "platform/system.h"
 
 enum { PATIENCE_MILLISECONDS = 3000 };
 
@@ -54,6 +55,7 @@ static void explain_silence(pid_t process, Topic topic) {
 }
 
 const char *client_ask(pid_t process, const Request *request, int file, FILE *out) {
+  process = platform_process_that_runs(process);
   connection = platform_peer_connect(process);
   if (connection < 0) return why_unreachable(process);
   pid_t listening;

@@ -62,18 +62,24 @@ static bool has_library_that_system_lacks(const char *folder) {
   return found;
 }
 
-// The packages carry libgit2 in lib/fresnel. Images read the variable before they look in the
-// system's folders, and so do child processes, so the folder is published only when it would not
-// hide the system's copy, which gets security updates.
+// The packages carry libgit2 in lib/fresnel/glibc-2.N, where N is the least that it loads on.
+// Images read the variable before they look in the system's folders, and so do child processes, so
+// a folder is published only when it would not hide the system's copy, which gets security updates.
 static void publish_own_folder(void) {
   const char *program = platform_executable_path();
   const char *slash = strrchr(program, '/');
-  char beside[PATH_MAX], folder[PATH_MAX];
-  if (slash != NULL &&
-      snprintf(beside, sizeof beside, "%.*s/../lib/fresnel", (int)(slash - program), program) <
-          (int)sizeof beside &&
-      realpath(beside, folder) != NULL && has_library_that_system_lacks(folder))
-    publish(folder);
+  char beside[PATH_MAX], carried[PATH_MAX], folder[PATH_MAX + 32];
+  if (slash == NULL ||
+      snprintf(beside, sizeof beside, "%.*s/../lib/fresnel", (int)(slash - program), program) >=
+          (int)sizeof beside ||
+      realpath(beside, carried) == NULL)
+    return;
+  for (int minor = platform_glibc_minor_version(); minor > 0; minor--) {
+    snprintf(folder, sizeof folder, "%s/glibc-2.%d", carried, minor);
+    if (access(folder, X_OK) != 0) continue;
+    if (has_library_that_system_lacks(folder)) publish(folder);
+    return;
+  }
 }
 
 void foreign_publish_library_folders(void) {

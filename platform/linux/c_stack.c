@@ -1,15 +1,33 @@
 // glibc names only the functions that a file exports, and the VM exports none. Its own are read
 // from the program's symbol table, without malloc, which may be what crashed.
-#include "platform/posix/frame_names.h"
-
 #include <elf.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "platform/signals.h"
+
+#if __has_include(<execinfo.h>)
+#include <execinfo.h>
+#else
+// musl has neither function, and no tables to unwind by. The VM's own code keeps frame pointers.
+static int backtrace(void **frames, int capacity) {
+  enum { LARGEST_FRAME = 1 << 20 };
+  int count = 0;
+  for (void **frame = __builtin_frame_address(0); count < capacity; frame = frame[0]) {
+    frames[count++] = frame[1];
+    if ((uintptr_t)frame[0] - (uintptr_t)frame - 1 >= LARGEST_FRAME) break;
+  }
+  return count;
+}
+
+static void backtrace_symbols_fd(void *const *frames, int count, int descriptor) {
+  for (int i = 0; i < count; i++) dprintf(descriptor, "[%p]\n", frames[i]);
+}
+#endif
 
 static bool write_own(const char *file, uintptr_t address, int descriptor) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
@@ -33,7 +51,9 @@ static bool write_own(const char *file, uintptr_t address, int descriptor) {
   return false;
 }
 
-void frame_names_write(void *const *frames, int count, int descriptor) {
+void platform_write_c_stack(int descriptor) {
+  void *frames[64];
+  const int count = backtrace(frames, sizeof frames / sizeof *frames);
   const int program = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
   const size_t size = (size_t)lseek(program, 0, SEEK_END);
   char *file = mmap(NULL, size, PROT_READ, MAP_PRIVATE, program, 0);
