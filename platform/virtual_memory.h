@@ -62,6 +62,9 @@ size_t platform_data_space_left(void);
 // What may still be reserved under `ulimit -v`, or PLATFORM_NO_LIMIT.
 size_t platform_address_space_left(void);
 
+// Has the C library reserve no more than it must, at some cost to threads that allocate at once.
+void platform_spare_address_space(void);
+
 size_t platform_physical_memory(void);
 size_t platform_resident_memory(void);
 

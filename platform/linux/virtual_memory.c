@@ -1,5 +1,6 @@
 #include "platform/virtual_memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,9 @@ void platform_memory_prefault(void *address, size_t size) {
   enum { POPULATE_WRITE = 23 };  // Linux 5.14; older kernels refuse, which does no harm
   madvise(address, size, POPULATE_WRITE);
 }
+
+// glibc reserves 64 MB for each thread's arena.
+void platform_spare_address_space(void) { mallopt(M_ARENA_MAX, 1); }
 
 static GroupMemory own_groups(void) {
   return control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup");

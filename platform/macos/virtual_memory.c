@@ -24,6 +24,9 @@ void platform_memory_prefer_large_pages(void *address, size_t size) {
 
 void platform_memory_prefault(void *address, size_t size) { madvise(address, size, MADV_WILLNEED); }
 
+// Its allocator has no such setting.
+void platform_spare_address_space(void) {}
+
 size_t platform_memory_limit(void) { return platform_physical_memory(); }
 
 // macOS compresses pages and adds swap files as it needs them, so its free memory is no bound.

@@ -353,7 +353,7 @@ static bool mend_objects(const Loader *loader) {
 
 bool loader_run(Heap *heap, const HeapOptions *options, const ImageSource *source,
                 ImageOutline *outline, SnapshotError *error) {
-  size_t limit = heap_planned_limit(options);
+  size_t limit = heap_planned_limit(options, outline->header.base_address);
   uint64_t bytes = place_segments(outline, limit);
   // The client knows nothing of this heap yet.
   HeapClient client = heap->client;

@@ -373,7 +373,7 @@ static void step(void) {
     uint32_t class_index = below(2) == 0 ? WORLD_PAIR : WORLD_METHOD;
     CHECK(world_count_instances(&world, class_index) == count_objects(class_index));
   } else if (choice < 993) {
-    collect_and_compare(heap_scavenge);
+    collect_and_compare(below(2) == 0 ? heap_scavenge : heap_collect);
   } else if (choice < 997) {
     collect_and_compare(below(2) == 0 ? heap_collect_full : heap_collect_thoroughly);
   } else if (choice < 999) {

@@ -9,6 +9,11 @@ source "$ROOT/tests/system/memory/fill.sh"
 )
 
 (
+  ulimit -v 1048576
+  expect_output 550000000 fresnel eval "(ByteArray new: 550000000) size"
+)
+
+(
   ulimit -d 200000
   expect_output 5 fresnel eval "$(fill_memory 1)"
   expect_equal "" "$stderr"

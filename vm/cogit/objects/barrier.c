@@ -31,7 +31,7 @@ static LirLabel store_and_mark(Lir *lir, LirOperand slot, LirReg value, StoredVa
     lir_branch_memory(lir, LIR_NE, LIR_U8, lir_mem(scratch, 0), 0, done);
     lir_store_immediate(lir, LIR_U8, 1, lir_mem(scratch, 0));
     lir_load(lir, LIR_I64, scratch, VM_FIELD(heap.barrier.room));
-    lir_sub(lir, scratch, scratch, lir_imm(1));
+    lir_sub(lir, scratch, scratch, lir_imm(BARRIER_CARD_COST));
     lir_store(lir, LIR_I64, scratch, VM_FIELD(heap.barrier.room));
     lir_branch(lir, LIR_GT, scratch, lir_imm(0), done);
     lir_address(lir, scratch, slot);

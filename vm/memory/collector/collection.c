@@ -6,6 +6,7 @@
 #define IDLE_NANOSECONDS INT64_C(5000000000)
 #define TRIM_STEP_BYTES (2 * MEGABYTE)
 #define LITTLE_YOUNG_BYTES (256 * KILOBYTE)
+#define MOST_SURVIVOR_BYTES (2 * MEGABYTE)  // The next scavenge must copy them, come what may.
 #define SPARE_OLD_BYTES (8 * MEGABYTE)
 
 enum {
@@ -17,24 +18,41 @@ static bool full_collection_is_due(const HeapState *state) {
   return state->budget.full_collection_wanted || budget_is_spent(state);
 }
 
-static void scavenge(Heap *heap, const char *cause, bool tenures_all) {
+static size_t survivor_room(const HeapState *state) {
+  const Nursery *nursery = &state->nursery;
+  if (nursery->tenures_at_once) return 0;
+  const size_t room = size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
+  return state->options.eden_bytes != 0 ? room : size_min(room, MOST_SURVIVOR_BYTES);
+}
+
+// Takes it that the same share of eden will survive again, and all that has survived once.
+static void prepare_pages(HeapState *state, size_t used, ScavengeCost cost) {
+  const Nursery *nursery = &state->nursery;
+  const size_t survived = size_min(size_beyond(cost.copied_bytes, cost.aged_bytes), used);
+  const size_t aged = nursery->survivors.end - nursery->survivors.start;
+  const size_t expected =
+      size_max(survived, aged) * size_min(nursery->eden_bytes, 2 * used) / (used + 1);
+  const size_t kept_young = size_min(expected, survivor_room(state));
+  pager_run_ahead(state, kept_young, expected - kept_young + aged);
+}
+
+static void scavenge(Heap *heap, const char *cause, size_t room, bool may_promote) {
   const Pause pause = pause_begin(heap, HEAP_SCAVENGE, cause);
   Nursery *nursery = &heap->state->nursery;
-  size_t used = heap->young_top - nursery->eden_start;
-  size_t room = tenures_all || nursery->tenures_at_once
-                    ? 0
-                    : size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
-  const uint64_t old_top = heap->state->old.top;
-  eden_resize(heap->state, used, scavenger_run(heap, room, HEAP_SCAVENGE));
+  const size_t used = heap->young_top - nursery->eden_start;
+  const ScavengeCost cost = scavenger_run(
+      heap,
+      (ScavengePlan){.survivor_room = room, .fires_ephemerons = true, .may_promote = may_promote});
+  eden_resize(heap->state, used, cost);
   nursery->last_object_bytes = 0;
   heap->state->stress_allocations = 0;
   budget_review(heap, 0);
-  if (heap->state->old.top > old_top) pager_run_ahead(heap->state);
+  prepare_pages(heap->state, used, cost);
   pause_end(heap, &pause);
 }
 
 void heap_scavenge(Heap *heap) {
-  scavenge(heap, "asked", false);
+  scavenge(heap, "asked", survivor_room(heap->state), false);
   if (full_collection_is_due(heap->state)) heap_request_collection(heap);
 }
 
@@ -59,12 +77,14 @@ static void trim_nursery(Heap *heap) {
     discard_pages(nursery->survivors.end, nursery->eden_start);
   }
   nursery->touched_end = kept_end;
+  Pager *pager = &heap->state->old.pager;
+  memset(pager->supplied_survivor_bytes, 0, sizeof pager->supplied_survivor_bytes);
 }
 
 // ---- Cycles ----
 
 static void try_to_end_marking(Heap *heap, int64_t work) {
-  scavenger_run(heap, 0, HEAP_MARKING_END);
+  scavenger_run(heap, (ScavengePlan){.may_promote = true});
   if (marker_try_to_end(heap, work)) {
     pacer_note_end_of_marking(heap);
   } else {
@@ -74,7 +94,7 @@ static void try_to_end_marking(Heap *heap, int64_t work) {
 
 static void evacuate(Heap *heap, int64_t work) {
   HeapState *state = heap->state;
-  scavenger_run(heap, 0, HEAP_EVACUATION);
+  scavenger_run(heap, (ScavengePlan){.may_promote = true});
   if (state->evacuator.stage == EVACUATION_NONE) {
     pacer_note_start(heap, HEAP_EVACUATION);
     evacuator_start(heap);
@@ -126,7 +146,7 @@ void heap_advance_cycle(Heap *heap) {
     heap->state->nursery.increment_at = UINT64_MAX;
     allocation_update_limit(heap);
   } else if (must_empty_nursery_first(heap, kind)) {
-    scavenge(heap, cause, true);
+    scavenge(heap, cause, 0, true);
   } else {
     run_cycle_pause(heap, kind, cause);
   }
@@ -145,7 +165,7 @@ static void collect_fully(Heap *heap, bool is_thorough, const char *cause) {
   sweeper_finish(state);
   state->pacer.is_cycle_wanted = false;
   state->stress_allocations = 0;
-  scavenger_run(heap, 0, HEAP_FULL_COLLECTION);
+  scavenger_run(heap, (ScavengePlan){0});
 
   int64_t mark_start = platform_high_resolution_nanoseconds();
   WordVector pinned = {0};
@@ -192,7 +212,8 @@ void heap_collect(Heap *heap) {
     collect_fully(heap, true, "stress");
     return;
   }
-  if (scavenges && !full_collection_is_due(state)) scavenge(heap, "allocation", false);
+  if (scavenges && !full_collection_is_due(state))
+    scavenge(heap, "allocation", survivor_room(state), true);
   if (advances && !full_collection_is_due(state)) heap_advance_cycle(heap);
   if (full_collection_is_due(state)) collect_fully(heap, false, "room");
 }

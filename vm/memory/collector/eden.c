@@ -44,8 +44,8 @@ static size_t size_in_time(size_t used, size_t work) {
 
 void eden_resize(HeapState *state, size_t used, ScavengeCost cost) {
   Nursery *nursery = &state->nursery;
-  // One that allocation did not cause is no guide, unless it was too long.
-  if (used < nursery->eden_bytes / 2 && cost.work <= USUAL_WORK) return;
+  // One that allocation did not cause is no guide, unless it had much to do.
+  if (used < nursery->eden_bytes / 2 && cost.work < USUAL_WORK / 4) return;
   const size_t total = cost.copied_bytes + cost.root_bytes;
   size_t size = nursery->max_eden_bytes;
   if (state->options.eden_bytes != 0) {
@@ -56,7 +56,7 @@ void eden_resize(HeapState *state, size_t used, ScavengeCost cost) {
   } else {
     const size_t most = size_min(size_in_time(used, cost.work), size);
     size = size_min(size_that_pays(nursery, used, total), most);
-    nursery->tenures_at_once = most <= nursery->eden_bytes / 4 * 5 && total > used / 2;
+    nursery->tenures_at_once = most < 2 * nursery->eden_bytes && total > used / 2;
   }
   // The roots are scanned each time, however small eden is.
   const size_t least =

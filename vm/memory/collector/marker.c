@@ -411,6 +411,11 @@ void marker_review_writes(Heap *heap) {
   Marker *marker = &heap->state->marker;
   const WordVector *written = &heap->state->written;
   for (size_t i = 0; i < written->count; i += 3) {
+    if (i + 3 * (size_t)QUEUE_SIZE < written->count) {
+      const uint64_t *ahead = written->words + i + 3 * (size_t)QUEUE_SIZE / 2;
+      __builtin_prefetch(object_slots(ahead[0]) + ahead[1]);
+      __builtin_prefetch(object_slots(ahead[0]) + ahead[2] - 1);
+    }
     const Oop object = written->words[i];
     const size_t first = written->words[i + 1];
     size_t end = written->words[i + 2];

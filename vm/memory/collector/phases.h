@@ -5,6 +5,13 @@
 #include "vm/memory/collector/collector.h"
 #include "vm/memory/heap/state.h"
 
+typedef struct ScavengePlan {
+  size_t survivor_room;  // What does not fit is tenured.
+  // Not where a marking is about to end, since the marker decides for old and young keys at once.
+  bool fires_ephemerons;
+  bool may_promote;  // Not if the image has asked, and so expects all garbage to go.
+} ScavengePlan;
+
 typedef struct ScavengeCost {
   size_t copied_bytes;
   size_t aged_bytes;  // At most so much of that had been copied before.
@@ -13,7 +20,7 @@ typedef struct ScavengeCost {
   bool has_promoted;
 } ScavengeCost;
 
-ScavengeCost scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind);
+ScavengeCost scavenger_run(Heap *heap, ScavengePlan plan);
 // After a scavenge of an eden in which `used` bytes had been allocated.
 void eden_resize(HeapState *state, size_t used, ScavengeCost cost);
 // Unless `is_thorough`, a little garbage is left as holes where that saves moving much.

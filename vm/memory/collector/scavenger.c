@@ -11,10 +11,13 @@
 enum {
   LARGEST_BUFFERED_BYTES = LARGE_HOLE_BYTES / 2,
   CARD_BATCH = 32,
-  BY_CARDS = 1,  // Added to an entry of weak_objects.
-  // What things cost, where a word costs one.
-  COPY_WORK = 14,
-  CARD_WORK = 40,
+  BY_CARDS = 1,    // Added to an entry of weak_objects.
+  READ_AHEAD = 8,  // In the remembered set: twice so far for an object, then for what it refers to.
+  // What things cost, in MOST_SCAVENGE_WORK's units.
+  WORD_WORK = 2,
+  COPY_WORK = 12,
+  HOLE_WORK = 32,
+  REMEMBERED_WORK = 40,
 };
 
 typedef struct Scavenger {
@@ -36,7 +39,6 @@ typedef struct Scavenger {
   uint64_t distance;      // By which eden has been promoted, or 0.
   AddressRange unwalked;  // What is promoted and has not been updated.
   bool reports_tenured;   // To the evacuator.
-  // Not where a marking is about to end, since the marker decides for old and young keys at once.
   bool fires_ephemerons;
 } Scavenger;
 
@@ -86,6 +88,7 @@ static uint64_t tenure_slowly(Scavenger *scavenger, size_t bytes) {
     if (start == 0) heap_die_of_exhaustion(scavenger->heap);
     return start;
   }
+  scavenger->work += HOLE_WORK;
   old_space_return_buffer(state, scavenger->buffer);
   scavenger->buffer = old_space_take_buffer(state, bytes);
   if (scavenger->buffer.start == 0) heap_die_of_exhaustion(scavenger->heap);
@@ -96,7 +99,7 @@ static uint64_t tenure_slowly(Scavenger *scavenger, size_t bytes) {
 // Finds room for a copy, and clears the flag in `header` if the copy will be old.
 ALWAYS_INLINE uint64_t place_copy(Scavenger *scavenger, Oop object, size_t bytes,
                                   uint64_t *header) {
-  scavenger->work += COPY_WORK + (int64_t)(bytes / OBJECT_SLOT_BYTES);
+  scavenger->work += COPY_WORK + (int64_t)(bytes / OBJECT_SLOT_BYTES * WORD_WORK);
   uint64_t start = scavenger->to.start;
   if (start + bytes <= scavenger->to.end &&
       object - scavenger->aged.start >= scavenger->aged.end - scavenger->aged.start) {
@@ -230,6 +233,17 @@ static bool cycle_must_hear_of(const Scavenger *scavenger, Oop object) {
          (state->marker.is_incremental && marker_has_scanned(state, object));
 }
 
+// What scattered old slots refer to is scattered in eden too.
+ALWAYS_INLINE void prefetch_condemned(const Scavenger *scavenger, const Oop *slot, size_t count) {
+  const uint64_t from_start = scavenger->from_start;
+  const size_t from_words = scavenger->from_words;
+  for (size_t i = 0; i < count; i++) {
+    // Choosing the address costs less than a branch that cannot be foreseen.
+    const Oop value = slot[i];
+    __builtin_prefetch(words_at(is_in_range(value, from_start, from_words) ? value : (Oop)slot), 1);
+  }
+}
+
 typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end);
 
 // The first and last cards may be shared with a neighbour that has cleared them, so those two are
@@ -254,6 +268,8 @@ static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan
       const uint8_t *dirty = memchr(cards + card, 1, last - card);
       card = dirty != NULL ? (size_t)(dirty - cards) : last;
     }
+    for (size_t i = 0; i < count; i++)
+      prefetch_condemned(scavenger, words_at(batch[i]), (1 << CARD_SHIFT) / OBJECT_SLOT_BYTES);
     for (size_t i = 0; i < count; i++) {
       Oop *run = words_at(size_max(batch[i], start));
       while (i + 1 < count && batch[i + 1] == batch[i] + (1 << CARD_SHIFT)) i++;
@@ -308,7 +324,12 @@ static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oo
 
 static void scan_remembered(Scavenger *scavenger, const WordVector *remembered) {
   for (size_t i = 0; i < remembered->count; i++) {
-    if (i + 4 < remembered->count) __builtin_prefetch(words_at(remembered->words[i + 4]));
+    if (i + 2 * (size_t)READ_AHEAD < remembered->count) {
+      const uint64_t *ahead = remembered->words + i + READ_AHEAD;
+      __builtin_prefetch(words_at(ahead[READ_AHEAD]), 1);
+      prefetch_condemned(scavenger, object_slots(*ahead),
+                         size_min(object_header(*ahead) >> HEADER_SLOT_COUNT_SHIFT, READ_AHEAD));
+    }
     Oop object = remembered->words[i];
     bool by_cards = !object_has_flag(object, HEADER_REMEMBERED);
     object_clear_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS);
@@ -429,7 +450,7 @@ static void poison(AddressRange range) {
   memset(words_at(range.start), 0xF8, range.end - range.start);
 }
 
-ScavengeCost scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind) {
+ScavengeCost scavenger_run(Heap *heap, ScavengePlan plan) {
   HeapState *state = heap->state;
   Nursery *nursery = &state->nursery;
   bool aged_are_below = nursery->survivors.start < nursery->eden_start;
@@ -444,38 +465,44 @@ ScavengeCost scavenger_run(Heap *heap, size_t survivor_room, HeapCollection kind
       .from_start = from_start,
       .from_words = (from_end - from_start) / OBJECT_SLOT_BYTES,
       .aged = nursery->survivors,
-      .to = {to_start, to_start + survivor_room},
+      .to = {to_start, to_start + plan.survivor_room},
       .stack = state->work,
       .most_work = INT64_MAX,  // The client reads the objects of its roots at once.
       .eden = {nursery->eden_start, heap->young_top},
       .reports_tenured = state->evacuator.stage == EVACUATION_INDEXING ||
                          state->evacuator.stage == EVACUATION_MOVING,
-      .fires_ephemerons = kind == HEAP_SCAVENGE,
+      .fires_ephemerons = plan.fires_ephemerons,
   };
   WordVector remembered = heap->barrier.remembered;
   heap->barrier.remembered = state->spare_remembered;
-  const int64_t cards = BARRIER_ROOM - heap->barrier.room;
+  const int64_t remembered_cost = BARRIER_ROOM - heap->barrier.room;
   heap->barrier.room = INT64_MAX;
 
   scan_young_classes(&scavenger);
   heap_visit_roots(heap, &scavenger.visitor);
-  if (kind != HEAP_FULL_COLLECTION && scavenger.eden.start != scavenger.eden.end)
+  // A byte takes less than a unit of work, so a small eden cannot be to blame for much.
+  if (plan.may_promote &&
+      heap->young_top - nursery->eden_start > (uint64_t)nursery->most_work / 2) {
     scavenger.most_work = nursery->most_work;
+  }
   drain(&scavenger);
   scan_remembered(&scavenger, &remembered);
   trace_the_rest(&scavenger);
   clear_weak_slots(&scavenger);
   heap_visit_weak_roots(heap, &scavenger.visitor);
 
+  if (scavenger.buffer.start != 0) state->old.frontier = scavenger.buffer;
   old_space_return_buffer(state, scavenger.buffer);
   tell_cycle(&scavenger);
-  heap->barrier.room = BARRIER_ROOM;
+  // What refers to survivors has stayed remembered.
+  const size_t carried_over = (size_t)(INT64_MAX - heap->barrier.room);
+  heap->barrier.room = (int64_t)size_max(size_beyond(BARRIER_ROOM, carried_over), BARRIER_ROOM / 4);
   state->is_scavenge_requested = false;
   const ScavengeCost cost = {
       .copied_bytes = scavenger.tenured_bytes + (scavenger.to.start - to_start),
       .aged_bytes = scavenger.aged.end - scavenger.aged.start,
       .root_bytes = (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES,
-      .work = (size_t)(scavenger.work + cards * CARD_WORK),
+      .work = (size_t)(scavenger.work + remembered_cost * REMEMBERED_WORK),
       .has_promoted = scavenger.distance != 0};
   word_vector_reset(&remembered);
   word_vector_reset(&scavenger.stack);

@@ -132,14 +132,15 @@ static size_t limit_on_machine(const Budget *budget, size_t used) {
   return size_min(size_max(affordable, modest), budget->largest_limit);
 }
 
-// What a control group and `ulimit -d` leave. The group does not see pages until they are written,
-// and the data limit has counted all that are committed.
+// What a control group, `ulimit -d` and `ulimit -v` leave. The group does not see pages until they
+// are written, and the other two have counted all that are committed.
 static size_t room_in_confinement(const OldSpace *old) {
   size_t used = old_space_held(old);
   size_t group = platform_group_memory_left();
   if (group != PLATFORM_NO_LIMIT)
     group = size_beyond(group, size_beyond(used, platform_resident_memory()));
   size_t data = size_min(platform_data_space_left(), SIZE_MAX / 2);
+  if (!old->is_reserved) data = size_min(data, platform_address_space_left());
   return size_min(group, data + (old->committed_end - old->start - used));
 }
 

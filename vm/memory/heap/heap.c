@@ -8,7 +8,7 @@
 #define SMALLEST_EDEN (256 * KILOBYTE)
 #define FIRST_EDEN (512 * KILOBYTE)  // A short run touches no more than this.
 #define CACHE_FRIENDLY_EDEN (4 * MEGABYTE)
-#define LARGEST_EDEN (32 * MEGABYTE)
+#define LARGEST_EDEN (16 * MEGABYTE)  // Promoting it whole takes a few milliseconds.
 #define LARGEST_LIMIT ((size_t)1 << 42)
 // Each index has its class, its instances' shape and a mark.
 #define CLASS_TABLES_BYTES (CLASS_INDEX_LIMIT * (sizeof(Oop) + sizeof(uint32_t) + 1))
@@ -20,7 +20,7 @@ typedef struct Layout {
 } Layout;
 
 // What the heap, its tables included, may take of the machine.
-static size_t memory_allowance(void) {
+static size_t memory_allowance(bool must_reserve) {
   size_t memory = size_min(platform_memory_limit(), platform_physical_memory() / 4 * 3);
   memory -= size_min(memory / 8, 96 * MEGABYTE);  // For code, stacks and C libraries.
   size_t data = platform_data_space_left();
@@ -29,16 +29,17 @@ static size_t memory_allowance(void) {
   memory = size_min(memory, size_beyond(data, CLASS_TABLES_BYTES));
   size_t addresses = platform_address_space_left();
   if (addresses == PLATFORM_NO_LIMIT) return memory;
-  // Libraries, threads and the code zone reserve far more than they use.
-  addresses -= size_min(addresses / 2, 384 * MEGABYTE);
+  // Libraries, threads and the code zone reserve far more than they use. A heap that is mapped as
+  // it fills can leave them what they turn out to need.
+  addresses -= size_min(addresses / 2, (must_reserve ? 384 : 96) * MEGABYTE);
   return size_min(memory, size_beyond(addresses, CLASS_TABLES_BYTES));
 }
 
 static size_t survivor_bytes_for(size_t eden) { return round_up(eden / 4, 64 * KILOBYTE); }
 static size_t young_bytes_for(size_t eden) { return eden + 3 * survivor_bytes_for(eden); }
 
-static Layout plan_layout(const HeapOptions *options) {
-  size_t allowance = memory_allowance();
+static Layout plan_layout(const HeapOptions *options, uint64_t wanted_start) {
+  size_t allowance = memory_allowance(old_space_must_reserve(wanted_start));
   size_t asked = size_min(options->max_old_space_bytes, LARGEST_LIMIT);
   Layout layout;
   layout.max_eden =
@@ -58,7 +59,9 @@ static Layout plan_layout(const HeapOptions *options) {
   return layout;
 }
 
-size_t heap_planned_limit(const HeapOptions *options) { return plan_layout(options).limit; }
+size_t heap_planned_limit(const HeapOptions *options, uint64_t wanted_start) {
+  return plan_layout(options, wanted_start).limit;
+}
 
 static uint8_t *map_zeros(size_t bytes) {
   uint8_t *memory = platform_memory_reserve(NULL, bytes);
@@ -135,7 +138,8 @@ static bool open_side_tables(Heap *heap) {
 }
 
 bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, size_t bytes) {
-  Layout layout = plan_layout(options);
+  Layout layout = plan_layout(options, wanted_start);
+  if (platform_address_space_left() != PLATFORM_NO_LIMIT) platform_spare_address_space();
   HeapState *state = calloc(1, sizeof *state);
   *heap = (Heap){.client = heap->client, .state = state};
   if (state == NULL) return false;

@@ -24,16 +24,19 @@ static uint64_t reserve_aligned(size_t bytes) {
   return start;
 }
 
+// No system places anything of its own near the usual address, so it needs no reservation.
+bool old_space_must_reserve(uint64_t wanted_start) {
+  if (wanted_start != USUAL_OLD_START || !map_exactly(wanted_start, COMMIT_UNIT)) return true;
+  platform_memory_release(words_at(wanted_start), COMMIT_UNIT);
+  return false;
+}
+
 bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity) {
   capacity = round_up(capacity, COMMIT_UNIT);
-  // No system places anything of its own near the usual address, so it needs no reservation.
-  bool is_reserved = true;
+  const bool is_reserved = old_space_must_reserve(wanted_start);
   uint64_t start = wanted_start;
-  if (start == USUAL_OLD_START && platform_address_space_left() == PLATFORM_NO_LIMIT &&
-      map_exactly(start, COMMIT_UNIT)) {
-    platform_memory_release(words_at(start), COMMIT_UNIT);
-    is_reserved = false;
-  } else if (start < UINT32_MAX || start % (64 * KILOBYTE) != 0 || !map_exactly(start, capacity)) {
+  if (is_reserved &&
+      (start < UINT32_MAX || start % (64 * KILOBYTE) != 0 || !map_exactly(start, capacity))) {
     start = reserve_aligned(capacity);
     if (start == 0) return false;
   }

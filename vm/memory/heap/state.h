@@ -35,7 +35,7 @@ enum {
   RELEASED_HOLE_BYTES = 128 * 1024,  // From here on a hole's pages are worth giving back.
   LARGE_HOLE_BYTES = 1024,           // From here on a hole is worth using for a run of objects.
   HOLE_BINS = 7 * 64,
-  MOST_SCAVENGE_WORK = 4000 * 1000,  // A unit takes about a nanosecond.
+  MOST_SCAVENGE_WORK = 3200 * 1000,  // A unit takes a nanosecond or two.
   PAUSE_BUCKETS = 64 * 8,
   SPAN_BYTES = 64 * 1024,
   SPAN_FILTER_WORDS = 16,
@@ -77,6 +77,7 @@ typedef struct PagerJob PagerJob;
 typedef struct Pager {
   PagerJob *job;  // The latest, which may have ended.
   int64_t patience_end;
+  size_t supplied_survivor_bytes[2];  // Of the lower survivor space, and the upper.
 } Pager;
 
 typedef struct OldSpace {
@@ -93,6 +94,7 @@ typedef struct OldSpace {
   bool has_been_swept;    // Since it was last compacted.
   size_t unswept_bytes;   // Known to be free, and left for a sweep to put in `holes`.
   size_t released_bytes;  // No more than this of what is free has been given back to the system.
+  AddressRange frontier;  // What was left of the last buffer that objects were tenured into.
   Pager pager;
   Holes holes;
 } OldSpace;
@@ -388,7 +390,7 @@ static inline void heap_ranges(const Heap *heap, AddressRange ranges[HEAP_RANGES
 // not yet written. Fails if they do not fit the limit or the system refuses.
 bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, size_t bytes);
 // The limit that heap_open would set.
-size_t heap_planned_limit(const HeapOptions *options);
+size_t heap_planned_limit(const HeapOptions *options, uint64_t wanted_start);
 // Makes the free lists and the hidden roots empty.
 void heap_reset_hidden_objects(Heap *heap);
 // The special objects, temporary roots, and the client's strong roots.
@@ -407,6 +409,7 @@ static inline size_t old_space_used(const OldSpace *old) {
 static inline size_t old_space_held(const OldSpace *old) {
   return size_max(old_space_used(old), size_beyond(old->top - old->start, old->released_bytes));
 }
+bool old_space_must_reserve(uint64_t wanted_start);
 bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity);
 void old_space_close(OldSpace *old);
 // Makes the range usable up to an address. False if it or the system has no room.
@@ -443,8 +446,8 @@ size_t holes_release(const Holes *holes);
 
 // ---- pager.c ----
 
-// After a scavenge that raised the top.
-void pager_run_ahead(HeapState *state);
+// After a scavenge, with the bytes that the next one is expected to copy to either place.
+void pager_run_ahead(HeapState *state, size_t survivor_bytes, size_t tenured_bytes);
 // Whether the next scavenge would get to pages before they are supplied.
 bool pager_is_behind(const HeapState *state);
 void pager_wait_a_little(void);

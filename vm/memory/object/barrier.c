@@ -1,21 +1,19 @@
 #include "vm/memory/object/barrier.h"
 
-enum {
-  SLOTS_WORTH_A_CARD = 64
-};  // Side by side, they cost a scavenge about one miss in the cache.
+enum { SLOTS_WORTH_AN_OBJECT = 32 };  // They cost a scavenge about one miss in the cache.
 
 void barrier_remember(Barrier *barrier, Oop object, Oop *slot) {
   const size_t count = object_slot_count(object);
   const bool has_cards = count >= CARD_MARKED_SLOTS;
   if (has_cards) {
     uint8_t *card = barrier_card(barrier, (uint64_t)slot);
-    barrier->room -= *card == 0;
+    if (*card == 0) barrier->room -= BARRIER_CARD_COST;
     *card = 1;
   }
   if (!object_has_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS)) {
     object_set_flag(object, has_cards ? HEADER_HAS_DIRTY_CARDS : HEADER_REMEMBERED);
     word_vector_push(&barrier->remembered, object);
-    barrier->room -= 1 + (has_cards ? 0 : (int64_t)count / SLOTS_WORTH_A_CARD);
+    barrier->room -= 1 + (has_cards ? 0 : (int64_t)count / SLOTS_WORTH_AN_OBJECT);
   }
   if (barrier->room <= 0) barrier->note_full(barrier);
 }

@@ -23,8 +23,9 @@
 
 enum {
   CARD_SHIFT = 7,
-  CARD_MARKED_SLOTS = 512,  // Old objects from this size on are remembered card by card.
-  BARRIER_ROOM = 32 * 1024,
+  CARD_MARKED_SLOTS = 512,   // Old objects from this size on are remembered card by card.
+  BARRIER_ROOM = 24 * 1024,  // See Barrier.
+  BARRIER_CARD_COST = 2,
 };
 
 typedef struct Barrier Barrier;
@@ -36,7 +37,7 @@ struct Barrier {
   uint64_t young_start;
   uint64_t young_size;
   WordVector remembered;
-  // How many more cards, or their worth in small objects, the next scavenge may be left to scan.
+  // How many more small objects, or their worth in cards, the next scavenge may be left to scan.
   // From 0 down, `note_full` is called to ask for it.
   int64_t room;
   void (*note_full)(Barrier *barrier);
@@ -61,8 +62,8 @@ static inline void barrier_notice_old_objects(Barrier *barrier, bool notices) {
 }
 
 // The slow path: `slot`, of an `object` without HEADER_REMEMBERED, now holds a noticed object. If
-// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card, take one
-// from `room` if the card was not marked, and look at what is left.
+// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card, take its
+// cost from `room` if the card was not marked, and look at what is left.
 void barrier_remember(Barrier *barrier, Oop object, Oop *slot);
 
 static inline void barrier_store(Barrier *barrier, Oop object, Oop *slot, Oop value) {
