@@ -73,8 +73,8 @@ bool lookup_fits_instances(Vm *vm, const Routine *routine, uint32_t class_index)
          (routine->fits_contexts || class_index != CLASS_INDEX_CONTEXT);
 }
 
-static Routine *lookup_and_cache(Vm *vm, uint32_t class_index, Oop selector,
-                                 MethodCacheEntry *entry) {
+static Routine *lookup_and_describe(Vm *vm, uint32_t class_index, Oop selector,
+                                    MethodCacheEntry *entry) {
   const Oop class_object = heap_class_at(&vm->heap, class_index);
   if (class_object == 0) return NULL;
   const LookupResult result = search(vm, class_object, selector, class_index);
@@ -125,16 +125,32 @@ static uint32_t entries_to_flush(Vm *vm) {
   return cache_entries(vm);
 }
 
+// Machine code tries two places. What they displace lies in the rest of their group, since even a
+// roomy cache has many threes that collide, and a loop over all classes would miss on each of them.
+enum { GROUP_ENTRIES = 8 };
+
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
-  MethodCacheEntry *entry = &vm->method_cache[lookup_cache_index(vm, class_index, selector)];
-  MethodCacheEntry *second = &vm->method_cache[lookup_cache_index(vm, class_index, selector) ^ 1];
-  if (entry->selector == selector && entry->class_index == class_index) return entry->routine;
-  if (second->selector == selector && second->class_index == class_index) return second->routine;
-  const bool displaces = entry->selector != 0 && second->selector != 0;
-  if (entry->selector != 0) *second = *entry;
-  Routine *routine = lookup_and_cache(vm, class_index, selector, entry);
+  MethodCacheEntry *cache = vm->method_cache;
+  const uint32_t first = lookup_cache_index(vm, class_index, selector);
+  uint32_t way = 0;
+  while (way < GROUP_ENTRIES &&
+         (cache[first ^ way].selector != selector || cache[first ^ way].class_index != class_index))
+    way++;
+  if (way <= 1) return cache[first ^ way].routine;
+  const bool displaces = cache[first].selector != 0 && cache[first ^ 1].selector != 0;
+  MethodCacheEntry entry = {0};
+  if (way < GROUP_ENTRIES) {
+    entry = cache[first ^ way];
+  } else {
+    if (lookup_and_describe(vm, class_index, selector, &entry) == NULL) return NULL;
+    for (way = 0; way < GROUP_ENTRIES - 1 && cache[first ^ way].selector != 0;) way++;
+    if (cache[first ^ way].selector != 0) way -= class_index % (GROUP_ENTRIES - 2);
+  }
+  if (way > 1) cache[first ^ way] = cache[first ^ 1];
+  if (way > 0) cache[first ^ 1] = cache[first];
+  cache[first] = entry;
   if (displaces) add_pressure(vm, 1);
-  return routine;
+  return entry.routine;
 }
 
 Routine *lookup_for_site(Vm *vm, const SendSite *site, uint32_t start_class_index,
@@ -229,7 +245,8 @@ static void flush_taken(Vm *vm, WordVector *taken) {
   if (taken->count == 0) return;
   for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
     MethodCacheEntry *entry = &vm->method_cache[i];
-    if (!searched_classes_has(vm, entry->class_index)) *entry = (MethodCacheEntry){0};
+    if (entry->selector != 0 && !searched_classes_has(vm, entry->class_index))
+      *entry = (MethodCacheEntry){0};
   }
   for (size_t i = 0; i < taken->count; i++) {
     send_sites_unlink_class(vm, (uint32_t)taken->words[i]);
