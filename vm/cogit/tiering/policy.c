@@ -28,6 +28,10 @@ enum {
   // run.
   SPARE_FRACTION = 4,
   EXPECTED_AT_ONCE = 8,
+  // A run that has done little may be about to end. Until the queue has counted so many calls, it
+  // gives up only routines that are this hot.
+  SHORT_RUN_CALLS = 250 * 1000,
+  SHORT_RUN_HEAT = 32,
 };
 
 // In microseconds.
@@ -55,7 +59,8 @@ typedef struct Tiering {
   Queue queue;
   Compilation compilation;
   Worker worker;
-  uint32_t delay;  // Interleaved: the checks that are left of this turn.
+  uint32_t delay;           // Interleaved: the checks that are left of this turn.
+  int64_t short_run_calls;  // Those that are left.
   Survey survey;
   int64_t start;                       // By the clock.
   int64_t next_survey, next_expected;  // Ages of the run.
@@ -108,12 +113,13 @@ static int64_t time_spent(const Vm *vm) {
 static bool is_time_to_look_ahead(const Vm *vm) {
   const Tiering *t = tiering_of(vm);
   const int64_t next = t->next_survey < t->next_expected ? t->next_survey : t->next_expected;
-  return next != NEVER && age_of_run(vm) >= next;
+  return next != NEVER && age_of_run(vm) >= next && !image_is_profiling(vm);
 }
 
 // Takes the routines that run steadily, and then those that this command made hot last time.
 static void look_ahead(Vm *vm) {
   Tiering *t = tiering_of(vm);
+  t->short_run_calls = 0;
   const int64_t age = age_of_run(vm);
   const int64_t spare = age / SPARE_FRACTION - time_spent(vm);
   if (age >= t->next_survey) {
@@ -124,7 +130,9 @@ static void look_ahead(Vm *vm) {
   }
   if (age < t->next_expected) return;
   t->next_expected = spare > 0 ? age : SPARE_FRACTION * time_spent(vm) + SPARE_FRACTION;
-  for (int i = 0; spare > 0 && i < EXPECTED_AT_ONCE && t->next_expected != NEVER; i++) {
+  for (int i = 0; spare > 0 && i < EXPECTED_AT_ONCE && t->queue.count < EXPECTED_AT_ONCE &&
+                  t->next_expected != NEVER;
+       i++) {
     Routine *routine;
     if (!warm_up_take_expected(vm, &routine)) t->next_expected = NEVER;
     if (routine != NULL) queue_add(&t->queue, (Request){routine, NULL, 0});
@@ -137,6 +145,11 @@ static void note_time(Vm *vm) {
 }
 
 // ---- Taking turns with the compiler
+
+static bool has_work(const Tiering *t) {
+  return t->queue.count > 0 &&
+         (t->short_run_calls <= 0 || t->queue.requests[0].heat >= SHORT_RUN_HEAT);
+}
 
 // Frames that run the old code leave it, or a loop might never get the new.
 static void retire_outdated(Vm *vm, const Routine *routine) {
@@ -168,8 +181,10 @@ static void answer_at_once(void *compilation, Question question) {
 
 static void resume(Vm *vm) {
   Tiering *t = tiering_of(vm);
-  atomic_store_explicit(&t->worker.expects_more, t->queue.count > 0 && t->pace == PACE_THREADED,
+  atomic_store_explicit(&t->worker.expects_more, has_work(t) && t->pace == PACE_THREADED,
                         memory_order_relaxed);
+  // First, since the compiler may take this very core.
+  atomic_store_explicit(&t->worker.is_attended, false, memory_order_relaxed);
   worker_resume(&t->worker);
   if (t->pace != PACE_INTERLEAVED) return;
   worker_await(&t->worker);
@@ -214,10 +229,9 @@ static void take_turn(Vm *vm) {
     return;
   }
   if (t->compilation.routine != NULL) finish(vm);
-  if (t->queue.count <= 1 && is_time_to_look_ahead(vm) && !image_is_profiling(vm)) look_ahead(vm);
-  while (t->compilation.routine == NULL && t->queue.count > 0)
-    begin(vm, queue_take_hottest(&t->queue));
-  if (t->compilation.routine == NULL && is_time_to_look_ahead(vm) && !image_is_profiling(vm))
+  if (is_time_to_look_ahead(vm)) look_ahead(vm);
+  while (t->compilation.routine == NULL && has_work(t)) begin(vm, queue_take_hottest(&t->queue));
+  if (t->compilation.routine == NULL && is_time_to_look_ahead(vm))
     events_request(vm, EVENT_OPTIMIZER);
 }
 
@@ -225,7 +239,7 @@ static void take_turn(Vm *vm) {
 static void serve(Vm *vm) {
   Tiering *t = tiering_of(vm);
   if (t->compilation.routine != NULL ? atomic_load(&t->worker.turn) == TURN_COMPILER
-                                     : t->queue.count == 0 && !is_time_to_look_ahead(vm))
+                                     : !has_work(t) && !is_time_to_look_ahead(vm))
     return;
   if (t->delay > 0) {
     t->delay--;
@@ -279,6 +293,7 @@ static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   enqueue(vm, routine, loop_entry);
+  tiering_of(vm)->short_run_calls -= routine->budget;
   serve(vm);
 }
 
@@ -442,6 +457,7 @@ static bool prepare(Vm *vm, Optimizer *optimizer, Tiering *tiering) {
   optimizer->probe_stub = profile_make_stub(vm);
   if (optimizer->leave_stub == NULL || optimizer->probe_stub == NULL) return false;
   tiering->pace = pace_for(&vm->options);
+  tiering->short_run_calls = tiering->pace == PACE_THREADED ? SHORT_RUN_CALLS : 0;
   tiering->start = platform_high_resolution_nanoseconds() / 1000;
   tiering->next_survey = tiering->next_expected =
       tiering->pace == PACE_IN_LINE ? NEVER : FIRST_SURVEY;

@@ -95,7 +95,9 @@ static Routine *lookup_and_describe(Vm *vm, uint32_t class_index, Oop selector,
       (MethodCacheEntry){.selector = selector,
                          .class_index = class_index,
                          .argument_count = is_fit ? routine->argument_count : UNFIT_ARGUMENT_COUNT,
-                         .routine = routine};
+                         .routine = routine,
+                         .bucket = bucket - 1};
+  vm->lookups->cache_has_bucket[entry->bucket] = true;
   return routine;
 }
 
@@ -229,12 +231,20 @@ void lookup_flush_routine(Vm *vm, const Routine *routine) {
   tell_optimizer(vm, &subject, 1);
 }
 
+static void flush_bucket(Vm *vm, uint32_t bucket) {
+  if (!vm->lookups->cache_has_bucket[bucket]) return;
+  vm->lookups->cache_has_bucket[bucket] = false;
+  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
+    MethodCacheEntry *entry = &vm->method_cache[i];
+    if (entry->bucket == bucket && entry->selector != 0) *entry = (MethodCacheEntry){0};
+  }
+}
+
 void lookup_flush_selector(Vm *vm, Oop selector) {
   // Every selector that a cache or a dependency holds has this flag.
   if (oop_is_pointer(selector) && !object_has_flag(selector, HEADER_KNOWN_TO_CODE)) return;
-  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
-    if (vm->method_cache[i].selector == selector) vm->method_cache[i] = (MethodCacheEntry){0};
-  }
+  if (!oop_is_pointer(selector) || object_hash(selector) != 0)
+    flush_bucket(vm, send_site_bucket(vm, selector));
   send_sites_unlink_selector(vm, selector);
   tell_optimizer(vm, &selector, 1);
 }

@@ -19,6 +19,8 @@ typedef struct Lookups {
   // before the write, so those that pass through it must fail meanwhile.
   Oop changing;
   bool cache_has_young_selector;
+  // By link bucket: whether the cache may have an entry, so that most flushes need not read it.
+  bool cache_has_bucket[LINK_BUCKET_COUNT];
   int64_t cache_pressure;  // Entries displaced, less a share of those that flushes have read.
 } Lookups;
 

@@ -22,10 +22,12 @@ static SearchedClass *find(const SearchedClasses *classes, uint32_t class_index)
 
 static SearchedClass *create(Vm *vm, SearchedClasses *classes, uint32_t class_index) {
   if (class_index >= classes->capacity) {
-    const uint32_t capacity = 2 * class_index;
-    SearchedClass **grown = realloc(classes->by_index, capacity * sizeof(SearchedClass *));
+    const uint32_t capacity = class_index + heap_class_index_end(&vm->heap);
+    SearchedClass **grown = calloc(capacity, sizeof(SearchedClass *));
     if (grown == NULL) vm_fatal(vm, "out of memory for what code depends on");
-    memset(grown + classes->capacity, 0, (capacity - classes->capacity) * sizeof(SearchedClass *));
+    if (classes->by_index != NULL)
+      memcpy(grown, classes->by_index, classes->capacity * sizeof(SearchedClass *));
+    free(classes->by_index);
     classes->by_index = grown;
     classes->capacity = capacity;
   }

@@ -20,11 +20,13 @@ static void chain(Vm *vm, SendSite *site) {
 static void index_by_class(Vm *vm, SendSite *site, uint32_t class_index) {
   SiteIndex *index = &vm->lookups->sites;
   if (class_index >= index->class_capacity) {
-    const uint32_t capacity = 2 * class_index;
-    WordVector *grown = realloc(index->by_class, capacity * sizeof(WordVector));
+    // All at once, and untouched: a short run meets few of an image's classes.
+    const uint32_t capacity = class_index + heap_class_index_end(&vm->heap);
+    WordVector *grown = calloc(capacity, sizeof(WordVector));
     if (grown == NULL) vm_fatal(vm, "out of memory for what code depends on");
-    memset(grown + index->class_capacity, 0,
-           (capacity - index->class_capacity) * sizeof(WordVector));
+    if (index->by_class != NULL)
+      memcpy(grown, index->by_class, index->class_capacity * sizeof(WordVector));
+    free(index->by_class);
     index->by_class = grown;
     index->class_capacity = capacity;
   }

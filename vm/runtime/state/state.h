@@ -42,7 +42,7 @@ typedef struct MethodCacheEntry {
   uint32_t class_index;
   uint32_t argument_count;  // The routine's; or none that a send has, if it is unfit to call.
   Routine *routine;
-  uint64_t unused;
+  uint64_t bucket;  // The selector's (send_site.h).
 } MethodCacheEntry;
 
 // Calls and loop iterations before the next tier is considered.
