@@ -33,8 +33,12 @@ void platform_memory_prefault(void *address, size_t size) {
   madvise(address, size, POPULATE_WRITE);
 }
 
-// glibc reserves 64 MB for each thread's arena.
-void platform_spare_address_space(void) { mallopt(M_ARENA_MAX, 1); }
+// glibc reserves 64 MB for each thread's arena. musl has no arenas.
+void platform_spare_address_space(void) {
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 static GroupMemory own_groups(void) {
   return control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup");

@@ -18,6 +18,7 @@ from builds import ROOT, build, copy_image, find_program
 from race import DIGITS, Process, Sample, positive, read_table, smalltalk_process
 
 OUT = ROOT / "out/pauses"
+TABLE = ROOT / "bench/pharo/pauses.tsv"
 SOURCES = ROOT / "bench/pauses"
 
 Starter = Callable[[str], Process]  # of a row, by its name
@@ -79,10 +80,15 @@ def main() -> None:
     add("--against", metavar="VM", help="another Smalltalk VM")
     add("--go", action="store_true", help="the same programs in Go; needs go")
     add("--zgc", action="store_true", help="the same in Java, with ZGC; needs a JDK from 17 on")
+    add("--table", type=Path, default=TABLE, help="other programs, which Go and Java lack")
     add("--runs", type=positive, default=9)
     add("--vm", help="measure this Fresnel, and build none")
     options = parser.parse_intermixed_args()
-    table = read_table(ROOT / "bench/pharo/pauses.tsv")
+    if (options.go or options.zgc) and options.table != TABLE:
+        parser.error("--go and --zgc have only the programs of the usual table")
+    if not options.table.is_file():
+        parser.error(f"no such table: {options.table}")
+    table = read_table(options.table)
     for name in set(options.names) - set(table):
         parser.error(f"there is no row named {name}")
     if not options.image.is_file():

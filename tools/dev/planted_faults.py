@@ -36,6 +36,8 @@ FAULTS = [
           "barrier_notices(", "barrier_is_young(", "//tests/unit/memory:cycle_test"),
     Fault("machine code ignores a marking", "vm/cogit/objects/barrier.c",
           "barrier.noticed_size", "barrier.young_size", "//tests/system/memory:cycles_test"),
+    Fault("the evacuator does not hear of tenured objects", "vm/memory/collector/scavenger.c",
+          "UNLIKELY(scavenger->reports_tenured)", "false", "//tests/unit/memory:cycle_test"),
     Fault("inline caches outlive a redefinition", "vm/runtime/sends/lookup.c",
           "  send_sites_unlink_selector(vm, selector);", "", "//tests/matrix:baseline"),
     Fault("a row hides that its primitive writes", "vm/primitives/indexing.c",

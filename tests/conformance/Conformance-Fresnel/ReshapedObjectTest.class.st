@@ -656,3 +656,41 @@ ReshapedObjectTest >> testClassWhoseInstancesAreGarbageCanBeReplaced [
 	class become: 'text' copy.
 	self assert: class equals: 'text'
 ]
+
+{ #category : 'tests' }
+ReshapedObjectTest >> testASendForgetsAClassWhoseIndexIsGivenAgain [
+	"The methods are defined beforehand, since that flushes the send."
+
+	| model |
+	self atMost: 2.
+	model := self newSubclassOf: Object.
+	self in: model define: #isString answering: true.
+	1 to: 6 do: [ :round |
+		| answers |
+		answers := [
+			| class |
+			class := self newSubclassOf: (round even ifTrue: [ model ] ifFalse: [ Object ]).
+			(1 to: 3) collect: [ :each | class basicNew isString ] ] value.
+		self assert: answers equals: (Array new: 3 withAll: round even).
+		self collect ]
+]
+
+{ #category : 'tests' }
+ReshapedObjectTest >> testASendForgetsAMethodThatHasDiedWithNoFlush [
+	"Running code that has inlined a method keeps it alive."
+
+	| class methods index replaced |
+	self atMost: 2.
+	class := self newSubclassOf: Object.
+	self in: class define: #label answering: 0.
+	methods := class methodDict instVarAt: 2.
+	index := (1 to: methods size) detect: [ :each | (methods at: each) notNil ].
+	1 to: 6 do: [ :round |
+		[
+		replaced := WeakArray with: (methods at: index).
+		methods at: index put: (MethodAssembler answering: round arguments: 0).
+		nil ] value.
+		self collect.
+		replaced first ifNotNil: [ ^ self ].
+		3 timesRepeat: [ self assert: class basicNew label equals: round ] ]
+]

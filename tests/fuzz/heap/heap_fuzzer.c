@@ -187,7 +187,7 @@ static bool compare(size_t *reachable) {
 static void collect_and_compare(void (*collect)(Heap *)) {
   size_t reachable = 0;
   find_strong_nodes();
-  if (seed % 2 == 0) heap->state->nursery.most_work = (int64_t)below(4000);
+  if (seed % 2 == 0) heap->state->nursery.most_work = below(4000);
   const HeapStatistics before = heap_statistics(heap);
   collect(heap);
   has_promoted |= heap_statistics(heap).promotions > before.promotions;

@@ -16,7 +16,7 @@ shuffle="
     held := box value.
     box value: (table at: index).
     table at: index put: held.
-    litter at: 1 put: (Array new: 200)].
+    litter at: 1 put: (Array with: (Array new: 200))].
   table , (boxes collect: [:each | each value]) inject: 0 into: [:sum :each | sum + each first]"
 
 for tier in interpreter baseline optimizing; do
@@ -24,7 +24,7 @@ for tier in interpreter baseline optimizing; do
     --trace=gc eval "$shuffle"
   [[ $stderr =~ cycles:\ ([3-9]|[0-9]{2,}), ]] || fail "too few cycles: $stderr"
   expect_contains 'full collections: 0,' "$stderr"
-  [[ $stderr =~ bytes\ evacuated:\ [1-9] ]] || fail "nothing was evacuated: $stderr"
+  [[ $stderr =~ whole:\ [1-9].*evacuated:\ [1-9] ]] || fail "no promotion or evacuation: $stderr"
 done
 
 expect_contains 'pauses: median ' "$stderr"

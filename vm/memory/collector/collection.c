@@ -11,6 +11,8 @@
 
 enum {
   STRESS_SCAVENGES_PER_FULL_COLLECTION = 16,
+  STRESS_SCAVENGES_PER_PROMOTION = 32,
+  STRESS_SCAVENGE_WORK = 1,
   STRESS_SCAVENGES_WITH_CYCLES = 256,  // Enough for several cycles to end.
 };
 
@@ -25,6 +27,14 @@ static size_t survivor_room(const HeapState *state) {
   return state->options.eden_bytes != 0 ? room : size_min(room, MOST_SURVIVOR_BYTES);
 }
 
+// A promotion would end an evacuation, and so under stress none would get far.
+static size_t most_scavenge_work(const HeapState *state) {
+  const bool is_stressed = state->options.always_cycles &&
+                           !evacuator_is_running(&state->evacuator) &&
+                           (state->statistics.scavenges + 1) % STRESS_SCAVENGES_PER_PROMOTION == 0;
+  return is_stressed ? STRESS_SCAVENGE_WORK : state->nursery.most_work;
+}
+
 // Takes it that the same share of eden will survive again, and all that has survived once.
 static void prepare_pages(HeapState *state, size_t used, ScavengeCost cost) {
   const Nursery *nursery = &state->nursery;
@@ -36,13 +46,13 @@ static void prepare_pages(HeapState *state, size_t used, ScavengeCost cost) {
   pager_run_ahead(state, kept_young, expected - kept_young + aged);
 }
 
-static void scavenge(Heap *heap, const char *cause, size_t room, bool may_promote) {
+static void scavenge(Heap *heap, const char *cause, size_t room, size_t most_work) {
   const Pause pause = pause_begin(heap, HEAP_SCAVENGE, cause);
   Nursery *nursery = &heap->state->nursery;
   const size_t used = heap->young_top - nursery->eden_start;
   const ScavengeCost cost = scavenger_run(
       heap,
-      (ScavengePlan){.survivor_room = room, .fires_ephemerons = true, .may_promote = may_promote});
+      (ScavengePlan){.survivor_room = room, .fires_ephemerons = true, .most_work = most_work});
   eden_resize(heap->state, used, cost);
   nursery->last_object_bytes = 0;
   heap->state->stress_allocations = 0;
@@ -52,7 +62,8 @@ static void scavenge(Heap *heap, const char *cause, size_t room, bool may_promot
 }
 
 void heap_scavenge(Heap *heap) {
-  scavenge(heap, "asked", survivor_room(heap->state), false);
+  // Whoever asks expects all young garbage to go.
+  scavenge(heap, "asked", survivor_room(heap->state), 0);
   if (full_collection_is_due(heap->state)) heap_request_collection(heap);
 }
 
@@ -84,7 +95,7 @@ static void trim_nursery(Heap *heap) {
 // ---- Cycles ----
 
 static void try_to_end_marking(Heap *heap, int64_t work) {
-  scavenger_run(heap, (ScavengePlan){.may_promote = true});
+  scavenger_run(heap, (ScavengePlan){.most_work = most_scavenge_work(heap->state)});
   if (marker_try_to_end(heap, work)) {
     pacer_note_end_of_marking(heap);
   } else {
@@ -94,7 +105,7 @@ static void try_to_end_marking(Heap *heap, int64_t work) {
 
 static void evacuate(Heap *heap, int64_t work) {
   HeapState *state = heap->state;
-  scavenger_run(heap, (ScavengePlan){.may_promote = true});
+  scavenger_run(heap, (ScavengePlan){.most_work = most_scavenge_work(heap->state)});
   if (state->evacuator.stage == EVACUATION_NONE) {
     pacer_note_start(heap, HEAP_EVACUATION);
     evacuator_start(heap);
@@ -146,7 +157,7 @@ void heap_advance_cycle(Heap *heap) {
     heap->state->nursery.increment_at = UINT64_MAX;
     allocation_update_limit(heap);
   } else if (must_empty_nursery_first(heap, kind)) {
-    scavenge(heap, cause, 0, true);
+    scavenge(heap, cause, 0, most_scavenge_work(heap->state));
   } else {
     run_cycle_pause(heap, kind, cause);
   }
@@ -213,7 +224,7 @@ void heap_collect(Heap *heap) {
     return;
   }
   if (scavenges && !full_collection_is_due(state))
-    scavenge(heap, "allocation", survivor_room(state), true);
+    scavenge(heap, "allocation", survivor_room(state), most_scavenge_work(state));
   if (advances && !full_collection_is_due(state)) heap_advance_cycle(heap);
   if (full_collection_is_due(state)) collect_fully(heap, false, "room");
 }

@@ -23,7 +23,7 @@ enum {
   MOST_SLOTS = 16 * 1024,  // A region that more refer to would take too long, and stays.
   SLICE_SLOTS = 1024,
   READ_AHEAD = 8,
-  STRESS_STRIDE = 16,  // Under stress, one region in so many is a candidate.
+  STRESS_STRIDE = 3,  // Under stress, one region in so many is a candidate.
   // What things cost, in the marker's units.
   HOLE_WORK = 32,
   OBJECT_WORK = 4,

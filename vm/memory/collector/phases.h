@@ -9,7 +9,7 @@ typedef struct ScavengePlan {
   size_t survivor_room;  // What does not fit is tenured.
   // Not where a marking is about to end, since the marker decides for old and young keys at once.
   bool fires_ephemerons;
-  bool may_promote;  // Not if the image has asked, and so expects all garbage to go.
+  size_t most_work;  // After so much, it promotes eden whole. 0 if it never may.
 } ScavengePlan;
 
 typedef struct ScavengeCost {

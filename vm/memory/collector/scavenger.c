@@ -10,6 +10,7 @@
 
 enum {
   LARGEST_BUFFERED_BYTES = LARGE_HOLE_BYTES / 2,
+  CARD_BYTES = 1 << CARD_SHIFT,
   CARD_BATCH = 32,
   BY_CARDS = 1,    // Added to an entry of weak_objects.
   READ_AHEAD = 8,  // In the remembered set: twice so far for an object, then for what it refers to.
@@ -217,6 +218,11 @@ static void scan_weakly(Scavenger *scavenger, Oop object, Oop *slot, const Oop *
 // The cycle looks afterwards, when these slots and any forwarders in them are up to date.
 static void report(Scavenger *scavenger, Oop object, const Oop *first, const Oop *end) {
   WordVector *written = &scavenger->state->written;
+  uint64_t *latest = written->count != 0 ? written->words + written->count - 3 : NULL;
+  if (latest != NULL && latest[0] == object && object_slots(object) + latest[2] == first) {
+    latest[2] += (size_t)(end - first);
+    return;
+  }
   word_vector_push(written, object);
   word_vector_push(written, (size_t)(first - object_slots(object)));
   word_vector_push(written, (size_t)(end - object_slots(object)));
@@ -233,18 +239,31 @@ static bool cycle_must_hear_of(const Scavenger *scavenger, Oop object) {
          (state->marker.is_incremental && marker_has_scanned(state, object));
 }
 
-// What scattered old slots refer to is scattered in eden too.
-ALWAYS_INLINE void prefetch_condemned(const Scavenger *scavenger, const Oop *slot, size_t count) {
+typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end);
+
+// The part of an object's slots that lies in each of some cards.
+typedef struct CardBatch {
+  AddressRange each[CARD_BATCH];
+  size_t count;
+} CardBatch;
+
+// Its slots are found first, with no branch that depends on them, so that what they refer to can be
+// fetched all at once.
+static void scan_batch(Scavenger *scavenger, Oop object, const CardBatch *batch,
+                       SlotScanner *scan) {
   const uint64_t from_start = scavenger->from_start;
   const size_t from_words = scavenger->from_words;
-  for (size_t i = 0; i < count; i++) {
-    // Choosing the address costs less than a branch that cannot be foreseen.
-    const Oop value = slot[i];
-    __builtin_prefetch(words_at(is_in_range(value, from_start, from_words) ? value : (Oop)slot), 1);
+  Oop *found[CARD_BATCH * CARD_BYTES / OBJECT_SLOT_BYTES];
+  size_t count = 0;
+  for (const AddressRange *card = batch->each; card < batch->each + batch->count; card++) {
+    for (Oop *slot = words_at(card->start); slot < words_at(card->end); slot++) {
+      found[count] = slot;
+      count += is_in_range(*slot, from_start, from_words);
+    }
   }
+  for (size_t i = 0; i < count; i++) __builtin_prefetch(words_at(*found[i]), 1);
+  for (size_t i = 0; i < count; i++) scan(scavenger, object, found[i], found[i] + 1);
 }
-
-typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end);
 
 // The first and last cards may be shared with a neighbour that has cleared them, so those two are
 // scanned whatever they say.
@@ -257,26 +276,20 @@ static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan
   const bool reports = cycle_must_hear_of(scavenger, object);
   for (size_t card = (start - old_start) >> CARD_SHIFT; card <= last;) {
     // Several are fetched at once, since those of a large array are seldom in the cache.
-    uint64_t batch[CARD_BATCH];
-    size_t count = 0;
-    while (count < CARD_BATCH && card <= last) {
+    CardBatch batch;
+    for (batch.count = 0; batch.count < CARD_BATCH && card <= last;) {
       cards[card] = 0;
-      batch[count] = old_start + (card << CARD_SHIFT);
-      __builtin_prefetch(words_at(batch[count]), 1);
-      __builtin_prefetch(words_at(batch[count++] + (1 << CARD_SHIFT) / 2), 1);
+      const uint64_t address = old_start + (card << CARD_SHIFT);
+      __builtin_prefetch(words_at(address), 1);
+      __builtin_prefetch(words_at(address + CARD_BYTES / 2), 1);
+      const AddressRange slots = {size_max(address, start), size_min(address + CARD_BYTES, end)};
+      batch.each[batch.count++] = slots;
+      if (reports) report(scavenger, object, words_at(slots.start), words_at(slots.end));
       if (++card >= last || cards[card]) continue;
       const uint8_t *dirty = memchr(cards + card, 1, last - card);
       card = dirty != NULL ? (size_t)(dirty - cards) : last;
     }
-    for (size_t i = 0; i < count; i++)
-      prefetch_condemned(scavenger, words_at(batch[i]), (1 << CARD_SHIFT) / OBJECT_SLOT_BYTES);
-    for (size_t i = 0; i < count; i++) {
-      Oop *run = words_at(size_max(batch[i], start));
-      while (i + 1 < count && batch[i + 1] == batch[i] + (1 << CARD_SHIFT)) i++;
-      const Oop *run_end = words_at(size_min(batch[i] + (1 << CARD_SHIFT), end));
-      if (reports) report(scavenger, object, run, run_end);
-      scan(scavenger, object, run, run_end);
-    }
+    scan_batch(scavenger, object, &batch, scan);
   }
 }
 
@@ -322,13 +335,21 @@ static void scan_and_drain(Scavenger *scavenger, Oop object, Oop *slot, const Oo
   }
 }
 
+// What scattered old objects refer to is scattered in eden too.
+ALWAYS_INLINE void prefetch_referents(const Scavenger *scavenger, Oop object) {
+  const size_t count = size_min(object_header(object) >> HEADER_SLOT_COUNT_SHIFT, READ_AHEAD);
+  for (size_t i = 0; i < count; i++) {
+    // Choosing the address costs less than a branch that cannot be foreseen.
+    const Oop value = object_slot(object, i);
+    __builtin_prefetch(words_at(is_condemned(scavenger, value) ? value : object), 1);
+  }
+}
+
 static void scan_remembered(Scavenger *scavenger, const WordVector *remembered) {
   for (size_t i = 0; i < remembered->count; i++) {
     if (i + 2 * (size_t)READ_AHEAD < remembered->count) {
-      const uint64_t *ahead = remembered->words + i + READ_AHEAD;
-      __builtin_prefetch(words_at(ahead[READ_AHEAD]), 1);
-      prefetch_condemned(scavenger, object_slots(*ahead),
-                         size_min(object_header(*ahead) >> HEADER_SLOT_COUNT_SHIFT, READ_AHEAD));
+      __builtin_prefetch(words_at(remembered->words[i + 2 * (size_t)READ_AHEAD]), 1);
+      prefetch_referents(scavenger, remembered->words[i + READ_AHEAD]);
     }
     Oop object = remembered->words[i];
     bool by_cards = !object_has_flag(object, HEADER_REMEMBERED);
@@ -481,10 +502,8 @@ ScavengeCost scavenger_run(Heap *heap, ScavengePlan plan) {
   scan_young_classes(&scavenger);
   heap_visit_roots(heap, &scavenger.visitor);
   // A byte takes less than a unit of work, so a small eden cannot be to blame for much.
-  if (plan.may_promote &&
-      heap->young_top - nursery->eden_start > (uint64_t)nursery->most_work / 2) {
-    scavenger.most_work = nursery->most_work;
-  }
+  if (plan.most_work != 0 && heap->young_top - nursery->eden_start > plan.most_work / 2)
+    scavenger.most_work = (int64_t)plan.most_work;
   drain(&scavenger);
   scan_remembered(&scavenger, &remembered);
   trace_the_rest(&scavenger);

@@ -85,7 +85,7 @@ static bool open_nursery(Heap *heap, size_t max_eden) {
   heap->barrier.room = BARRIER_ROOM;
   barrier_notice_old_objects(&heap->barrier, false);
   nursery->increment_at = UINT64_MAX;
-  nursery->most_work = heap->state->options.eden_bytes != 0 ? INT64_MAX : MOST_SCAVENGE_WORK;
+  nursery->most_work = heap->state->options.eden_bytes != 0 ? 0 : MOST_SCAVENGE_WORK;
   nursery->survivor_bytes = survivor_bytes_for(max_eden);
   nursery->eden_start = round_up(heap->barrier.young_start + nursery->survivor_bytes, LARGE_PAGE);
   nursery->eden_end = nursery->eden_start + max_eden + nursery->survivor_bytes;

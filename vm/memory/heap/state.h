@@ -59,7 +59,7 @@ typedef struct Nursery {
   AddressRange survivors;  // The objects that have lived through one scavenge.
   bool tenures_at_once;    // Most objects survive, so ageing would only copy them twice.
   uint32_t quiet_scavenges;
-  int64_t most_work;         // A scavenge that has done so much promotes the rest of eden whole.
+  size_t most_work;  // Of a scavenge, before it promotes eden whole; 0 if the user chose its size.
   size_t last_object_bytes;  // Of the object that filled eden.
   uint64_t increment_at;     // An increment is requested once young_top passes this.
 } Nursery;
