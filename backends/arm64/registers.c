@@ -8,6 +8,7 @@ const LirMachine lir_machine = {
     .volatile_count = A64_VOLATILE_COUNT,
     .float_count = A64_FLOAT_COUNT,
     .c_result = LIR_R(0),
+    .largest_immediate = 4095,
     .hardware_numbers = a64_registers,
     .two_address = false,
 };

@@ -10,6 +10,7 @@ const LirMachine lir_machine = {
     .c_result = LIR_R(6),
     .hardware_numbers = x64_registers,
     .two_address = true,
+    .largest_immediate = INT32_MAX,
 };
 
 const bool backend_has_zero_register = false;

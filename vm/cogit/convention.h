@@ -11,6 +11,7 @@
 // fills `code` and `context`, and checks REG_FRAME < vm->stack_limit before it calls or loops. It
 // returns with the value in REG_RESULT by
 //   REG_FRAME = [REG_FRAME + caller];  restore_link [REG_FRAME + resume];  return
+// A callee that needs none returns with its link still pending, and may build one late.
 // Only the pinned registers survive a call. During one, the runtime may have changed the caller's
 // `resume`, so that the call never comes back.
 //

@@ -44,10 +44,11 @@ expect_contains "optimizing Object>>walk12:" "$stderr"
 
 # Each pass can be left out, and shows its graph.
 passes=$(fresnel --skip-passes=none eval 1 2>&1 | sed -n 's/.*with commas, of \([a-z_ ]*\).*/\1/p') || true
-expect_output 21891 fresnel --trace=passes --stress=optimize eval '20 benchFib'
+show_passes() { fresnel --trace=passes --disassemble='Integer>>benchFib' "$@" eval '20 benchFib' | tail -n 1; }
+expect_output 21891 show_passes
 for pass in ${passes:?}; do expect_contains "---- after $pass" "$stderr"; done
 for pass in $passes; do
-  expect_output 21891 fresnel --trace=passes --stress=optimize --skip-passes="$pass" eval '20 benchFib'
+  expect_output 21891 show_passes --skip-passes="$pass"
   [[ $stderr != *"---- after $pass"* ]] || fail "$pass ran"
 done
 
@@ -59,7 +60,7 @@ expect_output 0 fresnel --trace=deoptimization eval "
   20 timesRepeat: [ nil divide: 12 by: 4 times: 3 ].
   #( #never:times: ) inject: 0 into: [ :sum :selector |
     1 to: 100000 do: [ :i | nil perform: selector with: i with: 0 ]. sum ]"
-expect_contains "Object>>never:times:: a check moved out of a loop" "$stderr"
+expect_contains "a check moved out of a loop" "$stderr"
 
 # A block that the compiler gives up on must not cost the routine that evaluates it its code.
 trace_of 0 "

@@ -15,6 +15,7 @@ typedef struct {
   const uint8_t *hardware_numbers;  // by LirReg: how the CPU's instructions encode each
   // Whether `d == a` saves a move in arithmetic, and memory operands save a load. Only a hint.
   bool two_address;
+  int32_t largest_immediate;  // That a comparison takes at no cost. Only a hint.
 } LirMachine;
 
 extern const LirMachine lir_machine;

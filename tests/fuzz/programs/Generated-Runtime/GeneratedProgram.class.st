@@ -386,6 +386,8 @@ GeneratedProgram >> preempt: aLoop by: choice if: condition [
 	| done |
 	thisContext.
 	self note: (aLoop on: ModificationForbidden do: [ ^ self note: #refused ]).
+	"Detours would count the turns."
+	self kernelChoice ifNotNil: [ ^ self ].
 	(condition and: [ Processor activePriority < 45 and: [ (Preemptions := Preemptions + 1) \\ 16 = 1 ] ]) ifFalse: [ ^ self ].
 	done := Semaphore new.
 	Gate at: 1 put: 0.

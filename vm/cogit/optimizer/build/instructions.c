@@ -47,12 +47,41 @@ static Node *call_runtime(Builder *b, RuntimeFunction function, Node *object, ui
   return call;
 }
 
+// A married context has an integer as its sender.
+static Comparison is_unmarried(Builder *b, Node *sender) {
+  return (Comparison){LIR_TEST_ZERO, sender, value_raw(b, TAG_SMALL_INTEGER)};
+}
+
+static Node *own_field(Builder *b, uint32_t index) {
+  Node *self = value_tagged(b, *builder_scope_value(b, SCOPE_SELF));
+  return access_load(b, place_of_slot(self, index, false));
+}
+
 // Only the first three fields of a married context are not the truth.
 static void push_context_field(Builder *b, uint32_t index) {
+  State *married = index < CONTEXT_METHOD
+                       ? branch_on(b, is_unmarried(b, own_field(b, CONTEXT_SENDER)), 0.5F)
+                       : NULL;
+  if (b->state != NULL) builder_push(b, own_field(b, index));
+  if (married == NULL) return;
+  go_to(b, b->scope->index + 1);
+  builder_resume(b, married);
+  Node *self = *builder_scope_value(b, SCOPE_SELF);
+  builder_push(b, call_runtime(b, runtime_fetch_context_field, self, index, true));
+}
+
+// Leaves the code unless the store is a plain one: it must not concern a frame, make a context seem
+// married, or change how many slots one has.
+static void guard_context_store(Builder *b, uint32_t index) {
   Node *self = value_tagged(b, *builder_scope_value(b, SCOPE_SELF));
-  builder_push(b, index >= CONTEXT_METHOD
-                      ? access_load(b, place_of_slot(self, index, false))
-                      : call_runtime(b, runtime_fetch_context_field, self, index, true));
+  if (index == CONTEXT_STACK_POINTER || index >= CONTEXT_FIXED_SLOTS) {
+    guard_that(b, LIR_NE, value_class_index(b, self), value_raw(b, CLASS_INDEX_CONTEXT),
+               REASON_PRIMITIVE);
+    return;
+  }
+  const Comparison plain = is_unmarried(b, own_field(b, CONTEXT_SENDER));
+  guard_that(b, plain.condition, plain.left, plain.right, REASON_PRIMITIVE);
+  if (index == CONTEXT_SENDER) guard_kinds(b, builder_peek(b, 0), KIND_POINTER, REASON_PRIMITIVE);
 }
 
 // Stores the top of the stack into the slot of the object that `object_index` names among the
@@ -256,7 +285,10 @@ static void store(Builder *b, const Instruction *instruction) {
       if (!node_is_constant(*temporary(b, instruction->index))) b->state->snapshot = NULL;
       *temporary(b, instruction->index) = builder_peek(b, 0);
       break;
+    case OP_STORE_CONTEXT_FIELD:
     case OP_STORE_FIELD:
+      if (instruction->operation == OP_STORE_CONTEXT_FIELD)
+        guard_context_store(b, instruction->index);
       store_into(b, base + SCOPE_SELF, NULL, instruction->index, false);
       break;
     case OP_STORE_GLOBAL:
@@ -318,6 +350,7 @@ static void interpret(Builder *b, const Instruction *instruction) {
       break;
     case OP_STORE_TEMP:
     case OP_STORE_FIELD:
+    case OP_STORE_CONTEXT_FIELD:
     case OP_STORE_GLOBAL:
     case OP_STORE_REMOTE:
       store(b, instruction);
@@ -364,30 +397,49 @@ static void interpret_path(Builder *b, const Instruction *instruction) {
   interpret(b, instruction);
 }
 
+static uint32_t count_paths(const State *paths) {
+  uint32_t count = 0;
+  for (; paths != NULL; paths = paths->next) count++;
+  return count;
+}
+
 // Whether some paths send to a closure that joining them would have to allocate.
 static bool sends_to_closure(const State *paths, const Instruction *send) {
   enum { MAX_COPIES = 3 };
   const uint32_t receiver = paths->top - 1 - send->count;
-  uint32_t count = 0;
   bool has_closure = false;
   bool differs = false;
-  for (const State *path = paths; path != NULL; path = path->next, count++) {
+  for (const State *path = paths; path != NULL; path = path->next) {
     const Node *value = path->values[receiver];
     has_closure = has_closure || (node_is_virtual(value) && value->origin != NULL);
     differs = differs || value != paths->values[receiver];
   }
-  return has_closure && differs && count <= MAX_COPIES;
+  return has_closure && differs && count_paths(paths) <= MAX_COPIES;
 }
 
-// Taking these on each path, before the paths join, lets a Boolean that one path knows steer it.
+static bool only_moves_stack(uint8_t operation) {
+  return operation == OP_POP || operation == OP_PUSH_SELF || operation == OP_PUSH_CONSTANT ||
+         operation == OP_PUSH_TEMP;
+}
+
+// The routine's own return, or what comes just before it and makes no code.
+static bool ends_routine(const Scope *scope, const Instruction *instruction) {
+  enum { FURTHEST_RETURN = 2 };
+  for (int i = 0; i < FURTHEST_RETURN && only_moves_stack(instruction->operation); i++)
+    instruction++;
+  return scope->caller == NULL && instruction->operation == OP_RETURN;
+}
+
+// Taking these on each path, before the paths join, lets a Boolean that one path knows steer it,
+// and a path that has needed no frame return without one.
 static bool is_taken_apart(const Scope *scope, const Instruction *instruction) {
+  enum { MAX_RETURNS = 3 };
   const State *paths = scope->pending[scope->index];
   if (instruction->is_loop_header || paths->next == NULL) return false;
-  if (instruction->operation == OP_RETURN)
-    return scope->caller != NULL || paths->next->next == NULL;
+  if (ends_routine(scope, instruction)) return count_paths(paths) <= MAX_RETURNS;
   if (instruction->operation == OP_SEND || instruction->operation == OP_SEND_SPECIAL)
     return sends_to_closure(paths, instruction);
-  return operation_is_jump(instruction->operation);
+  return instruction->operation == OP_RETURN || operation_is_jump(instruction->operation);
 }
 
 static void enter_loop(Builder *b, uint32_t header, uint32_t limit) {
@@ -415,6 +467,7 @@ void instructions_run(Builder *b, uint32_t first, uint32_t last, bool is_in_loop
       builder_resume(b, paths);
       paths = paths->next;
       interpret_path(b, instruction);
+      go_to(b, index + 1);
     }
     merge_paths(b, paths);
     if (starts_loop) {

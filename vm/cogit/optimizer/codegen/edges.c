@@ -1,4 +1,5 @@
 #include "vm/cogit/optimizer/codegen/edges.h"
+#include "vm/cogit/optimizer/codegen/frames.h"
 
 // Registers are their own numbers; words of the frame follow.
 typedef int32_t Home;
@@ -16,7 +17,9 @@ typedef struct Move {
 typedef VECTOR(Move) Moves;
 
 static bool is_register(Home home) { return home < LIR_REGISTER_LIMIT; }
-static LirOperand word_of(Home home) { return frame_word(home - FIRST_WORD_HOME); }
+static LirOperand word_of(const Emitter *e, Home home) {
+  return frame_word(e, home - FIRST_WORD_HOME);
+}
 
 static uint64_t class_of(const Emitter *e, const Node *value) {
   return value->representation == REP_FLOAT ? e->floats : e->generals;
@@ -83,21 +86,40 @@ static int pressure_on(const Loop *loop, const Node *value) {
   return (int)loop->pressures[value->representation == REP_FLOAT];
 }
 
+static bool needs_register(const Node *node, const Node *constant) {
+  if (constant->representation == REP_FLOAT) return true;
+  if (constant->representation == REP_RAW || oop_is_immediate((Oop)constant->bits))
+    return !lir_machine.two_address && node->operation == NODE_CHECK && node->condition <= LIR_LE &&
+           registers_is_wide(constant->bits);
+  return constant->type.kinds != KIND_NIL &&
+         !(lir_machine.two_address && node->operation == NODE_CHECK);
+}
+
+// The word that the node's code has besides its operands; 0 if none.
+static int64_t implied_word(const Node *node) {
+  if (node_info(node)->attribute == ATTRIBUTE_SUBJECT) return node->subject.class_index;
+  const bool converts = node->operation == NODE_BOX_FLOAT || node->operation == NODE_UNBOX_FLOAT ||
+                        node->operation == NODE_DECODE_FLOAT;
+  return converts ? SMALL_FLOAT_BIAS : 0;
+}
+
+static void place_constant(Placement *c, const Loop *loop, Node *constant) {
+  if (!has_register(c->allocation, constant))
+    place(c, constant, constant, true, pressure_on(loop, constant));
+}
+
 // Those that no instruction can hold get the registers that are left over.
 static void place_constants(Placement *c, const Loop *loop) {
+  Graph *graph = c->e->graph;
   for (uint32_t position = loop->header->first_position; position <= loop->last_position;
        position++) {
-    const Node *node = c->e->graph->nodes[position];
+    const Node *node = graph->nodes[position];
+    const int64_t word = implied_word(node);
+    if (word != 0 && registers_is_wide(word))
+      place_constant(c, loop, graph_constant(graph, REP_RAW, (uint64_t)word));
     for (uint32_t i = 0; i < node->input_count; i++) {
       Node *input = node->inputs[i];
-      if (node_is_constant(input) &&
-          (input->representation == REP_FLOAT ||
-           (input->representation == REP_TAGGED &&
-            type_is(input->type, KIND_BOOLEAN | KIND_OBJECT) &&
-            !(lir_machine.two_address && node->operation == NODE_CHECK))) &&
-          !has_register(c->allocation, input)) {
-        place(c, input, input, true, pressure_on(loop, input));
-      }
+      if (node_is_constant(input) && needs_register(node, input)) place_constant(c, loop, input);
     }
   }
 }
@@ -139,11 +161,12 @@ static void choose_for_loop(Placement *c, Block *header) {
     if (may_lose_register || set_has(e->now->in_slot, id) || !has_register(c->allocation, value))
       set_add(c->allocation->in_slot, id);
   }
-  if (!has_calls && !loop->has_inner_loops) place_constants(c, loop);
+  if (loop->calls_per_turn == 0 && !loop->has_inner_loops) place_constants(c, loop);
 }
 
 static Allocation *choose(Emitter *e, Block *target, uint32_t index) {
   Placement placement = {e, registers_new_allocation(e), e->generals | e->floats};
+  if (target->is_frameless) placement.free &= ~register_bit(REG_CALLEE);
   if (target->is_loop_header) {
     choose_for_loop(&placement, target);
   } else {
@@ -188,10 +211,10 @@ static void emit_move(Emitter *e, Home to, Home from) {
   Lir *lir = e->lir;
   if (!is_register(from)) {
     const LirReg reg = is_register(to) ? (LirReg)to : e->float_scratch;
-    lir_load(lir, lir_is_float(reg) ? LIR_F64 : LIR_I64, reg, word_of(from));
-    if (!is_register(to)) lir_store(lir, LIR_F64, reg, word_of(to));
+    lir_load(lir, lir_is_float(reg) ? LIR_F64 : LIR_I64, reg, word_of(e, from));
+    if (!is_register(to)) lir_store(lir, LIR_F64, reg, word_of(e, to));
   } else if (!is_register(to)) {
-    lir_store(lir, lir_is_float((LirReg)from) ? LIR_F64 : LIR_I64, (LirReg)from, word_of(to));
+    lir_store(lir, lir_is_float((LirReg)from) ? LIR_F64 : LIR_I64, (LirReg)from, word_of(e, to));
   } else if (lir_is_float((LirReg)to)) {
     lir_fmove(lir, (LirReg)to, (LirReg)from);
   } else {
@@ -234,6 +257,7 @@ static bool emit_some_moves(Emitter *e, Moves *moves) {
 
 void edges_move_to(Emitter *e, Block *target) {
   const uint32_t index = block_predecessor_index(target, e->block);
+  if (!target->is_frameless) frames_ensure(e);
   if (target->allocation == NULL) target->allocation = choose(e, target, index);
   Moves moves = list_moves(e, target, target->allocation, index);
   while (emit_some_moves(e, &moves)) {
@@ -244,7 +268,7 @@ void edges_move_to(Emitter *e, Block *target) {
     if (is_register(move->to)) {
       registers_load(e, (LirReg)move->to, move->value);
     } else {
-      registers_store(e, move->value, word_of(move->to));
+      registers_store(e, move->value, word_of(e, move->to));
     }
   }
 }
@@ -263,7 +287,7 @@ LirLabel edges_branch_label(Emitter *e, Block *successor) {
     target = target->successors[0];
   }
   const bool may_choose = target->is_cold || !from->is_cold;
-  if (target != successor &&
+  if (target != successor && target->is_frameless == e->is_frameless &&
       (target->allocation != NULL || (may_choose && !target->is_loop_header))) {
     const uint32_t index = block_predecessor_index(target, from);
     Allocation *wanted = target->allocation != NULL ? target->allocation : choose(e, target, index);

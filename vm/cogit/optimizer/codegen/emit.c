@@ -1,6 +1,7 @@
 // The walk over the blocks, and the nodes of arithmetic and control.
 #include "vm/cogit/optimizer/codegen/codegen.h"
 #include "vm/cogit/optimizer/codegen/emit_calls.h"
+#include "vm/cogit/optimizer/codegen/frames.h"
 #include "vm/cogit/optimizer/codegen/layout.h"
 #include "vm/cogit/optimizer/codegen/liveness.h"
 
@@ -99,11 +100,20 @@ static void emit_lookup(Emitter *e, const Node *node, void (*emit)(Lir *, LirReg
   emit(e->lir, registers_define(e, NO_INPUT), input);
 }
 
-// At the end of a loop, the check itself is the jump back.
+// At the end of a loop, the check itself is the jump back. The stack cannot have grown there, and a
+// pending event makes the limit 0.
 static void emit_check_stack(Emitter *e) {
   const LirLabel event = safepoints_failure_label(e);
-  Block *quiet = e->block->successors[0];
-  lir_branch(e->lir, LIR_BELOW, REG_FRAME, VM_FIELD(stack_limit), edges_branch_label(e, quiet));
+  if (e->node->snapshot != NULL) {
+    lir_branch(e->lir, LIR_ABOVE_EQ, frame_register(e), VM_FIELD(stack_limit), event);
+    return;
+  }
+  const LirLabel quiet = edges_branch_label(e, e->block->successors[0]);
+  if (e->block->id == 0 || lir_machine.two_address) {
+    lir_branch(e->lir, LIR_BELOW, REG_FRAME, VM_FIELD(stack_limit), quiet);
+  } else {
+    lir_branch_memory(e->lir, LIR_NE, LIR_I64, VM_FIELD(stack_limit), 0, quiet);
+  }
   lir_jump(e->lir, event);
 }
 
@@ -279,10 +289,12 @@ static void emit_block(Emitter *e, Block *block) {
   arena_heed_cancellation(e->arena);
   lir_bind(e->lir, edges_label(e, block));
   registers_enter_block(e, block);
+  e->is_frameless = block->is_frameless;
   for (Node *node = block->first; node != NULL; node = node->next) {
     e->node = node;
     e->position = node == block->first ? block->first_position : e->position + 1;
-    e->locked = 0;
+    if (node_needs_frame(node)) frames_ensure(e);
+    e->locked = e->is_frameless ? register_bit(REG_CALLEE) : 0;
     if (node->scope != NULL && node->scope != e->stretch_scope)
       safepoints_enter_scope(e, node->scope);
     if (e->lir->listing && node->snapshot != NULL) describe_position(e, node);
@@ -306,7 +318,7 @@ void graph_emit(const Broker *broker, Target target) {
   e->lir = target.lir;
   registers_start(e);
   safepoints_enter_scope(e, graph->blocks.items[0]->first->scope);
-  calls_emit_prologue(e);
+  frames_emit_prologue(e);
   for (Block **order = graph->order; *order != NULL; order++) {
     if ((*order)->allocation != NULL) emit_block(e, *order);
   }

@@ -1,35 +1,10 @@
 #include "vm/cogit/optimizer/codegen/emit_calls.h"
 
+#include "vm/cogit/optimizer/codegen/frames.h"
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/primitive_table.h"
 
 enum { ENTRY_ALIGNMENT = 32 };
-
-static void store_code(const Emitter *e, LirReg frame, bool with_caller) {
-  lir_address(e->lir, e->scratch, lir_absolute((const char *)e->code + FRAME_OPTIMIZED));
-  if (with_caller) {
-    lir_store_pair(e->lir, REG_FRAME, e->scratch, FRAME_FIELD(frame, caller));
-  } else {
-    lir_store(e->lir, LIR_I64, e->scratch, FRAME_FIELD(frame, code));
-  }
-}
-
-static void build_frame(Emitter *e) {
-  Lir *lir = e->lir;
-  e->entry = lir_here(lir);
-  lir_save_link(lir, FRAME_FIELD(REG_FRAME, resume));
-  store_code(e, REG_CALLEE, true);
-  lir_move(lir, REG_FRAME, lir_reg(REG_CALLEE));
-  lir_store_immediate(lir, LIR_I64, 0, FRAME_FIELD(REG_FRAME, context));
-}
-
-void calls_emit_prologue(Emitter *e) {
-  if (e->graph->loop_entry == NULL) {
-    build_frame(e);
-  } else {
-    store_code(e, REG_FRAME, false);
-  }
-}
 
 // REG_CALLEE lies among them.
 static LirReg direct_register(uint32_t operand) { return LIR_R(operand == 0 ? 0 : operand + 2); }
@@ -43,9 +18,11 @@ void calls_emit_direct_entry(Emitter *e) {
     registers_load(e, direct_register(i), node->inputs[i]);
     registers_assign(e, direct_register(i), node->inputs[i]);
   }
-  lir_jump(e->lir, entered);
-  lir_align(e->lir, ENTRY_ALIGNMENT);
-  build_frame(e);
+  if (!e->is_frameless) {
+    lir_jump(e->lir, entered);
+    lir_align(e->lir, ENTRY_ALIGNMENT);
+  }
+  frames_emit_prologue(e);
   e->is_entry_direct = true;
   lir_bind(e->lir, entered);
 }
@@ -56,7 +33,7 @@ static void pass_in_registers(Emitter *e, const Node *node, uint32_t callee) {
   for (uint32_t i = 1; i < node->input_count; i++) {
     const LirReg held = node->inputs[i]->reg;
     if (held != LIR_NO_REG && (taken & register_bit(held)) != 0) {
-      lir_load(e->lir, LIR_I64, direct_register(i), frame_word(callee - node->input_count + i));
+      lir_load(e->lir, LIR_I64, direct_register(i), frame_word(e, callee - node->input_count + i));
     } else {
       registers_load(e, direct_register(i), node->inputs[i]);
     }
@@ -69,13 +46,13 @@ static uint32_t pass_operands(Emitter *e, const Node *node, uint32_t count) {
   const uint32_t first = safepoints_first_free_word(e);
   for (uint32_t i = 1; i < count; i++) {
     if (node->inputs[i]->reg == REG_RECEIVER)
-      registers_store(e, node->inputs[i], frame_word(first + i));
+      registers_store(e, node->inputs[i], frame_word(e, first + i));
   }
   registers_load(e, REG_RECEIVER, node->inputs[0]);
-  lir_store(e->lir, LIR_I64, REG_RECEIVER, frame_word(first));
+  lir_store(e->lir, LIR_I64, REG_RECEIVER, frame_word(e, first));
   for (uint32_t i = 1; i < count; i++) {
     if (node->inputs[i]->reg != REG_RECEIVER)
-      registers_store(e, node->inputs[i], frame_word(first + i));
+      registers_store(e, node->inputs[i], frame_word(e, first + i));
   }
   return first + count;
 }
@@ -126,7 +103,7 @@ static void emit_cached_send(Emitter *e, const Node *node) {
   const LirLabel miss = lir_new_label(lir);
   registers_clobber(e, e->generals);
   registers_load(e, REG_ROUTINE, node->inputs[operand_count]);
-  lir_address(lir, REG_CALLEE, frame_word(callee));
+  lir_address(lir, REG_CALLEE, frame_word(e, callee));
   objects_load_any_class_index(e, REG_CLASS_INDEX, REG_RECEIVER);
   probe_cache(e, REG_ROUTINE, REG_CLASS_INDEX, REG_ROUTINE, operand_count - 1, miss);
   lir_load(lir, LIR_I64, e->scratch, ROUTINE_FIELD(REG_ROUTINE, entry));
@@ -144,10 +121,10 @@ static void emit_send(Emitter *e, const Node *node) {
   Lir *lir = e->lir;
   const bool is_directed = node->operation == NODE_SEND_DIRECTED;
   const uint32_t callee = pass_operands(e, node, node->input_count) - is_directed;
-  if (is_directed) lir_load(lir, LIR_I64, REG_CLASS_INDEX, frame_word(callee));
+  if (is_directed) lir_load(lir, LIR_I64, REG_CLASS_INDEX, frame_word(e, callee));
   const bool is_own = graph_is_called_by(e->graph, node);
   if (is_own && e->is_entry_direct) pass_in_registers(e, node, callee);
-  lir_address(lir, REG_CALLEE, frame_word(callee));
+  lir_address(lir, REG_CALLEE, frame_word(e, callee));
   if (node->operation != NODE_CALL_ROUTINE) {
     lir_move(lir, REG_SITE, lir_pointer(node->site));
     lir_call(lir, lir_pointer(is_directed                               ? e->stubs->send_directed
@@ -211,7 +188,7 @@ void calls_emit_primitive(Emitter *e) {
   registers_spill_live(e);
   const uint32_t end = pass_operands(e, node, node->input_count);
   lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
-  lir_address(lir, LIR_C_ARGUMENT(1), frame_word(end - node->input_count));
+  lir_address(lir, LIR_C_ARGUMENT(1), frame_word(e, end - node->input_count));
   lir_move(lir, LIR_C_ARGUMENT(2), lir_imm(node->input_count - 1));
   // The primitive is an activation too, for the sampler alone.
   Scope *callee = ARENA_NEW(e->arena, Scope, 1);
@@ -229,9 +206,7 @@ void calls_emit_primitive(Emitter *e) {
 void calls_emit_return(Emitter *e) {
   const Node *node = e->node;
   registers_load(e, REG_RESULT, node->inputs[0]);
-  lir_load(e->lir, LIR_I64, REG_FRAME, FRAME_FIELD(REG_FRAME, caller));
-  lir_restore_link(e->lir, FRAME_FIELD(REG_FRAME, resume));
-  lir_return(e->lir);
+  frames_emit_return(e);
 }
 
 void calls_emit_probe(Emitter *e) {

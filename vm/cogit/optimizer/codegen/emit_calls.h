@@ -1,10 +1,9 @@
-// The nodes that call or return, and the start of the code. convention.h has the rules.
+// The nodes that call or return. convention.h has the rules.
 #ifndef VM_COGIT_OPTIMIZER_CODEGEN_EMIT_CALLS_H_
 #define VM_COGIT_OPTIMIZER_CODEGEN_EMIT_CALLS_H_
 
 #include "vm/cogit/optimizer/codegen/emit_objects.h"
 
-void calls_emit_prologue(Emitter *e);
 void calls_emit_direct_entry(Emitter *e);
 // Any node that is a SAFEPOINT.
 void calls_emit_call(Emitter *e);

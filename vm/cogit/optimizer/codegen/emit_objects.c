@@ -6,7 +6,7 @@ static void load_class_index(Emitter *e, LirReg result, LirReg object) {
 
 // The value's word of the frame, through `storage`; NULL if that is not in use.
 static const LirOperand *home_of(const Emitter *e, const Node *value, LirOperand *storage) {
-  *storage = frame_word(value->slot);
+  *storage = frame_word(e, value->slot);
   return node_is_variable(value) && set_has(e->now->in_slot, value->id) ? storage : NULL;
 }
 
@@ -200,6 +200,7 @@ void objects_emit_check_class(Emitter *e) {
   const Subject subject = node->subject;
   const bool is_target = node->operation == NODE_CHECK_TARGET;
   const LirReg value = registers_use(e, node->inputs[0]);
+  const LirOperand wanted = registers_use_word(e, subject.class_index);
   const LirLabel failure = safepoints_failure_label(e);
   const LirLabel mismatch = is_target || subject.may_be_forwarder ? lir_new_label(lir) : failure;
   const LirLabel again = lir_here(lir);
@@ -209,7 +210,7 @@ void objects_emit_check_class(Emitter *e) {
   } else {
     load_class_index(e, e->scratch, value);
   }
-  lir_branch(lir, LIR_NE, e->scratch, lir_imm(subject.class_index), mismatch);
+  lir_branch(lir, LIR_NE, e->scratch, wanted, mismatch);
   if (mismatch == failure) return;
   lir_begin_cold(lir);
   lir_bind(lir, mismatch);

@@ -27,8 +27,11 @@ typedef struct Emitter {
   Block *block;
   Node *node;
   uint32_t position;
-  LirLabel entry;                // For the code's calls of itself,
-  bool is_entry_direct;          // which then pass their operands in registers too.
+  LirLabel entry;        // For the code's calls of itself,
+  bool is_entry_direct;  // which then pass their operands in registers too.
+  // The link is pending, REG_FRAME is the caller's, and REG_CALLEE is kept for this one's.
+  bool is_frameless;
+  LirLabel frameless_exit;       // LIR_NO_LABEL until it is needed.
   uint32_t allocated_ahead;      // How many of the next nodes have their room already.
   const Instruction *described;  // By the listing's last comment.
 
@@ -48,8 +51,11 @@ typedef struct Emitter {
 } Emitter;
 
 static inline uint64_t register_bit(LirReg reg) { return UINT64_C(1) << reg; }
-static inline LirOperand frame_word(int64_t word) {
-  return lir_mem(REG_FRAME, word * (int64_t)sizeof(Oop));
+static inline LirReg frame_register(const Emitter *e) {
+  return e->is_frameless ? REG_CALLEE : REG_FRAME;
+}
+static inline LirOperand frame_word(const Emitter *e, int64_t word) {
+  return lir_mem(frame_register(e), word * (int64_t)sizeof(Oop));
 }
 static inline LirType storage_type(const Node *node) {
   return node->representation == REP_FLOAT ? LIR_F64 : LIR_I64;

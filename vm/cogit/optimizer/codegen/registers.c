@@ -127,7 +127,7 @@ int32_t registers_slot(Emitter *e, Node *value) {
 
 static void spill(Emitter *e, Node *value) {
   if (!node_is_variable(value) || set_has(e->now->in_slot, value->id)) return;
-  lir_store(e->lir, storage_type(value), value->reg, frame_word(registers_slot(e, value)));
+  lir_store(e->lir, storage_type(value), value->reg, frame_word(e, registers_slot(e, value)));
   set_add(e->now->in_slot, value->id);
 }
 
@@ -226,7 +226,7 @@ void registers_load(Emitter *e, LirReg reg, Node *value) {
       lir_move(lir, reg, lir_reg(value->reg));
     }
   } else if (node_is_variable(value)) {
-    lir_load(lir, storage_type(value), reg, frame_word(value->slot));
+    lir_load(lir, storage_type(value), reg, frame_word(e, value->slot));
   } else if (value->operation == NODE_FRAME_ADDRESS) {
     lir_add(lir, reg, REG_FRAME, lir_imm(TAG_SMALL_INTEGER));
   } else if (value->representation == REP_FLOAT) {
@@ -265,7 +265,8 @@ LirReg registers_use(Emitter *e, Node *value) {
 }
 
 LirOperand registers_use_operand(Emitter *e, Node *value) {
-  if (is_immediate(value)) return lir_imm(value->bits);
+  if (is_immediate(value) && !(value->reg != LIR_NO_REG && registers_is_wide(value->bits)))
+    return lir_imm(value->bits);
   if (value->reg == LIR_NO_REG && lir_machine.two_address) {
     if (is_in_pool(value)) return pool_operand(e, value);
     if (node_is_constant(value) && value->representation == REP_TAGGED &&
@@ -273,12 +274,13 @@ LirOperand registers_use_operand(Emitter *e, Node *value) {
       return value->type.kinds == KIND_TRUE ? VM_FIELD(heap.true_object)
                                             : VM_FIELD(heap.false_object);
     if (node_is_variable(value) && registers_distance(value, e->position + 1, NULL) > 4)
-      return frame_word(value->slot);
+      return frame_word(e, value->slot);
   }
   return lir_reg(registers_use(e, value));
 }
 
 LirOperand registers_use_word(Emitter *e, int64_t word) {
+  if (!registers_is_wide(word)) return lir_imm(word);
   Node *constant = graph_constant(e->graph, REP_RAW, (uint64_t)word);
   return constant->reg != LIR_NO_REG || free_register(e, e->generals) != LIR_NO_REG
              ? lir_reg(registers_use(e, constant))

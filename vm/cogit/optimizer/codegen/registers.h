@@ -19,7 +19,10 @@ int32_t registers_slot(Emitter *e, Node *value);
 LirReg registers_use(Emitter *e, Node *value);
 // The same, or an immediate or memory operand where that is as good.
 LirOperand registers_use_operand(Emitter *e, Node *value);
-// A word that is too wide for an instruction: in a register, where it may serve again, if one is
+static inline bool registers_is_wide(int64_t word) {
+  return word < -(int64_t)lir_machine.largest_immediate || word > lir_machine.largest_immediate;
+}
+// One that is too wide for an instruction goes in a register, where it may serve again, if one is
 // free. Ask after all that must have a register.
 LirOperand registers_use_word(Emitter *e, int64_t word);
 // Likewise gives a register to a Boolean that is about to be stored.

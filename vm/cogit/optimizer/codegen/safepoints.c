@@ -1,4 +1,5 @@
 #include "vm/cogit/optimizer/codegen/safepoints.h"
+#include "vm/cogit/optimizer/codegen/frames.h"
 
 #include <stdlib.h>
 
@@ -99,7 +100,7 @@ LirLabel safepoints_failure_label(Emitter *e) {
   if (e->node->snapshot == NULL) return edges_branch_label(e, e->block->successors[1]);
   lir_begin_cold(e->lir);
   const LirLabel label = lir_here(e->lir);
-  lir_call(e->lir, lir_pointer(e->optimizer->leave_stub));
+  frames_emit_leave(e);
   Safepoint *safepoint = add_safepoint(e);
   safepoint->culprit_scope = scope_index(e, e->node->scope);
   safepoint->culprit = e->node->instruction;

@@ -1,6 +1,7 @@
 #include "vm/cogit/optimizer/deopt/deoptimize.h"
 
 #include "vm/runtime/frames/spill.h"
+#include "vm/runtime/scheduling/events.h"
 
 enum { MAX_STRESS_INTERVAL = 400 };
 
@@ -275,6 +276,7 @@ static Oop leave_after_failure(Vm *vm, uint64_t first, uint64_t second) {
   optimizer->statistics.deoptimizations[reason]++;
   if ((vm->options.trace & TRACE_DEOPTIMIZATION) != 0) trace_failure(vm, routine, safepoint);
   vm->frame = frame_deoptimize(vm, vm->frame);
+  if (reason == REASON_EVENT) return events_check(vm);
   if (reason == REASON_STRESS) {
     optimizer->data->stress_countdown = optimizer_random(optimizer, MAX_STRESS_INTERVAL);
   } else {
@@ -284,6 +286,9 @@ static Oop leave_after_failure(Vm *vm, uint64_t first, uint64_t second) {
     if (routine != code->header.routine &&
         (reason == REASON_OVERFLOW || reason == REASON_PRIMITIVE || reason == REASON_CHANGED))
       notes_record_failure(routine, culprit, reason);
+    // The context was married, which only the lower tiers deal with.
+    if (culprit->operation == OP_STORE_CONTEXT_FIELD && reason == REASON_PRIMITIVE)
+      routine->optimizer->is_supported = false;
     code_invalidate(vm, code, reason_text(reason));
   }
   // Code that calls nothing has not checked the stack, and the interpreter may now make calls.

@@ -18,7 +18,7 @@ static void survey(const Routine *routine, OptimizerNotes *notes) {
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     const Instruction *instruction = &routine->instructions[i];
     const uint8_t operation = instruction->operation;
-    if (operation == OP_PUSH_V3_CLOSURE || operation == OP_STORE_CONTEXT_FIELD ||
+    if (operation == OP_PUSH_V3_CLOSURE ||
         (operation == OP_STORE_TEMP && instruction->index < routine->argument_count)) {
       notes->is_supported = false;
     }

@@ -37,8 +37,8 @@ typedef struct OptimizerNotes {
   bool is_recalled;        // Its own feedback may be too little, so the file's is added.
 
   bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
-  // From its instructions.
   bool is_supported;
+  // From its instructions.
   bool makes_closures;
   bool returns_from_home;
 } OptimizerNotes;

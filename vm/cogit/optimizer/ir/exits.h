@@ -6,18 +6,19 @@
 
 // X(name, text, weight). Once the failures at one instruction weigh DISTRUST, its checks lead to
 // general code. A light one is cured by the feedback that the interpreter then records.
-#define DEOPTIMIZATION_REASONS(X)                   \
-  X(UNREACHED, "code not run before", 1)            \
-  X(CLASS, "new class", 1)                          \
-  X(OPERAND, "new kind of operand", 1)              \
-  X(OVERFLOW, "overflow", 2)                        \
-  X(BOUNDS, "index out of bounds", 2)               \
-  X(PRIMITIVE, "primitive failure", 2)              \
-  X(STORE_CHECK, "read-only or watched object", 2)  \
-  X(NOT_BOOLEAN, "not a Boolean", 2)                \
-  X(GUESS, "another block or class object", 0)      \
-  X(HOISTED, "a check moved out of a loop", 0)      \
-  X(CHANGED, "other code changed what was read", 0) \
+#define DEOPTIMIZATION_REASONS(X)                    \
+  X(UNREACHED, "code not run before", 1)             \
+  X(CLASS, "new class", 1)                           \
+  X(OPERAND, "new kind of operand", 1)               \
+  X(OVERFLOW, "overflow", 2)                         \
+  X(BOUNDS, "index out of bounds", 2)                \
+  X(PRIMITIVE, "primitive failure", 2)               \
+  X(STORE_CHECK, "read-only or watched object", 2)   \
+  X(NOT_BOOLEAN, "not a Boolean", 2)                 \
+  X(GUESS, "another block or class object", 0)       \
+  X(HOISTED, "a check moved out of a loop", 0)       \
+  X(CHANGED, "other code changed what was read", 0)  \
+  X(EVENT, "an event before the frame was built", 0) \
   X(STRESS, "stress", 0)
 
 typedef enum Reason {

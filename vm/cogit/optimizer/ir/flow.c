@@ -151,3 +151,23 @@ const uint32_t *flow_epochs(const Graph *graph, uint32_t traits) {
   }
   return epochs;
 }
+
+Node *flow_first_events(const Graph *graph) {
+  const Block *entry = graph->blocks.items[0];
+  return entry->last->operation == NODE_CHECK_STACK ? entry->successors[1]->first : NULL;
+}
+
+void flow_drop_first_events(Graph *graph) {
+  Block *entry = graph->blocks.items[0];
+  Block *quiet = entry->successors[0];
+  Block *body = quiet->successors[0];
+  FOR_EACH_NODE(phi, body->phis)
+  phi->replacement = phi->inputs[block_predecessor_index(body, quiet)];
+  entry->last->operation = NODE_GOTO;
+  entry->successors[1]->predecessor_count = 0;
+  entry->successor_count = 1;
+  body->predecessors[0] = quiet;
+  body->predecessor_count = 1;
+  flow_analyze(graph);
+  if (body->phis != NULL) graph_apply_replacements(graph);
+}

@@ -29,6 +29,12 @@ static inline bool block_is_in_loop(const Block *block, const Loop *loop) {
 // The share of the runs of `from` that go on to its successor `to`. Never 0.
 float flow_edge_probability(const Block *from, const Block *to);
 
+// A routine begins with a branch, whose one arm serves events and whose other is empty. This is the
+// call in the first, with the snapshot of the routine's start; NULL if there is no such branch.
+Node *flow_first_events(const Graph *graph);
+// Takes the empty arm always.
+void flow_drop_first_events(Graph *graph);
+
 // Each variable's block, by Node.number.
 Block **flow_blocks_of_nodes(const Graph *graph);
 // A number for each node, likewise. Where one node dominates another and they have the same, no

@@ -133,6 +133,7 @@ struct Block {
   Block *successors[2];  // A block with two is the only predecessor of each.
   float failure_probability;
   bool is_loop_header;
+  bool is_frameless;  // It starts before the frame has been built.
   // A loop header's: where a check goes on that fails before the loop. NULL if none may move there.
   Snapshot *entry_snapshot;
 
@@ -198,6 +199,10 @@ static inline bool node_is_virtual(const Node *node) {
 // Whether the code needs it even if nothing uses its result.
 static inline bool node_has_effect(const Node *node) {
   return node_info(node)->writes != 0 || node_has(node, MAY_FAIL | ENDS_BLOCK | STAYS);
+}
+static inline bool node_needs_frame(const Node *node) {
+  return node_has(node, CLOBBERS_REGISTERS | HAS_SLOW_PATH) ||
+         (node_info(node)->attribute == ATTRIBUTE_ACCESS && node->access.barrier_kinds != 0);
 }
 // Whether it is an unboxed float that may turn out to be an object. NULL is not.
 static inline bool node_is_float_with_identity(const Node *node) {

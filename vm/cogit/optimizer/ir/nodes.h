@@ -51,6 +51,8 @@ typedef enum NodeTrait {
   STAYS = 1 << 8,
   // Later nodes may rely on what it has shown of its operands.
   PROVES = 1 << 9,
+  // Now and then it calls a stub, which is no safepoint.
+  HAS_SLOW_PATH = 1 << 10,
 
   PURE = REPEATABLE | DERIVED,
   GUARDS = REPEATABLE | MAY_FAIL | PROVES,
@@ -88,7 +90,7 @@ typedef enum NodeTrait {
   X(COPY_FLOAT,       "f",    "f", NONE,       0,        0,        DERIVED | HAS_IDENTITY)         \
   X(INTEGER_TO_FLOAT, "r",    "f", NONE,       0,        0,        PURE)                           \
   X(TRUNCATE_FLOAT,   "f",    "r", NONE,       0,        0,        PURE)                           \
-  X(BOX_FLOAT,        "f",    "t", NONE,       0,        0,        HAS_IDENTITY)                   \
+  X(BOX_FLOAT,        "f",    "t", NONE,       0,        0,        HAS_IDENTITY | HAS_SLOW_PATH)   \
   /* Of what is known to be an immediate float. */                                                 \
   X(DECODE_FLOAT,     "t",    "f", NONE,       0,        0,        PURE)                           \
   /* Of either kind of float, or of a SmallInteger if the attribute says so. Fails on others. */   \
@@ -114,11 +116,11 @@ typedef enum NodeTrait {
   X(COMPARE_BYTES,    "tttt", "t", NONE,       BITS,     0,        REPEATABLE)                     \
                                                                                                    \
   /* The leading slots. */                                                                         \
-  X(ALLOCATE,         "t*",   "t", HEADER,     0,        0,        HAS_IDENTITY)                   \
+  X(ALLOCATE,         "t*",   "t", HEADER,     0,        0,        HAS_IDENTITY | HAS_SLOW_PATH)   \
   /* The header, the number of words after it, and what fills them. */                             \
-  X(ALLOCATE_FILLED,  "rrw",  "t", NONE,       0,        0,        HAS_IDENTITY)                   \
+  X(ALLOCATE_FILLED,  "rrw",  "t", NONE,       0,        0,        HAS_IDENTITY | HAS_SLOW_PATH)   \
   /* The leading slots, should the frame have no context yet. */                                   \
-  X(ENSURE_CONTEXT,   "t*",   "t", HEADER,     0,        0,        HAS_IDENTITY)                   \
+  X(ENSURE_CONTEXT,   "t*",   "t", HEADER,     0,        0,        HAS_IDENTITY | HAS_SLOW_PATH)   \
                                                                                                    \
   /* Leads its operands past forwarders, in place. So do the nodes that have a SUBJECT. */         \
   X(FOLLOW,           "tt?",  "",  NONE,       0,        0,        REPEATABLE | PROVES | STAYS)    \
@@ -133,11 +135,11 @@ typedef enum NodeTrait {
   X(CHECK_INDEX,      "wt",   "",  CONDITION,  0,        0,        GUARDS)                         \
   /* That they are one object, though either may be a forwarder to it. */                          \
   X(CHECK_SAME,       "tt",   "",  NONE,       0,        0,        MAY_FAIL)                       \
-  /* Fails if an event is due, or the stack is full. */                                            \
+  /* Fails if an event is due; at the start of the code, also if the stack is full. */                                            \
   X(CHECK_STACK,      "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
   X(CHECK_STRESS,     "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
   /* Now and then tells deopt/profile.h about the receiver of the send that follows. */            \
-  X(PROBE,            "t",    "",  PROBE,      0,        0,        STAYS)                          \
+  X(PROBE,            "t",    "",  PROBE,      0,        0,        STAYS | HAS_SLOW_PATH)          \
                                                                                                    \
   /* A C primitive that neither collects nor sends. Fails as that does. */                         \
   X(CALL_PRIMITIVE,   "tt*",  "t", ROUTINE,    ANYTHING, UNSETTLED, CLOBBERS_REGISTERS | MAY_FAIL) \

@@ -139,6 +139,7 @@ void graph_print(const Graph *graph, FILE *out) {
     fprintf(out, "b%u", block->id);
     print_blocks(" <-", block->predecessors, block->predecessor_count, out);
     print_snapshot(block->entry_snapshot, out);
+    if (block->is_frameless) fputs(" frameless", out);
     fputs(":\n", out);
     FOR_EACH_NODE(phi, block->phis) print_node(block, phi, out);
     FOR_EACH_NODE(node, block->first) print_node(block, node, out);

@@ -109,6 +109,7 @@ static const char *check_edges(const Block *block) {
   for (uint32_t i = 0; i < block->predecessor_count; i++) {
     const Block *from = block->predecessors[i];
     if (!is_among(block, from->successors, from->successor_count)) return "edges have two ends";
+    if (block->is_frameless && !from->is_frameless) return "a frame that has been built stays";
     if (block->is_loop_header && i > 0 ? !block_dominates(block, from) : from->id >= block->id)
       return "only a loop's own blocks lead back, and only to its header";
   }

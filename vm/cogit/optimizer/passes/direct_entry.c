@@ -100,15 +100,14 @@ static void check_at_start(Graph *graph, const Parameter *parameter) {
                              parameter->node, is_class_check ? NULL : model->inputs[1]);
   check->attribute = model->attribute;
   if (is_class_check) check->subject = (Subject){model->subject.class_index, true, true};
-  check->snapshot = start->successors[1]->first->snapshot;
+  check->snapshot = flow_first_events(graph)->snapshot;
   check->reason = REASON_HOISTED;
   block_insert(start, check);
 }
 
-// The first block has the parameters and the check for events, whose snapshot is the start's.
 void pass_direct_entry(Graph *graph) {
   Block *start = graph->blocks.items[0];
-  if (graph->own_callee == NULL || start->last->operation != NODE_CHECK_STACK) return;
+  if (graph->own_callee == NULL || flow_first_events(graph) == NULL) return;
   Entry entry = {.graph = graph};
   for (Node *node = start->first; node != start->last; node = node->next) {
     if (node->operation != NODE_PARAMETER || entry.count == DIRECT_OPERANDS) return;

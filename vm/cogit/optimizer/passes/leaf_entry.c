@@ -19,17 +19,5 @@ static bool makes_calls(const Graph *graph) {
 }
 
 void pass_leaf_entry(Graph *graph) {
-  Block *entry = graph->blocks.items[0];
-  if (entry->last->operation != NODE_CHECK_STACK || makes_calls(graph)) return;
-  Block *quiet = entry->successors[0];
-  Block *body = quiet->successors[0];
-  FOR_EACH_NODE(phi, body->phis)
-  phi->replacement = phi->inputs[block_predecessor_index(body, quiet)];
-  entry->last->operation = NODE_GOTO;
-  entry->successors[1]->predecessor_count = 0;
-  entry->successor_count = 1;
-  body->predecessors[0] = quiet;
-  body->predecessor_count = 1;
-  flow_analyze(graph);
-  if (body->phis != NULL) graph_apply_replacements(graph);
+  if (flow_first_events(graph) != NULL && !makes_calls(graph)) flow_drop_first_events(graph);
 }

@@ -14,7 +14,8 @@
   X(tags)                   \
   X(bounds)                 \
   X(dead_code)              \
-  X(boxes)
+  X(boxes)                  \
+  X(frameless)
 
 typedef enum Pass {
 #define X(name) PASS_##name,

@@ -52,6 +52,14 @@ static Sum as_sum(Node *value) {
   return sum;
 }
 
+// Only the step from a SmallInteger to its word is looked through, which cannot wrap.
+static Sum as_sum_of_integer(Node *value) {
+  const Sum sum = as_sum(value);
+  return sum.offset == -TAG_SMALL_INTEGER && sum.base->representation == REP_TAGGED
+             ? sum
+             : (Sum){value, 0};
+}
+
 // ---- Nodes before the loop
 
 static Node *guard(const Counter *c, const Node *origin, NodeOperation operation, Node *left,
@@ -71,24 +79,48 @@ static Node *checked_sum(const Counter *c, const Node *origin, Node *left, Node 
   return sum;
 }
 
-// It is checked not to overflow.
-static Node *value_at(const Counter *c, const Node *origin, Sum end, int64_t offset) {
-  int64_t bits;
-  offset += end.offset;
-  if (offset == 0) return end.base;
-  if (node_is_constant(end.base) && !__builtin_add_overflow(end.base->bits, offset, &bits))
-    return graph_constant(c->graph, REP_RAW, (uint64_t)bits);
-  return checked_sum(c, origin, end.base, graph_constant(c->graph, REP_RAW, (uint64_t)offset));
+// The least and the greatest word that a sum can be, as far as types tell.
+typedef struct Span {
+  __int128 least, greatest;
+} Span;
+
+static Span span_of(Sum sum) {
+  const Node *base = sum.base;
+  Span span = {INT64_MIN, INT64_MAX};
+  if (node_is_constant(base)) {
+    span = (Span){base->bits, base->bits};
+  } else if (base->representation == REP_TAGGED && base->type.kinds == KIND_INTEGER) {
+    span = (Span){(int64_t)small_integer_from(base->type.min),
+                  (int64_t)small_integer_from(base->type.max)};
+  }
+  return (Span){span.least + sum.offset, span.greatest + sum.offset};
 }
 
-static void require_at_most(const Counter *c, const Node *origin, LirCondition condition,
-                            Node *left, Node *right) {
-  if (node_is_constant(left) && node_is_constant(right) &&
-      (left->bits < right->bits || (condition == LIR_LE && left->bits == right->bits)))
-    return;
-  const bool is_turned = node_is_constant(left);
-  guard(c, origin, NODE_CHECK, is_turned ? right : left, is_turned ? left : right)->condition =
-      is_turned ? lir_commute(condition) : condition;
+static bool may_overflow(Sum sum) {
+  return span_of(sum).least < INT64_MIN || span_of(sum).greatest > INT64_MAX;
+}
+
+static Sum plus(Sum sum, int64_t offset) { return (Sum){sum.base, sum.offset + offset}; }
+
+static Node *word(const Counter *c, int64_t bits) {
+  return graph_constant(c->graph, REP_RAW, (uint64_t)bits);
+}
+
+// It is checked not to overflow.
+static Node *value_of(const Counter *c, const Node *origin, Sum sum) {
+  if (sum.offset == 0) return sum.base;
+  if (node_is_constant(sum.base) && !may_overflow(sum)) return word(c, sum.base->bits + sum.offset);
+  return checked_sum(c, origin, sum.base, word(c, sum.offset));
+}
+
+static void require_at_most(const Counter *c, const Node *origin, Sum lesser, Sum greater) {
+  if (span_of(lesser).greatest <= span_of(greater).least) return;
+  // A constant takes both offsets.
+  const bool is_turned = node_is_constant(lesser.base);
+  const Sum variable = is_turned ? greater : lesser;
+  const Sum other = plus(is_turned ? lesser : greater, -variable.offset);
+  guard(c, origin, NODE_CHECK, variable.base, value_of(c, origin, other))->condition =
+      is_turned ? LIR_GE : LIR_LE;
 }
 
 // ---- Finding the counter
@@ -133,7 +165,7 @@ static bool counts_towards(Counter *c, Node *phi, LirCondition condition, Node *
   if (condition != LIR_LE && condition != LIR_LT) return false;
   if (step.base == phi) return step.offset > 0;
   if (!is_variable_step(c, next)) return false;
-  require_at_most(c, next, LIR_LE, graph_constant(c->graph, REP_RAW, 0), next->inputs[1]);
+  require_at_most(c, next, (Sum){word(c, 0), 0}, as_sum_of_integer(next->inputs[1]));
   return true;
 }
 
@@ -153,19 +185,20 @@ static bool tests_counter(Counter *c, const Block *block, const Block *stay) {
 
 static bool move_bounds_check(const Counter *c, const Node *check) {
   const Sum index = as_sum(check->inputs[0]);
-  Node *bound = check->inputs[1];
-  if (index.base != c->phi || !is_invariant(c, bound)) return false;
+  const Sum bound = {check->inputs[1], 0};
+  if (index.base != c->phi || !is_invariant(c, bound.base)) return false;
+  const Sum lowest = plus(c->lowest, index.offset);
+  const Sum highest = plus(c->highest, index.offset);
   switch (check->condition) {
     case LIR_GE:
-      require_at_most(c, check, LIR_LE, bound, value_at(c, check, c->lowest, index.offset));
+      require_at_most(c, check, bound, lowest);
       return true;
     case LIR_BELOW:
-      require_at_most(c, check, LIR_LE, graph_constant(c->graph, REP_RAW, 0),
-                      value_at(c, check, c->lowest, index.offset));
-      require_at_most(c, check, LIR_LT, value_at(c, check, c->highest, index.offset), bound);
+      require_at_most(c, check, (Sum){word(c, 0), 0}, lowest);
+      require_at_most(c, check, highest, plus(bound, -1));
       return true;
     case LIR_LE:
-      require_at_most(c, check, LIR_LE, value_at(c, check, c->highest, index.offset), bound);
+      require_at_most(c, check, highest, bound);
       return true;
     default:
       return false;
@@ -175,7 +208,8 @@ static bool move_bounds_check(const Counter *c, const Node *check) {
 static void move_overflow_check(const Counter *c, Node *node) {
   const Sum sum = as_sum(node);
   if (sum.base == c->phi && node->inputs[0] == c->phi) {
-    value_at(c, node, sum.offset > 0 ? c->highest : c->lowest, sum.offset);
+    const Sum end = plus(sum.offset > 0 ? c->highest : c->lowest, sum.offset);
+    if (may_overflow(end)) value_of(c, node, end);
   } else if (node == next_value(c->phi) && is_variable_step(c, node)) {
     checked_sum(c, node, c->highest.base, node->inputs[1]);
   } else {
