@@ -3,9 +3,9 @@
 //
 // The thread only asks the system to supply pages. That changes no contents and cannot fault, so
 // nothing waits for it to end: not a trim, the heap's destruction, or a child that lacks it.
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "platform/clock.h"
 #include "platform/signals.h"
@@ -17,7 +17,7 @@
 #define LEAST_EXPECTED (512 * KILOBYTE)  // The faults for less do no harm.
 #define PIECE_BYTES (256 * KILOBYTE)     // While one is supplied, no mapping can change.
 #define PATIENCE_NANOSECONDS 8000000     // After a scavenge. The thread may be starved, or gone.
-#define NAP_NANOSECONDS 100000
+#define WAIT_NANOSECONDS 100000
 
 struct PagerJob {
   AddressRange survivors;  // These come first.
@@ -128,4 +128,8 @@ bool pager_is_behind(const HeapState *state) {
          platform_high_resolution_nanoseconds() < pager->patience_end;
 }
 
-void pager_wait_a_little(void) { nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL); }
+// It does not sleep, since on a busy machine the wait for a core would be longer than this one.
+void pager_wait_a_little(void) {
+  const int64_t end = platform_high_resolution_nanoseconds() + WAIT_NANOSECONDS;
+  while (platform_high_resolution_nanoseconds() < end) sched_yield();
+}
