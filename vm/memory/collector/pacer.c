@@ -3,13 +3,13 @@
 // The budget says by how much old space may grow before the next marking has ended, and a cycle
 // starts with a little of that left. Each byte of growth then puts the marker in debt by so many
 // bytes that it would end in time even if everything were live. While it is in debt, increments of
-// a fixed size follow each other closely, with a little allocation in between. So a program that
+// a fixed size follow each other, with some allocation in between. So a program that
 // tenures much runs slower, and pauses no longer. An evacuation and a sweep always go at that pace.
 // Only a program that still gets far ahead, by making large objects, is given longer increments,
 // and none much longer than the making of those objects.
 #include "vm/memory/collector/phases.h"
 
-#define SPACING_BYTES (16 * KILOBYTE)  // Of allocation, between increments.
+#define SPACING_BYTES (16 * KILOBYTE)  // The least allocation between increments.
 #define LAG_BYTES (8 * MEGABYTE)       // Being behind by this much growth adds to each increment.
 #define STRESS_SPACING_BYTES (256 * KILOBYTE)
 #define TIDY_NANOSECONDS INT64_C(60000000000)
@@ -125,16 +125,33 @@ void pacer_note_end_of_marking(Heap *heap) {
                         state->statistics.cycle_nanoseconds - state->pacer.nanoseconds_at_start);
 }
 
+// Debt comes all at once, with a scavenge. Spread over the allocation until the next, its
+// increments do not all fall within one of a server's requests.
+static size_t spacing_for_debt(const Heap *heap) {
+  const HeapState *state = heap->state;
+  const size_t debt = lag(state) * state->pacer.marked_per_byte;
+  const size_t increments = debt / (state->pacer.marked_by_increment + 1) + 1;
+  const size_t room =
+      size_beyond(state->nursery.eden_start + state->nursery.eden_bytes, heap->young_top);
+  return size_max(room / (increments + 1), SPACING_BYTES);
+}
+
 // Every scavenge is followed by one increment at least, so that a cycle ends even if nothing grows.
 void pacer_schedule(Heap *heap, HeapCollection last) {
   HeapState *state = heap->state;
+  Pacer *pacer = &state->pacer;
+  if (last == HEAP_INCREMENT)
+    pacer->marked_by_increment = size_beyond(state->marker.marked_bytes, pacer->marked_before);
+  pacer->marked_before = state->marker.marked_bytes;
   HeapCollection next;
   state->nursery.increment_at = UINT64_MAX;
   if (pacer_next_pause(heap, &next) == NULL) return;
   if (state->options.always_cycles) {
     state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
-  } else if (last == HEAP_SCAVENGE || !state->marker.is_incremental || next == HEAP_MARKING_END ||
-             state->marker.tries_to_end != 0 || lag(state) != 0 || pager_is_behind(state)) {
+  } else if (!state->marker.is_incremental || next == HEAP_MARKING_END ||
+             state->marker.tries_to_end != 0 || pager_is_behind(state)) {
     state->nursery.increment_at = heap->young_top + SPACING_BYTES;
+  } else if (last == HEAP_SCAVENGE || lag(state) != 0) {
+    state->nursery.increment_at = heap->young_top + spacing_for_debt(heap);
   }
 }

@@ -15,8 +15,8 @@ enum {
   BY_CARDS = 1,    // Added to an entry of weak_objects.
   READ_AHEAD = 8,  // In the remembered set: twice so far for an object, then for what it refers to.
   // What things cost, in MOST_SCAVENGE_WORK's units.
-  WORD_WORK = 2,
-  COPY_WORK = 12,
+  WORD_WORK = 3,
+  COPY_WORK = 8,
   HOLE_WORK = 32,
   REMEMBERED_WORK = 40,
 };

@@ -207,11 +207,13 @@ typedef struct Sweeper {
 
 // See collector/pacer.c.
 typedef struct Pacer {
-  size_t used_at_start;      // Of the evacuation, marking or sweep in progress.
-  size_t marked_per_byte;    // For each byte by which old space grows.
-  uint64_t allocated_bytes;  // At the cycle's last pause,
-  bool was_overrun;          // and whether growth had then taken all the room.
-  bool has_emptied_nursery;  // For the next pause that needs it empty.
+  size_t used_at_start;        // Of the evacuation, marking or sweep in progress.
+  size_t marked_per_byte;      // For each byte by which old space grows.
+  size_t marked_before;        // The marker's count after the last pause.
+  size_t marked_by_increment;  // The last.
+  uint64_t allocated_bytes;    // At the cycle's last pause,
+  bool was_overrun;            // and whether growth had then taken all the room.
+  bool has_emptied_nursery;    // For the next pause that needs it empty.
   bool is_cycle_wanted;
   bool gives_back;      // The cycle is for an idle image.
   bool has_kept_pages;  // The last one was not.
