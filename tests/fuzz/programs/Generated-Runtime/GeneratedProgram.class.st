@@ -381,19 +381,21 @@ GeneratedProgram >> rewrite: aProgram by: choice if: condition [
 
 { #category : 'loops' }
 GeneratedProgram >> preempt: aLoop by: choice if: condition [
-	"The loop turns in place until the gate opens, so what it answers was read after the writer ran."
+	"The loop turns in place until the gate opens, so what it answers was read after the writer ran.
+	How often it turns depends on the clock, so the detours that it takes meanwhile are not counted."
 
-	| done |
+	| done detours |
 	thisContext.
 	self note: (aLoop on: ModificationForbidden do: [ ^ self note: #refused ]).
 	"Detours would count the turns."
 	self kernelChoice ifNotNil: [ ^ self ].
 	(condition and: [ Processor activePriority < 45 and: [ (Preemptions := Preemptions + 1) \\ 16 = 1 ] ]) ifFalse: [ ^ self ].
 	done := Semaphore new.
+	detours := Detours.
 	Gate at: 1 put: 0.
 	[ (Delay forMilliseconds: 1) wait.
 	  ProgramRunner guard: [ self rewrite: self by: choice if: true ].
 	  Gate at: 1 put: 1.
 	  done signal ] forkAt: Processor activePriority + 1.
-	self note: ([ aLoop on: ModificationForbidden do: [ #refused ] ] ensure: [ done wait ])
+	self note: ([ aLoop on: ModificationForbidden do: [ #refused ] ] ensure: [ done wait. Detours := detours ])
 ]
