@@ -90,6 +90,19 @@ static void move_wide(LirEmitter *e, uint32_t opcode, A64Reg d, uint16_t halfwor
   lir_put32(e, opcode | (shift / 16) << 21 | (uint32_t)halfword << 5 | d);
 }
 
+// A repeating pattern in which one halfword differs, as in the reciprocal of 5.
+static bool try_patched_pattern(LirEmitter *e, A64Reg d, uint64_t bits) {
+  for (unsigned shift = 0; shift < 64; shift += 16) {
+    uint64_t halfword = UINT64_C(0xFFFF) << shift;
+    if (a64_try_logical(e, A64_ORR, d, A64_ZR,
+                        (bits & ~halfword) | (rotate_right(bits, 32) & halfword))) {
+      move_wide(e, MOVK, d, (uint16_t)(bits >> shift), shift);
+      return true;
+    }
+  }
+  return false;
+}
+
 void a64_move_immediate(LirEmitter *e, A64Reg d, int64_t value) {
   uint64_t bits = (uint64_t)value;
   unsigned over_zeros = halfwords_other_than(bits, 0);
@@ -97,6 +110,13 @@ void a64_move_immediate(LirEmitter *e, A64Reg d, int64_t value) {
   if (over_zeros > 1 && over_ones > 1) {
     if (a64_try_logical(e, A64_ORR, d, A64_ZR, bits)) return;
     if (bits >> 32 == 0 && a64_try_logical(e, A64_ORR & ~A64_WIDE, d, A64_ZR, bits)) return;
+  }
+  if (over_zeros > 2 && over_ones > 2) {
+    if (try_patched_pattern(e, d, bits)) return;
+    if (lir_is_near(e, value, ADRP_REACH)) {
+      a64_compute_address(e, d, lir_absolute((const void *)value));
+      return;
+    }
   }
   uint16_t background = over_ones < over_zeros ? 0xFFFF : 0;
   uint64_t different = background != 0 ? ~bits : bits;

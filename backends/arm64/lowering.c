@@ -79,47 +79,6 @@ static void store(LirEmitter *e, LirType type, A64Reg value, LirOperand memory) 
   a64_access(e, opcode, lir_type_log_size(type), value, memory);
 }
 
-// If `in` moves one word between a register and memory: the paired opcode that could. Else zero.
-static uint32_t pairable(const LirInstruction *in, A64Reg *reg) {
-  uint32_t store_opcode = in->type == LIR_I64 ? A64_STP : in->type == LIR_F64 ? A64_STP_FLOAT : 0;
-  switch (in->opcode) {
-    case LIR_LOAD:
-      *reg = a64_reg(in->d);
-      return store_opcode == 0 ? 0 : store_opcode | A64_PAIR_LOADS;
-    case LIR_STORE:
-      *reg = a64_reg(in->a);
-      return store_opcode;
-    case LIR_STORE_IMMEDIATE:
-      *reg = A64_ZR;
-      return in->immediate == 0 ? store_opcode : 0;
-    case LIR_SAVE_LINK:
-      *reg = A64_LR;
-      return A64_STP;
-    case LIR_RESTORE_LINK:
-      *reg = A64_LR;
-      return A64_STP | A64_PAIR_LOADS;
-    default:
-      return 0;
-  }
-}
-
-bool backend_lower_both(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
-  LirOperand here = in->operand, there = next->operand;
-  if (!lir_is_base_and_offset(here) || !lir_is_base_and_offset(there) || here.reg != there.reg)
-    return false;
-  bool ascending = here.value < there.value;
-  int64_t low = ascending ? here.value : there.value;
-  if (!a64_pair_reaches(low) || (ascending ? there.value : here.value) != low + 8) return false;
-  A64Reg first = 0, second = 0;
-  uint32_t opcode = pairable(in, &first);
-  if (opcode == 0 || opcode != pairable(next, &second)) return false;
-  if ((opcode & A64_PAIR_LOADS) != 0 && first == second) return false;
-  if (in->opcode == LIR_LOAD && in->d == here.reg) return false;
-  a64_pair(e, opcode, ascending ? first : second, ascending ? second : first, a64_reg(here.reg),
-           low);
-  return true;
-}
-
 // ---- Integers
 
 static void move(LirEmitter *e, A64Reg d, LirOperand operand) {

@@ -16,6 +16,10 @@ TEST(immediates) {
   EXPECT(lir_move(lir, X0, lir_imm(-0x12345)), "movn x0, #0x2344; movk x0, #0xfffe, lsl #16");
   EXPECT(lir_move(lir, X0, lir_imm(0x3fffff)), "orr x0, xzr, #0x3fffff");
   EXPECT(lir_move(lir, X0, lir_imm(0x0f0f0f0f)), "orr w0, wzr, #0xf0f0f0f");
+  EXPECT(lir_move(lir, X0, lir_imm(0x3333333333333334)),
+         "orr x0, xzr, #0x3333333333333333; movk x0, #0x3334");
+  EXPECT(lir_move(lir, X0, lir_imm(CODE + 0x12345678)),
+         "adrp x0, #0x1012345000; add x0, x0, #0x678");
   EXPECT(lir_add(lir, X0, X1, lir_imm(4095)), "add x0, x1, #0xfff");
   EXPECT(lir_add(lir, X0, X1, lir_imm(-4096)), "sub x0, x1, #1, lsl #12");
   EXPECT(lir_add(lir, X0, X1, lir_imm(0xffffff)),
@@ -50,6 +54,8 @@ TEST(integers) {
   EXPECT(lir_xor(lir, X0, X1, lir_reg(X2)), "eor x0, x1, x2");
   EXPECT(lir_mul(lir, X0, X1, lir_reg(X2)), "mul x0, x1, x2");
   EXPECT(lir_mul(lir, X0, X1, lir_imm(9)), "add x0, x1, x1, lsl #3");
+  EXPECT(lir_mul(lir, X0, X1, lir_imm(160)), "add x0, x1, x1, lsl #2; lsl x0, x0, #5");
+  EXPECT(lir_mul(lir, X0, X1, lir_imm(31)), "lsl x16, x1, #5; sub x0, x16, x1");
   EXPECT(lir_mul_high_unsigned(lir, X0, X1, lir_reg(X2)), "umulh x0, x1, x2");
   EXPECT(lir_rem(lir, X0, X1, lir_reg(X2)), "sdiv x17, x1, x2; msub x0, x17, x2, x1");
   EXPECT(lir_shl(lir, X0, X1, lir_reg(X2)), "lsl x0, x1, x2");
@@ -113,6 +119,14 @@ TEST(pairs) {
          "ldp d0, d1, [x1]");
   EXPECT((lir_load(lir, LIR_I64, X1, lir_mem(X1, 0)), lir_load(lir, LIR_I64, X2, lir_mem(X1, 8))),
          "ldr x1, [x1]; ldr x2, [x1, #8]");
+  EXPECT((lir_store_immediate(lir, LIR_I64, 9, lir_mem(X1, 0)),
+          lir_store(lir, LIR_I64, X2, lir_mem(X1, 8))),
+         "movz x16, #0x9; stp x16, x2, [x1]");
+  EXPECT(
+      (top(), lir_sub(lir, X0, X0, lir_mem(X1, 0)), lir_branch(lir, LIR_EQ, X0, lir_mem(X1, 8), 1)),
+      "ldp x16, x17, [x1]; sub x0, x0, x16; cmp x0, x17; b.eq #0x1000000000");
+  EXPECT((top(), lir_branch(lir, LIR_EQ, X0, lir_mem(X1, 0), 1), lir_move(lir, X2, lir_mem(X1, 8))),
+         "ldr x16, [x1]; cmp x0, x16; b.eq #0x1000000000; ldr x2, [x1, #8]");
 }
 
 TEST(floats) {

@@ -173,6 +173,48 @@ TEST(consecutive_accesses_keep_their_order) {
   }
 }
 
+// Ties the second instruction to the first in a way that may let them merge.
+static void relate(Model *model, const LirInstruction *first, LirInstruction *second) {
+  if (first->operand.kind == LIR_OPERAND_MEMORY &&
+      strchr(lir_opcodes[second->opcode].shape, 'r') == NULL) {
+    second->operand = first->operand;
+    second->operand.value =
+        (int64_t)((uint64_t)first->operand.value + 16 * model_random(model, 2) - 8);
+    return;
+  }
+  second->d = first->d;
+  if (model_random(model, 4) != 0) second->a = first->d;
+  if (second->operand.reg != LIR_NO_REG && model_random(model, 2) != 0)
+    second->operand.reg = first->d;
+  if (second->opcode == LIR_AND && model_random(model, 2) != 0)
+    second->operand = lir_imm((int64_t)(UINT64_MAX >> model_random(model, 64)));
+}
+
+TEST(related_neighbours_keep_their_meaning) {
+  static const uint8_t opcodes[] = {LIR_MOVE, LIR_ADD, LIR_SUB, LIR_AND,    LIR_XOR,
+                                    LIR_SHL,  LIR_SHR, LIR_SAR, LIR_BRANCH, LIR_BRANCH32};
+  Model model = model_with_pool(5);
+  for (unsigned done = 0; done < 12 * CASES_PER_OPCODE;) {
+    ModelState before, unused;
+    lir_reset(lir);
+    LirLabel branched = lir_new_label(lir);
+    LirInstruction first =
+        model_generate(&model, &before, opcodes[model_random(&model, sizeof opcodes - 2)], 0);
+    LirInstruction second =
+        model_generate(&model, &unused, opcodes[model_random(&model, sizeof opcodes)], branched);
+    relate(&model, &first, &second);
+    ModelState expected = before;
+    if (!model_execute(&model, &expected, &first) || !model_execute(&model, &expected, &second))
+      continue;
+    lir_emit(lir, first);
+    lir_emit(lir, second);
+    finish_subject(branched);
+    run_subject(&model, &before);
+    compare_states(&before, &expected, false);
+    done++;
+  }
+}
+
 // ---- Control
 
 static int64_t run(int64_t argument) {
@@ -416,6 +458,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(instructions_agree_with_the_model),
       cmocka_unit_test(consecutive_accesses_keep_their_order),
+      cmocka_unit_test(related_neighbours_keep_their_meaning),
       cmocka_unit_test(calls_recurse_through_frames_in_memory),
       cmocka_unit_test(calls_and_jumps_take_every_kind_of_target),
       cmocka_unit_test(the_link_is_the_address_after_the_call),

@@ -70,6 +70,17 @@ static const char sample[] =
 
 TEST(needless_jumps_vanish) { EXPECT(emit_sample(), sample); }
 
+TEST(a_result_that_is_overwritten_at_once_is_folded_in) {
+  EXPECT((lir_shl(lir, X0, X0, lir_imm(3)), lir_add(lir, X0, X0, lir_reg(X1))),
+         "add x0, x1, x0, lsl #3");
+  EXPECT((lir_sar(lir, X0, X1, lir_imm(3)), lir_sar(lir, X0, X0, lir_imm(2))), "asr x0, x1, #5");
+  EXPECT((lir_sar(lir, X0, X1, lir_imm(3)), lir_and(lir, X0, X0, lir_imm(255))),
+         "ubfx x0, x1, #3, #8");
+  EXPECT((lir_add(lir, X0, X1, lir_imm(1)), lir_sub(lir, X0, X0, lir_imm(8))), "sub x0, x1, #7");
+  EXPECT((lir_shl(lir, X0, X0, lir_imm(3)), lir_add(lir, X1, X1, lir_reg(X0))),
+         "lsl x0, x0, #3; add x1, x1, x0");
+}
+
 static void squeeze_spaces(char *text) {
   char *kept = text;
   for (; *text != '\0'; text++) {
@@ -114,6 +125,7 @@ int main(void) {
       cmocka_unit_test(the_checker_names_bad_operands),
       cmocka_unit_test(the_checker_follows_labels_and_the_link),
       cmocka_unit_test(needless_jumps_vanish),
+      cmocka_unit_test(a_result_that_is_overwritten_at_once_is_folded_in),
       cmocka_unit_test(the_listing_shows_comments_and_both_levels),
   };
   return cmocka_run_group_tests(tests, encoding_set_up, encoding_tear_down);

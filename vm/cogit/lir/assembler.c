@@ -75,8 +75,10 @@ static const LirInstruction *lower(LirAssembly *assembly, const LirInstruction *
     return next;
   }
   if (backend_lower_both(e, in, next)) return next;
-  lir_lower(e, *in);
-  return NULL;
+  LirInstruction both;
+  const bool is_combined = lir_combine(in, next, &both);
+  lir_lower(e, is_combined ? both : *in);
+  return is_combined ? next : NULL;
 }
 
 static bool lower_all(Lir *lir) {

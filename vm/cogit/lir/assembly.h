@@ -36,6 +36,10 @@ static inline uint32_t lir_position_offset(const LirAssembly *assembly, LirPosit
 
 // Emits any instruction but a label, a comment or an alignment (expansion.c).
 void lir_lower(LirEmitter *e, LirInstruction in);
+// Gives it the one spelling that back ends meet. False if it has no effect.
+bool lir_simplify(LirInstruction *in);
+// Whether one instruction, `both`, does the work of two neighbours (combining.c).
+bool lir_combine(const LirInstruction *in, const LirInstruction *next, LirInstruction *both);
 
 // One line of text, with the CPU's register names.
 void lir_format(const LirInstruction *in, char *text, size_t capacity);

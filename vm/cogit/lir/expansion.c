@@ -71,8 +71,7 @@ static void simplify_immediate(LirInstruction *in) {
   }
 }
 
-// False if the instruction has no effect.
-static bool simplify(LirInstruction *in) {
+bool lir_simplify(LirInstruction *in) {
   LirOperand *b = &in->operand;
   if (b->kind == LIR_OPERAND_IMMEDIATE) simplify_immediate(in);
   if (b->kind == LIR_OPERAND_SHIFTED && b->shift == 0) *b = lir_reg(b->reg);
@@ -250,6 +249,23 @@ static void expand_extract(LirEmitter *e, LirReg d, LirReg a, unsigned low, unsi
   }
 }
 
+// Two steps of one cycle beat loading the factor and multiplying, which takes up to five. A
+// subtraction with two operands may need the scratch register itself.
+static bool try_product_in_two_steps(LirEmitter *e, LirReg d, LirReg a, uint64_t factor) {
+  if (factor == 0) return false;
+  const unsigned zeros = (unsigned)__builtin_ctzll(factor);
+  LirInstruction odd = {.d = d, .a = a, .operand = lir_imm((int64_t)(factor >> zeros))};
+  if (try_product_as_sum(e, &odd)) {
+    move(e, d, lir_shifted(d, LIR_LEFT, zeros));
+  } else if (lir_is_single_bit(factor + 1) && !lir_machine.two_address) {
+    move(e, VALUE, lir_shifted(a, LIR_LEFT, (unsigned)__builtin_ctzll(factor + 1)));
+    LOWER(LIR_SUB, .d = d, .a = VALUE, .operand = lir_reg(a));
+  } else {
+    return false;
+  }
+  return true;
+}
+
 static void expand(LirEmitter *e, const LirInstruction *in, LirOperand named) {
   switch (in->opcode) {
     case LIR_STORE_IMMEDIATE:
@@ -267,6 +283,11 @@ static void expand(LirEmitter *e, const LirInstruction *in, LirOperand named) {
       load(e, in->type, VALUE, in->operand);
       LOWER(LIR_BRANCH, .condition = in->condition, .a = VALUE, .operand = lir_imm(in->immediate),
             .label = in->label);
+      break;
+    case LIR_MUL:
+      if (in->operand.kind != LIR_OPERAND_IMMEDIATE ||
+          !try_product_in_two_steps(e, in->d, in->a, (uint64_t)in->operand.value))
+        expand_operand(e, *in);
       break;
     case LIR_EXTRACT:
       expand_extract(e, in->d, in->a, lir_field_low(in), lir_field_width(in));
@@ -287,7 +308,7 @@ static void expand(LirEmitter *e, const LirInstruction *in, LirOperand named) {
 }
 
 void lir_lower(LirEmitter *e, LirInstruction in) {
-  if (!simplify(&in) || (in.opcode == LIR_MUL && try_product_as_sum(e, &in))) return;
+  if (!lir_simplify(&in) || (in.opcode == LIR_MUL && try_product_as_sum(e, &in))) return;
   const LirOperand named = in.operand;
   bool is_direct = !lir_is_memory(named) || backend_has_address(e, named, access_log_size(&in));
   if (is_direct && backend_lower(e, &in)) return;

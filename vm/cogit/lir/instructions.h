@@ -25,7 +25,8 @@ static inline void lir_address(Lir *lir, LirReg d, LirOperand memory) {
 }
 
 // The register is a float register for LIR_F32 and LIR_F64. On ARM64, consecutive 64-bit loads (or
-// stores) of adjacent words from one base become a pair by themselves, links included.
+// stores) of adjacent words from one base become a pair by themselves, links and right
+// operands included.
 static inline void lir_load(Lir *lir, LirType type, LirReg d, LirOperand memory) {
   LIR_EMIT(LIR_LOAD, .type = (uint8_t)type, .d = d, .operand = memory);
 }

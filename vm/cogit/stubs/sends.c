@@ -100,9 +100,11 @@ void stubs_emit_sends(StubWriter *writer) {
   stub_begin(writer, "send", &stubs->send);
   emit_class_index(lir, REG_CLASS_INDEX, REG_RECEIVER);
   stub_mark(writer, "send with class", &stubs->send_with_class);
+  // In this order, some CPUs load the target and the key together.
+  lir_load(lir, LIR_I64, REG_ROUTINE, SITE_FIELD(target));
   lir_branch32(lir, LIR_NE, REG_CLASS_INDEX, SITE_FIELD(key), not_first);
   lir_add_memory(lir, LIR_U32, SITE_FIELD(count), 1);
-  call_routine_at(lir, SITE_FIELD(target));
+  lir_jump_to(lir, ROUTINE_FIELD(REG_ROUTINE, entry));
   lir_bind(lir, not_first);
   lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(is_megamorphic), 0, polymorphic);
   lir_branch_memory(lir, LIR_EQ, LIR_U8, SITE_FIELD(operation), OP_SEND_SUPER, is_super);
@@ -113,7 +115,6 @@ void stubs_emit_sends(StubWriter *writer) {
   probe_method_cache(lir, 1, miss);
   // A super send has one target whatever the receiver, if that has the fields.
   lir_bind(lir, is_super);
-  lir_load(lir, LIR_I64, REG_ROUTINE, SITE_FIELD(target));
   lir_branch(lir, LIR_EQ, REG_ROUTINE, lir_imm(0), miss);
   lir_branch(lir, LIR_EQ, REG_CLASS_INDEX, lir_imm(CLASS_INDEX_FORWARDER), miss);
   stub_check_receiver_fits(lir, REG_ROUTINE, lir_reg(REG_RECEIVER), miss);
