@@ -54,7 +54,7 @@ tar -xzf "$tarball" -C "moved élsewhere" --strip-components=1
 binary="$PWD/moved élsewhere/bin/fresnel"
 if [ -e "moved élsewhere/lib/fresnel/libgmp.so.10" ]; then
   try_oldest_system "moved élsewhere" "${@:1:1}"
-elif [ "$(uname)" = Linux ] && command -v micromamba >/dev/null; then
+elif [ "$(uname)" = Linux ] && [ "$config" != riscv64 ] && command -v micromamba >/dev/null; then
   fail "the tarball is not the portable one"
 fi
 try_tree "moved élsewhere" "$@"
