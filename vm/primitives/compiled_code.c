@@ -2,11 +2,11 @@
 // header never pass in either direction.
 #include "vm/primitives/support.h"
 
-static PrimitiveError locate_literal(Oop method, Oop index, size_t *slot) {
+static inline PrimitiveError locate_literal(Oop method, Oop index, size_t *slot) {
   if (!oop_is_compiled_code(method)) return ERROR_BAD_RECEIVER;
   if (!oop_is_small_integer(index)) return ERROR_BAD_ARGUMENT;
   *slot = (size_t)small_integer_value(index) - 1;
-  return *slot < object_pointer_slot_count(method) ? NO_ERROR : ERROR_BAD_INDEX;
+  return *slot == 0 || *slot < object_pointer_slot_count(method) ? NO_ERROR : ERROR_BAD_INDEX;
 }
 
 PRIMITIVE(object_at) {

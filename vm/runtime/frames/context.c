@@ -127,6 +127,9 @@ Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
   }
   if (frame != NULL && index == CONTEXT_STACK_POINTER && !frame_is_optimized(frame))
     return small_integer_from(position_depth(frame_position(vm, frame)));
+  if (frame == NULL && index < CONTEXT_FIXED_SLOTS && context_is_well_formed(context) &&
+      !context_is_married(context))
+    return heap_fetch(&vm->heap, context, index);
   return fetch_by_walking(vm, context, index);
 }
 
@@ -165,7 +168,8 @@ static bool is_married_into(Vm *vm, Oop value, const Frame *frame) {
 }
 
 // Answers whether its frame could take the store. If not, the context is plain afterwards.
-static bool store_in_frame(Vm *vm, Oop context, uint32_t index, Oop value) {
+__attribute__((noinline)) static bool store_in_frame(Vm *vm, Oop context, uint32_t index,
+                                                     Oop value) {
   Walker walker;
   if (index >= CONTEXT_FIXED_SLOTS && locate_stack(vm, context, &walker)) {
     Oop *slot = stack_slot(&walker, index - CONTEXT_FIXED_SLOTS);
@@ -184,11 +188,11 @@ static bool store_in_frame(Vm *vm, Oop context, uint32_t index, Oop value) {
 bool context_store(Vm *vm, Oop context, uint32_t index, Oop value) {
   if (!is_storable(vm, context, index, value)) return false;
   if (context_is_married(context) && store_in_frame(vm, context, index, value)) return true;
-  const size_t old_end = object_pointer_slot_count(context);
-  heap_store(&vm->heap, context, index, value);
-  for (size_t i = old_end; i < object_pointer_slot_count(context); i++) {
-    object_init_slot(context, i, vm_nil(vm));
+  if (index == CONTEXT_STACK_POINTER && oop_is_small_integer(value)) {
+    for (int64_t i = context_plain_stack_size(context); i < small_integer_value(value); i++)
+      object_init_slot(context, CONTEXT_FIXED_SLOTS + (size_t)i, vm_nil(vm));
   }
+  heap_store(&vm->heap, context, index, value);
   return true;
 }
 

@@ -292,22 +292,18 @@ Oop stack_suspend(Vm *vm, Oop value) {
     context = frame_is_optimized(vm->frame) ? innermost_context(vm) : frame_context(vm, vm->frame);
     segment->top = vm->frame;
     segment->pending_value = value;
+    segment->top_context = context;
     count_suspended(vm->stacks, segment, (uintptr_t)segment->top - (uintptr_t)segment->sentinel);
   }
   vm->stacks->current = NULL;
   return context;
 }
 
-// The suspended segment whose innermost activation this is, or NULL.
+// The segment whose innermost activation this is, or NULL. None is current.
 static Segment *segment_topped_by(Vm *vm, Oop context) {
   if (!context_is_well_formed(context) || !context_is_married(context)) return NULL;
-  const Oop marker = object_slot(context, CONTEXT_SENDER);
-  Segment *segment = stack_segment_at(vm, marker);
-  if (segment == NULL || frame_marker(segment->top) != marker) return NULL;
-  if (!frame_is_optimized(segment->top)) return segment->top->context == context ? segment : NULL;
-  Walker walker;
-  walker_start_at_frame(&walker, vm, segment->top);
-  return walker.at.context == context ? segment : NULL;
+  Segment *segment = stack_segment_at(vm, object_slot(context, CONTEXT_SENDER));
+  return segment != NULL && segment->top_context == context ? segment : NULL;
 }
 
 static void start_segment(Vm *vm, Segment *segment, Oop context, const void *resume) {
@@ -488,7 +484,10 @@ void stack_visit(Vm *vm, HeapVisitor *visitor) {
     Segment *segment = &vm->stacks->segments[i];
     Frame *frame = stack_top_of(vm, segment);
     if (frame == NULL) continue;
-    if (segment != vm->stacks->current) heap_visit(visitor, &segment->pending_value);
+    if (segment != vm->stacks->current) {
+      heap_visit(visitor, &segment->pending_value);
+      heap_visit(visitor, &segment->top_context);
+    }
     for (; !frame_is_sentinel(frame); frame = frame->caller) visit_frame(vm, frame, visitor);
     heap_visit(visitor, &frame->self);
     heap_visit(visitor, &frame->context);

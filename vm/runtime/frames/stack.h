@@ -24,6 +24,7 @@ typedef struct Segment {
   Frame *sentinel;
   Frame *top;              // NULL if the segment is free, and stale while it is the current one.
   Oop pending_value;       // What `top` gets when it is resumed.
+  Oop top_context;         // Its innermost activation's, while it is suspended.
   size_t suspended_bytes;  // The size of its frames when it was last suspended.
   struct Segment *next_free;
   uint32_t usable_bytes;

@@ -18,7 +18,7 @@ typedef struct Scheduler {
   Oop active;
 } Scheduler;
 
-static inline Scheduler find_scheduler(const Vm *vm) {
+__attribute__((always_inline)) static inline Scheduler find_scheduler(const Vm *vm) {
   const Oop binding = vm_special(vm, SPECIAL_SCHEDULER_ASSOCIATION);
   if (!has_slot(binding, ASSOCIATION_VALUE)) return (Scheduler){0};
   const Oop object = object_slot_followed(binding, ASSOCIATION_VALUE);
@@ -30,7 +30,7 @@ static inline Scheduler find_scheduler(const Vm *vm) {
              : (Scheduler){0};
 }
 
-static inline Scheduler checked_scheduler(Vm *vm) {
+__attribute__((always_inline)) static inline Scheduler checked_scheduler(Vm *vm) {
   const Scheduler scheduler = find_scheduler(vm);
   if (scheduler.object == 0) vm_fatal(vm, "Processor is no longer a process scheduler");
   return scheduler;

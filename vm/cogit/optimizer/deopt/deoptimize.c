@@ -227,7 +227,7 @@ static void read_values(Reader *r, const Safepoint *safepoint, const CodeScope *
 }
 
 Frame *deoptimize_frame(Vm *vm, Frame *frame) {
-  const Safepoint *safepoint = safepoint_of(frame);
+  const Safepoint *safepoint = hinted_safepoint_of(vm, frame);
   Reader reader;
   reader.vm = vm;
   reader.frame = frame;
