@@ -65,20 +65,13 @@ bool names_is_class(Vm *vm, Oop oop) {
           names_class_of_metaclass(vm, heap_class_of(&vm->heap, oop)) == oop);
 }
 
-// Every class of an image may be named at once, which snprintf would make slow.
-static void copy_text(char *buffer, size_t size, const char *text) {
-  const size_t length = strnlen(text, size - 1);
-  memcpy(buffer, text, length);
-  buffer[length] = '\0';
-}
-
 void names_of_class(Vm *vm, Oop class_object, char *buffer, size_t size) {
-  copy_text(buffer, size, "?");
+  snprintf(buffer, size, "?");
   if (class_object == 0 || !oop_has_class_shape(class_object)) return;
   const Oop instance = names_class_of_metaclass(vm, class_object);
   const Oop name = name_of(instance != 0 ? instance : class_object);
   if (name != 0) names_of_string(name, buffer, size);
-  if (instance != 0) copy_text(buffer + strlen(buffer), size - strlen(buffer), " class");
+  if (instance != 0) snprintf(buffer + strlen(buffer), size - strlen(buffer), " class");
 }
 
 void names_describe(Vm *vm, Oop object, char *buffer, size_t size) {

@@ -6,7 +6,15 @@
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/names.h"
 
-enum { MOST_BLOCKS = 256 };  // In one method, whose literals may form a cycle.
+enum {
+  MOST_BLOCKS = 256,  // In one method, whose literals may form a cycle.
+  NAME_IS_META = 1,   // A metaclass has its class's name with this bit.
+  READ_AHEAD = 16,
+};
+
+typedef struct NamedClass {
+  uint32_t name, index;
+} NamedClass;
 
 static uint64_t hash_of_selector(Oop selector, uint64_t seed) {
   return selector != 0 && oop_is_bytes(selector)
@@ -44,42 +52,74 @@ static bool cover_all_classes(ClassNames *names, const Vm *vm) {
   return true;
 }
 
+static uint32_t hash_of_class_name(const void *bytes, size_t count) {
+  return ((uint32_t)platform_xxh3(bytes, count, 0) | 1U << 31) & ~(uint32_t)NAME_IS_META;
+}
+
 uint32_t class_names_at(ClassNames *names, Vm *vm, uint32_t class_index) {
   if (!cover_all_classes(names, vm) || class_index >= names->index_end) return 0;
   const Oop class_object = heap_class_at(&vm->heap, class_index);
   if (class_object == 0 || object_hash(class_object) != class_index) return 0;
   if (names->by_index[class_index] == 0) {
     char name[NAME_SIZE];
-    names_of_class(vm, class_object, name, sizeof name);
-    names->by_index[class_index] = (uint32_t)platform_xxh3(name, strlen(name), 0) | 1U << 31;
+    const Oop instance = names_class_of_metaclass(vm, class_object);
+    names_of_class(vm, instance != 0 ? instance : class_object, name, sizeof name);
+    names->by_index[class_index] =
+        hash_of_class_name(name, strlen(name)) | (instance != 0 ? NAME_IS_META : 0);
   }
   return names->by_index[class_index];
 }
 
-static uint32_t *place_of(const ClassNames *names, uint32_t name) {
-  for (uint32_t i = name;; i++) {
-    uint32_t *place = &names->indices[i & names->index_mask];
-    if (*place == 0 || names->by_index[*place] == name) return place;
+static NamedClass *place_of(const ClassNames *names, uint32_t name) {
+  for (uint32_t i = name / 2;; i++) {
+    NamedClass *place = &names->named[i & names->named_mask];
+    if (place->name == 0 || place->name == name) return place;
   }
 }
 
+// What would be the name of a class that is laid out as Array is; 0 if it has no such slot.
+static Oop likely_name(const Vm *vm, uint32_t class_index, size_t slot) {
+  const Oop object =
+      class_index < heap_class_index_end(&vm->heap) ? heap_class_at(&vm->heap, class_index) : 0;
+  return object != 0 && oop_has_pointers(object) && slot < object_pointer_slot_count(object)
+             ? object_slot(object, slot)
+             : 0;
+}
+
+static bool is_name(Oop oop) { return oop != 0 && oop_is_bytes(object_follow(oop)); }
+
+// The program waits for this, so it reads as little of each class as it can, and ahead.
 static bool index_by_name(ClassNames *names, Vm *vm) {
+  const uint32_t end = heap_class_index_end(&vm->heap);
   uint32_t size = 1;
-  while (size <= 2 * names->index_end) size *= 2;
-  names->indices = calloc(size, sizeof *names->indices);
-  names->index_mask = size - 1;
-  for (uint32_t i = 1; names->indices != NULL && i < names->index_end; i++) {
-    const uint32_t name = class_names_at(names, vm, i);
-    if (name != 0) *place_of(names, name) = i;
+  while (size <= end) size *= 2;
+  names->named = calloc(size, sizeof *names->named);
+  names->named_mask = size - 1;
+  size_t slot = CLASS_MINIMUM_SLOTS;
+  for (Oop each; (each = likely_name(vm, CLASS_INDEX_ARRAY, slot)) != 0 && !is_name(each);) slot++;
+  for (uint32_t i = 1; names->named != NULL && i < end; i++) {
+    if (i + 2 * READ_AHEAD < end) {
+      const Oop *later = (const Oop *)heap_class_at(&vm->heap, i + 2 * READ_AHEAD);
+      __builtin_prefetch(later);
+      __builtin_prefetch((const void *)((uintptr_t)later + (slot + 1) * sizeof(Oop)));
+      __builtin_prefetch((const void *)likely_name(vm, i + READ_AHEAD, slot));
+    }
+    const Oop text = likely_name(vm, i, slot);
+    if (!is_name(text) || object_hash(heap_class_at(&vm->heap, i)) != i) continue;
+    const uint32_t name = hash_of_class_name(object_bytes(object_follow(text)),
+                                             object_byte_count(object_follow(text)));
+    *place_of(names, name) = (NamedClass){name, i};
   }
-  return names->indices != NULL;
+  return names->named != NULL;
 }
 
 uint32_t class_names_find(ClassNames *names, Vm *vm, uint32_t name, uint32_t likely_index) {
   if (name == 0) return 0;
   if (class_names_at(names, vm, likely_index) == name) return likely_index;
-  if (names->indices == NULL && !index_by_name(names, vm)) return 0;
-  const uint32_t index = *place_of(names, name);
+  if (names->named == NULL && !index_by_name(names, vm)) return 0;
+  uint32_t index = place_of(names, name & ~(uint32_t)NAME_IS_META)->index;
+  if ((name & NAME_IS_META) != 0 && index != 0 && heap_class_at(&vm->heap, index) != 0)
+    index = object_class_index(heap_class_at(&vm->heap, index));
   return class_names_at(names, vm, index) == name ? index : 0;
 }
 

@@ -16,8 +16,9 @@ uint64_t key_of_routine(Vm *vm, const Routine *routine);
 typedef struct ClassNames {
   uint32_t *by_index;  // 0 until asked for.
   uint32_t index_end;
-  uint32_t *indices;  // An open table by name, of the classes that there were at the first miss.
-  uint32_t index_mask;
+  // An open table by name, of the classes that there were at the first miss, without metaclasses.
+  struct NamedClass *named;
+  uint32_t named_mask;
 } ClassNames;
 
 // 0 unless a class has that index.
