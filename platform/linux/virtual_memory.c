@@ -13,14 +13,20 @@ void platform_memory_discard(void *address, size_t size) {
   if (madvise(address, size, MADV_DONTNEED) != 0) memset(address, 0, size);  // locked pages
 }
 
-void platform_memory_move(void *to, void *from, size_t size) {
-  enum { DONT_UNMAP = 4 };  // Linux 5.7; older kernels refuse, as all do for several mappings
-  if (mremap(from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED | DONT_UNMAP, to) != MAP_FAILED)
-    return;
-  // A late refusal has unmapped the destination already.
-  if (msync(to, size, MS_ASYNC) != 0 &&
-      mmap(to, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != to)
+static void ensure_mapped(void *address, size_t size) {
+  const int access = PROT_READ | PROT_WRITE;
+  if (mprotect(address, size, access) != 0 &&
+      mmap(address, size, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != address)
     abort();
+}
+
+void platform_memory_move(void *to, void *from, size_t size) {
+  enum { DONT_UNMAP = 4 };  // Linux 5.7; older kernels refuse, as most do for several mappings
+  if (mremap(from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED | DONT_UNMAP, to) == to) {
+    ensure_mapped(from, size);  // qemu passes the flag on, and takes the range for unmapped
+    return;
+  }
+  ensure_mapped(to, size);  // a late refusal has unmapped it
   memcpy(to, from, size);
 }
 
