@@ -309,6 +309,15 @@ SpeculationTest >> testIndexOffsetLeavesTheBounds [
 ]
 
 { #category : 'tests - loops' }
+SpeculationTest >> testNewClassAfterANilTestIsNotTakenForNil [
+
+	| block |
+	block := [ :pair |
+		(pair perform: #last withArguments: #( )) ifNotNil: [ :each | each isString ] ].
+	self assert: (self heat: block on: #( 'a' ) thenOn: #( #( 1 ) )) equals: false
+]
+
+{ #category : 'tests - loops' }
 SpeculationTest >> testCheckIsNotHoistedOutOfALoopThatNeverRuns [
 
 	| block |

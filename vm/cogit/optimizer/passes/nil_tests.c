@@ -15,8 +15,15 @@ static bool takes(const Node *node, const Node *value) {
   return false;
 }
 
+// A snapshot at the jump itself has a constant for the condition, which is right only for nil.
+static bool presumes_failure(const Snapshot *snapshot) {
+  const Node *top = snapshot->slot_count > 0 ? snapshot->values[snapshot->slot_count - 1] : NULL;
+  return top != NULL && node_is_constant(top);
+}
+
 static void replace_test(Node **place) {
   Node *test = *place;
+  if (presumes_failure(test->snapshot)) return;
   const Node *value = test->inputs[0];
   Node **link = &test->next;
   for (int steps = 0; !takes(*link, value); link = &(*link)->next) {
