@@ -18,6 +18,7 @@
 enum {
   INCREMENT_WORK = 128 * 1024,  // Some tenths of a millisecond.
   MOST_WORK_PER_BYTE = 2,       // Of allocation since the last increment.
+  LONG_STACK = 64 * 1024,  // Writes behind the marker can bring it work faster than growth does.
   STRESS_BYTES_PER_WORK = 256,  // Of old space, so that even a small one takes many increments.
   TIDY_FRACTION = 1000,         // Cycles by the clock take at most this fraction of the time.
 };
@@ -149,7 +150,8 @@ void pacer_schedule(Heap *heap, HeapCollection last) {
   if (state->options.always_cycles) {
     state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
   } else if (!state->marker.is_incremental || next == HEAP_MARKING_END ||
-             state->marker.tries_to_end != 0 || pager_is_behind(state)) {
+             state->marker.tries_to_end != 0 || state->marker.stack.count > LONG_STACK ||
+             pager_is_behind(state)) {
     state->nursery.increment_at = heap->young_top + SPACING_BYTES;
   } else if (last == HEAP_SCAVENGE || lag(state) != 0) {
     state->nursery.increment_at = heap->young_top + spacing_for_debt(heap);

@@ -13,7 +13,7 @@
 #include "vm/memory/heap/state.h"
 
 #define LEAST_LEAD (4 * MEGABYTE)
-#define MOST_LEAD (16 * MEGABYTE)
+#define MOST_LEAD (8 * MEGABYTE)
 #define LEAST_EXPECTED (512 * KILOBYTE)  // The faults for less do no harm.
 #define PIECE_BYTES (256 * KILOBYTE)     // While one is supplied, no mapping can change.
 #define PATIENCE_NANOSECONDS 8000000     // After a scavenge. The thread may be starved, or gone.
