@@ -118,8 +118,8 @@ static const char *unmatched_benchmark(const Series *one, const Series *other) {
   static char problem[3 * NAME_SIZE + 64];
   for (int i = 0; i < one->count; i++) {
     if (series_find(other, one->measurements[i].name)) continue;
-    snprintf(problem, sizeof problem, "the benchmarks differ: %s is in '%s' but not in '%s'",
-             one->measurements[i].name, one->label, other->label);
+    snprintf(problem, sizeof problem, "the benchmarks differ: %.*s is in '%.*s' but not in '%.*s'",
+             NAME_SIZE, one->measurements[i].name, NAME_SIZE, one->label, NAME_SIZE, other->label);
     return problem;
   }
   return NULL;
