@@ -87,7 +87,8 @@ class Machine:
             subprocess.run([mke2fs, "-q", "-t", "ext4", "-d", self.root, self._disk, "3G"],
                            check=True, stdout=subprocess.DEVNULL)
         self._qemu = subprocess.Popen(
-            ["qemu-system-aarch64", "-machine", "virt,gic-version=3", "-cpu", self.model.cpu,
+            ["setpriv", "--pdeathsig=KILL",  # it must not outlive this program
+             "qemu-system-aarch64", "-machine", "virt,gic-version=3", "-cpu", self.model.cpu,
              "-smp", "2", "-m", "1G", "-nodefaults", "-nic", "none", "-display", "none",
              "-no-reboot", "-serial", "stdio", "-append", _BOOT,
              "-kernel", next(self.root.glob("boot/vmlinuz-*")),

@@ -154,12 +154,14 @@ need_portable() {
   restart_bazel
 }
 
-# What older systems have in place of Debian's, to try the packages on.
+# What older systems have in place of Debian's, to try the packages on. Like the OpenSSL that comes
+# with the Pharo VM, this one is left without the folder in which it looks for authorities.
 need_older_libraries() {
   if [ -e "$CACHE/conda/older/lib/libjpeg.so.8" ] || ! have micromamba; then return; fi
   say "installing from conda-forge into $CACHE/conda, to try the packages on: OpenSSL 1.1.1, libjpeg.so.8"
   micromamba create -q -y -p "$CACHE/conda/older" --no-deps -c conda-forge openssl=1.1.1 libjpeg-turbo=3 \
     >/dev/null </dev/null
+  rm -rf "$CACHE/conda/older/ssl"
 }
 
 # The configuration whose binary goes into CONFIG's packages.
@@ -261,7 +263,7 @@ set_up_full_tests() {
 }
 
 set_up_tests() {
-  local foreign download downloads=
+  local foreign cpu download downloads=
   if have apt-get; then # These need no lock, so they go on while apt works.
     for foreign in $CROSS_CONFIGS; do
       if is_foreign "$foreign"; then need_sysroot "$foreign"; fi &
@@ -271,7 +273,7 @@ set_up_tests() {
       need_from_conda "to compile for macOS" zig 0.15.2
       need_buildifier
       need_older_libraries
-      if have micromamba; then need_portable aarch64 && need_portable "$HOST_CPU"; fi
+      for cpu in aarch64 "$HOST_CPU"; do ! have micromamba || need_portable "$cpu"; done
     } &
     downloads="$downloads $!"
   fi

@@ -44,7 +44,7 @@ try_oldest_system() {
     1000 factorial // 999 factorial }"
   [ $# = 1 ] || return 0
   for test in plugins/tls drawing/plugins; do
-    (cd "$checkout" && FRESNEL=$FRESNEL RUN=$RUN "tests/system/${test}_test.sh")
+    (cd "$checkout" && FRESNEL=$FRESNEL RUN=$RUN IS_STRAY_OPENSSL=1 "tests/system/${test}_test.sh")
   done
 }
 

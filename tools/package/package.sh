@@ -118,7 +118,7 @@ if [ "$action" != install ]; then
   [[ $config != portable_* ]] ||
     put 644 "$CACHE/portable/$cpu/libffi-licences/LICENSE" "$work/carried/share/doc/fresnel/libffi.copyright"
   [ "$action" = deb ] || make_tarball
-  if [ "$system" = linux ] && have dpkg-deb; then make_deb; fi
+  if [ "$system" = linux ] && [[ $config != musl_* ]] && have dpkg-deb; then make_deb; fi
 elif mkdir -p "$destination/bin" 2>/dev/null && [ -w "$destination/bin" ]; then
   lay_out "$destination"
   echo "$destination/bin/fresnel"

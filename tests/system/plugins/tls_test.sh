@@ -56,6 +56,15 @@ expect_contains "unknown ca" "$(<server.log)"
 SSL_CERT_FILE=absent.pem expect_refusal 2 "local issuer" "must name a readable file" good server.test
 SSL_CERT_FILE=stranger.crt expect_greeting 0 stranger server.test
 
+# The check of the packages has an OpenSSL that knows nothing of this system's authorities.
+bundle=/etc/ssl/certs/ca-certificates.crt
+if [ -n "${IS_STRAY_OPENSSL:-}" ] && [ -f $bundle ] && unshare -Urm true 2>/dev/null; then
+  # shellcheck disable=SC2317 # connect calls it
+  fresnel() { unshare -Urm sh -c "mount --bind authority.crt $bundle && exec fresnel \"\$@\"" - "$@"; }
+  expect_greeting 0 good server.test
+  unset -f fresnel
+fi
+
 export SSL_CERT_FILE=authority.crt
 expect_greeting 0 good server.test -tls1_3
 expect_greeting 0 good server.test -tls1_3 -num_tickets 0
