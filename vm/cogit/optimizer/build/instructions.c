@@ -397,6 +397,9 @@ static void interpret_path(Builder *b, const Instruction *instruction) {
   interpret(b, instruction);
 }
 
+// Of an instruction, for paths that take it apart.
+enum { MAX_COPIES = 3 };
+
 static uint32_t count_paths(const State *paths) {
   uint32_t count = 0;
   for (; paths != NULL; paths = paths->next) count++;
@@ -405,7 +408,6 @@ static uint32_t count_paths(const State *paths) {
 
 // Whether some paths send to a closure that joining them would have to allocate.
 static bool sends_to_closure(const State *paths, const Instruction *send) {
-  enum { MAX_COPIES = 3 };
   const uint32_t receiver = paths->top - 1 - send->count;
   bool has_closure = false;
   bool differs = false;
@@ -417,29 +419,47 @@ static bool sends_to_closure(const State *paths, const Instruction *send) {
   return has_closure && differs && count_paths(paths) <= MAX_COPIES;
 }
 
-static bool only_moves_stack(uint8_t operation) {
-  return operation == OP_POP || operation == OP_PUSH_SELF || operation == OP_PUSH_CONSTANT ||
-         operation == OP_PUSH_TEMP;
+// Whether the instruction makes no code where its operands are constants.
+static bool is_slight(uint8_t operation) {
+  return operation == OP_POP || operation == OP_DUPLICATE || operation == OP_PUSH_SELF ||
+         operation == OP_PUSH_CONSTANT || operation == OP_PUSH_TEMP || operation == OP_STORE_TEMP ||
+         operation == OP_IDENTICAL || operation == OP_NOT_IDENTICAL;
 }
 
-// The routine's own return, or what comes just before it and makes no code.
-static bool ends_routine(const Scope *scope, const Instruction *instruction) {
-  enum { FURTHEST_RETURN = 2 };
-  for (int i = 0; i < FURTHEST_RETURN && only_moves_stack(instruction->operation); i++)
-    instruction++;
-  return scope->caller == NULL && instruction->operation == OP_RETURN;
+// The first that is not slight, if that is near.
+static uint8_t operation_ahead(const Instruction *instruction) {
+  enum { FURTHEST = 5 };
+  for (int i = 0; i < FURTHEST && is_slight(instruction->operation); i++) instruction++;
+  return instruction->operation;
 }
 
-// Taking these on each path, before the paths join, lets a Boolean that one path knows steer it,
-// and a path that has needed no frame return without one.
+// Whether the paths differ in the value that is about to be tested, and one of them knows it.
+static bool some_path_knows(const Scope *scope, const State *paths, const Instruction *first) {
+  const bool compares = first->operation == OP_IDENTICAL || first->operation == OP_NOT_IDENTICAL;
+  const uint32_t index = first->operation == OP_PUSH_TEMP
+                             ? scope->base + SCOPE_FIRST_SLOT + first->index
+                             : paths->top - 1 - compares;
+  bool knows = false;
+  bool differs = false;
+  for (const State *path = paths; path != NULL; path = path->next) {
+    knows = knows || type_is(path->values[index]->type, KIND_NIL | KIND_BOOLEAN);
+    differs = differs || path->values[index] != paths->values[index];
+  }
+  return knows && differs;
+}
+
+// Taking these on each path, before the paths join, lets a nil or a Boolean that one path knows
+// steer it, and a path that has needed no frame return without one.
 static bool is_taken_apart(const Scope *scope, const Instruction *instruction) {
-  enum { MAX_RETURNS = 3 };
   const State *paths = scope->pending[scope->index];
   if (instruction->is_loop_header || paths->next == NULL) return false;
-  if (ends_routine(scope, instruction)) return count_paths(paths) <= MAX_RETURNS;
+  const uint8_t ahead = operation_ahead(instruction);
+  if (ahead == OP_RETURN && scope->caller == NULL) return count_paths(paths) <= MAX_COPIES;
   if (instruction->operation == OP_SEND || instruction->operation == OP_SEND_SPECIAL)
     return sends_to_closure(paths, instruction);
-  return instruction->operation == OP_RETURN || operation_is_jump(instruction->operation);
+  if (instruction->operation == OP_RETURN || operation_is_jump(instruction->operation)) return true;
+  return (ahead == OP_JUMP_IF_TRUE || ahead == OP_JUMP_IF_FALSE) &&
+         count_paths(paths) <= MAX_COPIES && some_path_knows(scope, paths, instruction);
 }
 
 static void enter_loop(Builder *b, uint32_t header, uint32_t limit) {

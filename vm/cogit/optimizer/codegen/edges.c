@@ -89,8 +89,7 @@ static int pressure_on(const Loop *loop, const Node *value) {
 static bool needs_register(const Node *node, const Node *constant) {
   if (constant->representation == REP_FLOAT) return true;
   if (constant->representation == REP_RAW || oop_is_immediate((Oop)constant->bits))
-    return !lir_machine.two_address && node->operation == NODE_CHECK && node->condition <= LIR_LE &&
-           registers_is_wide(constant->bits);
+    return registers_is_wide(constant->bits) && node_has(node, REPEATABLE);
   return constant->type.kinds != KIND_NIL &&
          !(lir_machine.two_address && node->operation == NODE_CHECK);
 }

@@ -8,15 +8,25 @@ static void add_location(Emitter *e, LocationKind kind, uint32_t number) {
   VECTOR_ADD(e->arena, e->locations, (Location)(number << LOCATION_KIND_BITS | kind));
 }
 
+static LocationKind kind_in_slot(const Node *value) {
+  if (value->owed_tag == 0)
+    return value->representation == REP_FLOAT ? LOCATION_FLOAT_SLOT : LOCATION_SLOT;
+  return value->owed_tag == TAG_CHARACTER ? LOCATION_CHARACTER_SLOT : LOCATION_INTEGER_SLOT;
+}
+
+static LocationKind kind_in_register(const Node *value) {
+  if (value->owed_tag == 0) return LOCATION_REGISTER;
+  return value->owed_tag == TAG_CHARACTER ? LOCATION_CHARACTER_REGISTER : LOCATION_INTEGER_REGISTER;
+}
+
 static void add_value(Emitter *e, const Snapshot *snapshot, Node *value) {
   if (value == NULL) {
     add_location(e, LOCATION_NONE, 0);
   } else if (node_is_variable(value)) {
     if (set_has(e->now->in_slot, value->id)) {
-      add_location(e, value->representation == REP_FLOAT ? LOCATION_FLOAT_SLOT : LOCATION_SLOT,
-                   (uint32_t)(value->slot + LOCATION_SLOT_BIAS));
+      add_location(e, kind_in_slot(value), (uint32_t)(value->slot + LOCATION_SLOT_BIAS));
     } else {
-      add_location(e, LOCATION_REGISTER, value->reg);
+      add_location(e, kind_in_register(value), value->reg);
     }
   } else if (node_is_constant(value)) {
     if (value->representation == REP_FLOAT) {

@@ -20,8 +20,13 @@ typedef enum LocationKind {
   LOCATION_OBJECT,  // One of the safepoint's virtual objects.
   LOCATION_ROOT_CONTEXT,
   LOCATION_FRAME_ADDRESS,
+  // A word that lacks its tag, in a slot or a register.
+  LOCATION_INTEGER_SLOT,
+  LOCATION_INTEGER_REGISTER,
+  LOCATION_CHARACTER_SLOT,
+  LOCATION_CHARACTER_REGISTER,
 } LocationKind;
-enum { LOCATION_KIND_BITS = 3, LOCATION_SLOT_BIAS = 32, LOCATION_NUMBER_LIMIT = 1 << 13 };
+enum { LOCATION_KIND_BITS = 4, LOCATION_SLOT_BIAS = 32, LOCATION_NUMBER_LIMIT = 1 << 12 };
 enum { LOCATIONS_PER_HEADER = sizeof(uint64_t) / sizeof(Location) };
 
 typedef struct CodeScope {

@@ -191,6 +191,14 @@ static Oop read_value(Reader *r, Location location) {
       const uint64_t bits = optimizer_of(r->vm)->data->registers[number];
       return lir_is_float((LirReg)number) ? read_float(r, location, bits) : bits;
     }
+    case LOCATION_INTEGER_SLOT:
+      return small_integer_from((int64_t)word_at(r->frame, location));
+    case LOCATION_INTEGER_REGISTER:
+      return small_integer_from((int64_t)optimizer_of(r->vm)->data->registers[number]);
+    case LOCATION_CHARACTER_SLOT:
+      return character_from((uint32_t)word_at(r->frame, location));
+    case LOCATION_CHARACTER_REGISTER:
+      return character_from((uint32_t)optimizer_of(r->vm)->data->registers[number]);
     case LOCATION_POOL:
       return r->code->pool[number];
     case LOCATION_OBJECT:

@@ -88,6 +88,8 @@ struct Node {
   uint32_t owner_class;  // Of the object whose slot it loads or stores; 0 if unknown.
   SlotSet spared;        // What a call leaves alone. Of a SAFEPOINT, this is only a guess.
 
+  uint8_t owed_tag;  // A raw word's: snapshots that hold it mean the immediate with this tag.
+
   // The builder's own.
   union {
     struct ClosureOrigin *origin;  // VIRTUAL and ALLOCATE

@@ -115,6 +115,7 @@ static void print_hints(const Node *node, FILE *out) {
   if (node->owner_class != 0) fprintf(out, " <of %u>", node->owner_class);
   if (node->may_be_key) fputs(" <key>", out);
   if (node->spared != 0) fprintf(out, " <spares 0x%" PRIx64 ">", node->spared);
+  if (node->owed_tag != 0) fprintf(out, " <owes %u>", node->owed_tag);
   if (node->is_unstable) fputs(" <unstable>", out);
 }
 

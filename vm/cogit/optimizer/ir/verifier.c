@@ -52,7 +52,8 @@ static bool are_available(const Verifier *v, Node *const *values, uint32_t count
 static const char *check_snapshot(const Verifier *v, const Snapshot *snapshot, const Block *block) {
   if (snapshot == NULL) return NULL;
   for (uint32_t i = 0; i < snapshot->value_count; i++) {
-    if (snapshot->values[i] != NULL && snapshot->values[i]->representation == REP_RAW)
+    const Node *value = snapshot->values[i];
+    if (value != NULL && value->representation == REP_RAW && value->owed_tag == 0)
       return "a snapshot holds no raw word";
   }
   return are_available(v, snapshot->values, snapshot->value_count, block, false)

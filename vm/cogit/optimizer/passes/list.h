@@ -14,6 +14,7 @@
   X(tags)                   \
   X(bounds)                 \
   X(dead_code)              \
+  X(untagging)              \
   X(boxes)                  \
   X(frameless)
 
