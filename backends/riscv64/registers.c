@@ -10,6 +10,7 @@ const LirMachine lir_machine = {
     .c_result = LIR_R(0),
     .hardware_numbers = rv_registers,
     .two_address = false,
+    .largest_immediate = 2047,
 };
 
 const bool backend_has_zero_register = true;

@@ -34,7 +34,7 @@ PRIMITIVE(become_forward_choosing_hash) {
 static Oop answer_found(Oop object) { return object != 0 ? object : primitive_fail(ERROR_GENERIC); }
 
 // Optimised code keeps objects that do not escape out of the heap, where they must now be found.
-static void allocate_virtual_objects(Vm *vm) { frames_deoptimize_matching(vm, NULL, NULL); }
+static void allocate_virtual_objects(Vm *vm) { frames_deoptimize_matching(vm, NULL); }
 
 PRIMITIVE(first_instance) {
   allocate_virtual_objects(vm);

@@ -10,7 +10,7 @@ enum { TICKS_PER_MICROSECOND = 1000 };  // Of primitiveHighResClock.
 // Unlike release_all, eviction is not held against the routines. The first marks all code as
 // unused.
 static void drop_optimized_code(Vm *vm) {
-  frames_deoptimize_matching(vm, NULL, NULL);
+  frames_deoptimize_matching(vm, NULL);
   vm->optimizer->evict_unused(vm);
   vm->optimizer->evict_unused(vm);
 }

@@ -90,7 +90,11 @@ static void before_collection(Heap *heap, HeapCollection kind) {
   if (kind == HEAP_MARKING_END) lookup_clear_cache(vm);
   if (kind == HEAP_SCAVENGE) stack_flush_stale(vm);
   // Frames are roots, and would keep abandoned processes alive.
-  if (kind == HEAP_FULL_COLLECTION || kind == HEAP_MARKING_START) stack_flush_suspended(vm);
+  const bool starts_marking = kind == HEAP_FULL_COLLECTION || kind == HEAP_MARKING_START;
+  if (starts_marking) stack_flush_suspended(vm);
+  // Nor may a value that optimised code has kept outlive its slot.
+  if (vm->optimizer != NULL && (starts_marking || kind == HEAP_MARKING_END))
+    frames_deoptimize_matching(vm, vm->optimizer->keeps_objects);
 }
 
 static void after_collection(Heap *heap, HeapCollection kind) {

@@ -166,7 +166,7 @@ KeptValueTest >> testALoopDoesNotKeepWhatAWeakSlotHolds [
 	self
 		assert: (self
 			while: [ self turnsUntilEmpty: weak atMost: 5 ]
-			preemptBy: [ items := nil. self collect; collectAfterYielding: weak ]) < 6.
+			preemptBy: [ items := nil. self collect; collectAfterYielding: weak ]) <= 1.
 	self assert: (weak at: 1) isNil
 ]
 
@@ -178,6 +178,40 @@ KeptValueTest >> collectAfterYielding: aWeakArray [
 		(aWeakArray at: 1) ifNil: [ ^ self ].
 		(Delay forMilliseconds: 1) wait.
 		self collect ]
+]
+
+{ #category : 'fixtures' }
+KeptValueTest >> sizesDroppingAt: turn watch: aWeakArray [
+
+	| sum |
+	sum := 0.
+	1 to: 20 do: [ :each |
+		sum := sum + items size + items size.
+		self dropItemsIf: each = turn watch: aWeakArray ].
+	^ sum
+]
+
+{ #category : 'fixtures' }
+KeptValueTest >> dropItemsIf: condition watch: aWeakArray [
+
+	thisContext.
+	condition ifFalse: [ ^ self ].
+	items := #( 1 ).
+	self collect.
+	gate := aWeakArray at: 1
+]
+
+{ #category : 'tests' }
+KeptValueTest >> testACallerDoesNotKeepWhatItsCalleeDropped [
+
+	| weak |
+	weak := WeakArray new: 1.
+	items := Array new: 3.
+	weak at: 1 put: items.
+	self heat: [ self sizesDroppingAt: 0 watch: weak ].
+	gate := #unset.
+	self assert: (self sizesDroppingAt: 5 watch: weak) equals: 60.
+	self assert: gate isNil
 ]
 
 { #category : 'tests' }

@@ -55,6 +55,24 @@ TEST(a_phi_of_one_value_goes) {
                     "  goto -> b1\n");
 }
 
+TEST(a_phi_of_one_constant_stays_if_it_is_computed_with) {
+  assert_pass_gives(pass_phis,
+                    "b0:\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1:\n"
+                    "  v0:t = phi nil v0\n"
+                    "  v1:t = phi nil v1\n"
+                    "  check_class(51) v0 [v1]\n"
+                    "  goto -> b1\n",
+
+                    "b0:\n"
+                    "  goto -> b1\n"
+                    "b1 <- b0 b1:\n"
+                    "  v0:t = phi nil v0\n"
+                    "  check_class(51) v0 [nil]\n"
+                    "  goto -> b1\n");
+}
+
 TEST(only_effects_and_snapshots_keep_a_value) {
   assert_pass_gives(pass_dead_code,
                     "b0:\n"
@@ -84,6 +102,7 @@ int main(void) {
       cmocka_unit_test(a_leaf_checks_for_no_event),
       cmocka_unit_test(a_routine_that_calls_does),
       cmocka_unit_test(a_phi_of_one_value_goes),
+      cmocka_unit_test(a_phi_of_one_constant_stays_if_it_is_computed_with),
       cmocka_unit_test(only_effects_and_snapshots_keep_a_value),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -423,6 +423,7 @@ static const OptimizerInterface interface = {
     .innermost_activation = deoptimize_innermost_activation,
     .outer_activation = deoptimize_outer_activation,
     .outermost_self = deoptimize_outermost_self,
+    .keeps_objects = deoptimize_keeps_objects,
     .visit_frame = deoptimize_visit_frame,
     .deoptimize = deoptimize_frame,
     .context_demanded = context_demanded,

@@ -94,11 +94,9 @@ Frame *frame_deoptimize(Vm *vm, Frame *frame) {
   return *link;
 }
 
-void frames_deoptimize_in(Vm *vm, struct Segment *segment,
-                          bool (*is_doomed)(const OptimizedHeader *, void *), void *argument) {
+void frames_deoptimize_in(Vm *vm, struct Segment *segment, bool (*is_doomed)(const Frame *)) {
   for (Frame **link = top_link(vm, segment); *link != NULL; link = &(*link)->caller) {
-    if (frame_is_optimized(*link) &&
-        (is_doomed == NULL || is_doomed(frame_optimized_header(*link), argument))) {
+    if (frame_is_optimized(*link) && (is_doomed == NULL || is_doomed(*link))) {
       deoptimize_at(vm, link);
     }
   }
@@ -110,10 +108,9 @@ void frames_deoptimize_below(Vm *vm, Frame *frame) {
   }
 }
 
-void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader *, void *),
-                                void *argument) {
+void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const Frame *)) {
   for (uint32_t i = 0; i < vm->stacks->segment_count; i++) {
-    frames_deoptimize_in(vm, &vm->stacks->segments[i], is_doomed, argument);
+    frames_deoptimize_in(vm, &vm->stacks->segments[i], is_doomed);
   }
 }
 

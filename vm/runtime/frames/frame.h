@@ -106,11 +106,9 @@ Frame *frame_deoptimize(Vm *vm, Frame *frame);
 // Deoptimises every live optimised frame that `is_doomed` accepts (NULL: all), in one segment,
 // among the callers of one frame, or everywhere.
 struct Segment;
-void frames_deoptimize_in(Vm *vm, struct Segment *segment,
-                          bool (*is_doomed)(const OptimizedHeader *, void *), void *argument);
+void frames_deoptimize_in(Vm *vm, struct Segment *segment, bool (*is_doomed)(const Frame *));
 void frames_deoptimize_below(Vm *vm, Frame *frame);
-void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const OptimizedHeader *, void *),
-                                void *argument);
+void frames_deoptimize_matching(Vm *vm, bool (*is_doomed)(const Frame *));
 // Optimised code remembers the class and size of what its frame holds. Call this before any of
 // these objects changes its class or identity.
 void frames_deoptimize_holding(Vm *vm, const Oop *objects, size_t count);

@@ -6,7 +6,7 @@
 bool spill_stack_if_full(Vm *vm) {
   if ((uintptr_t)vm->frame < vm->stacks->limit) return false;
   vm->statistics.stack_overflows++;
-  frames_deoptimize_in(vm, vm->stacks->current, NULL, NULL);
+  frames_deoptimize_in(vm, vm->stacks->current, NULL);
   for (Frame *frame = vm->frame; !frame_is_sentinel(frame); frame = frame->caller) {
     if (frame->context == 0) frame_marry_short_context(vm, frame);
   }

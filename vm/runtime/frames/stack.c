@@ -194,7 +194,7 @@ void stack_set_sender(Vm *vm, Frame *frame, Oop sender) {
 }
 
 void stack_flush(Vm *vm, Segment *segment) {
-  frames_deoptimize_in(vm, segment, NULL, NULL);
+  frames_deoptimize_in(vm, segment, NULL);
   Frame *top = stack_top_of(vm, segment);
   if (frame_is_sentinel(top)) return;
   const bool awaits_value = frame_position(vm, top).awaits_value;

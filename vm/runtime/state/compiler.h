@@ -84,6 +84,9 @@ typedef struct OptimizerInterface {
   void (*outer_activation)(const Frame *frame, ActivationCursor *cursor);
   // A block's `self`, which its closure may no longer hold.
   Oop (*outermost_self)(Vm *vm, const Frame *frame);
+  // Whether it holds objects in place of reading their slots again. The program may have let go of
+  // them since.
+  bool (*keeps_objects)(const Frame *frame);
   // Every reference in the frame but its receiver, arguments and `context`. When marking, also
   // the methods (inlined ones too), classes and constants that its code needs.
   void (*visit_frame)(Vm *vm, Frame *frame, HeapVisitor *visitor);

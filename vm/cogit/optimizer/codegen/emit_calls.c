@@ -6,7 +6,7 @@
 
 enum { ENTRY_ALIGNMENT = 32 };
 
-// REG_CALLEE lies among them.
+// The receiver comes in the first register, and the arguments in those after REG_CALLEE.
 static LirReg direct_register(uint32_t operand) { return LIR_R(operand == 0 ? 0 : operand + 2); }
 
 // The parameters are in the frame as well, so any of them can be loaded again.

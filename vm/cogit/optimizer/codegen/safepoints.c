@@ -147,8 +147,18 @@ static bool is_in_snapshot(const Snapshot *snapshot, const Node *value) {
   return false;
 }
 
+static bool keeps_objects(const Node *call) {
+  for (const Node *node = call->next; node != NULL && node->reason == REASON_CHANGED;
+       node = node->next) {
+    if (node->operation == NODE_CHECK_SAME && !type_is(node->inputs[1]->type, KIND_IMMEDIATE))
+      return true;
+  }
+  return false;
+}
+
 void safepoints_record_call(Emitter *e) {
   Safepoint *safepoint = add_safepoint(e);
+  safepoint->keeps_objects = keeps_objects(e->node);
   safepoint->first_root = e->locations.count;
   SET_FOR_EACH(id, e->now->in_slot, e->graph->set_words) {
     const Node *value = e->graph->values[id];

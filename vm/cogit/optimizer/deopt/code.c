@@ -129,10 +129,7 @@ void code_free(Vm *vm, Code *code) {
 
 // ---- Dropping code
 
-static bool is_doomed(const OptimizedHeader *header, void *argument) {
-  (void)argument;
-  return ((const Code *)header)->is_doomed;
-}
+static bool is_doomed(const Frame *frame) { return code_of_frame(frame)->is_doomed; }
 
 static void doom(Vm *vm, Code *code) {
   if (code->is_doomed) return;
@@ -175,7 +172,7 @@ static void drop_unused(Vm *vm, Code *code, const char *cause) {
 
 static void drop_doomed(Vm *vm, const char *cause) {
   Optimizer *optimizer = optimizer_of(vm);
-  frames_deoptimize_matching(vm, is_doomed, NULL);
+  frames_deoptimize_matching(vm, is_doomed);
   while (optimizer->doomed != NULL) {
     Code *code = optimizer->doomed;
     optimizer->doomed = code->next_doomed;

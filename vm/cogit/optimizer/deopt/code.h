@@ -53,7 +53,8 @@ typedef struct Safepoint {
   uint16_t slot_count;
   uint16_t root_count;
   uint8_t object_count;
-  uint8_t reason : 7;
+  uint8_t reason : 6;
+  uint8_t keeps_objects : 1;  // It holds what slots held before the call, and may no longer.
   uint8_t awaits_value : 1;
 } Safepoint;
 

@@ -117,6 +117,8 @@ Oop deoptimize_outermost_self(Vm *vm, const Frame *frame) {
                                               : word_at(frame, self);
 }
 
+bool deoptimize_keeps_objects(const Frame *frame) { return safepoint_of(frame)->keeps_objects; }
+
 void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
   const Code *code = code_of_frame(frame);
   const Safepoint *safepoint = hinted_safepoint_of(vm, frame);

@@ -11,6 +11,7 @@ uint32_t deoptimize_activations_at(const void *owner, const void *address,
 void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor);
 void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor);
 Oop deoptimize_outermost_self(Vm *vm, const Frame *frame);
+bool deoptimize_keeps_objects(const Frame *frame);
 void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor);
 Frame *deoptimize_frame(Vm *vm, Frame *frame);
 // Makes Optimizer.leave_stub; NULL if the zone is full.

@@ -83,7 +83,7 @@ struct Node {
   Node *replacement;  // Set by a pass; its users change over at graph_apply_replacements.
 
   // What the builder tells the passes.
-  bool is_unstable;      // Nothing is to be guessed about it: it stays where it is.
+  bool is_unstable;      // It stays where it is, and reads memory each time.
   bool may_be_key;       // It loads a slot that would be weak, were the object an ephemeron.
   uint32_t owner_class;  // Of the object whose slot it loads or stores; 0 if unknown.
   SlotSet spared;        // What a call leaves alone. Of a SAFEPOINT, this is only a guess.

@@ -1,5 +1,5 @@
 // The one table of nodes. Passes, the printer, the parser and the verifier ask it what a node
-// takes, answers and does; only the builder and the code generator name nodes one by one.
+// takes, answers and does.
 #ifndef VM_COGIT_OPTIMIZER_IR_NODES_H_
 #define VM_COGIT_OPTIMIZER_IR_NODES_H_
 
@@ -135,7 +135,7 @@ typedef enum NodeTrait {
   X(CHECK_INDEX,      "wt",   "",  CONDITION,  0,        0,        GUARDS)                         \
   /* That they are one object, though either may be a forwarder to it. */                          \
   X(CHECK_SAME,       "tt",   "",  NONE,       0,        0,        MAY_FAIL)                       \
-  /* Fails if an event is due; at the start of the code, also if the stack is full. */                                            \
+  /* Fails if an event is due; at the start of the code, also if the stack is full. */             \
   X(CHECK_STACK,      "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
   X(CHECK_STRESS,     "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
   /* Now and then tells deopt/profile.h about the receiver of the send that follows. */            \

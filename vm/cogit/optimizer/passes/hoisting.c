@@ -230,7 +230,7 @@ static bool hoist_from(Hoister *h, Block *block) {
       node->inputs[0] = node_resolved(node->inputs[0]->inputs[0]);
       put_before_loop(h, node);
     } else {
-      if (gives && checks_only_constants(node)) return false;
+      if (checks_only_constants(node)) return false;
       if (node_has(node, PROVES)) pin_operands(h, node, PROOF_DEPTH);
       link = &node->next;
     }

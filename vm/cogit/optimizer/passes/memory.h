@@ -11,6 +11,8 @@
 //                                         check_same v9 v1 [s]
 //
 // An instruction whose recheck has failed is unstable from then on, and reads memory every time.
+// A frame that waits with a kept object is deoptimised before old space is marked, lest the object
+// outlive its slot.
 #ifndef VM_COGIT_OPTIMIZER_PASSES_MEMORY_H_
 #define VM_COGIT_OPTIMIZER_PASSES_MEMORY_H_
 

@@ -37,11 +37,14 @@ static Node **absorb_later_tests(Graph *graph, Node **place) {
   return place;
 }
 
-// A check that has moved is left alone, as only the blame tells that it must not.
+// A check that has moved, or that repeats one after a call, is left alone: only the blame tells
+// that it must not be made again.
 void pass_tags(Graph *graph) {
   FOR_EACH_BLOCK(block, graph) {
     for (Node **link = &block->first; *link != NULL; link = &(*link)->next) {
-      if (node_guards_integer(*link) && (*link)->reason != REASON_HOISTED)
+      const Node *node = *link;
+      if (node_guards_integer(node) && node->reason != REASON_HOISTED &&
+          node->reason != REASON_CHANGED)
         link = absorb_later_tests(graph, link);
     }
   }

@@ -21,11 +21,10 @@ static bool is_field(const Builder *b, Place place) {
 // A value that the collector may take from its slot must not be held for longer than the program
 // holds it.
 static void describe_weakness(Builder *b, Node *load, Place place) {
-  if (!place.is_indexed && slot_index(place) != 0) return;
   const Shape shape = value_shape(b, place.object);
   load->is_unstable =
       shape.format == FORMAT_EPHEMERON || (shape.format == FORMAT_WEAK && place.is_indexed);
-  load->may_be_key = shape.class_index == 0 && !place.is_indexed;
+  load->may_be_key = shape.class_index == 0 && !place.is_indexed && slot_index(place) == 0;
 }
 
 Node *access_load(Builder *b, Place place) {
