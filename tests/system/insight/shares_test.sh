@@ -41,7 +41,7 @@ sample 500 'Shop>>nap' nap
 expect_share samples . 'Shop>>nap;.*;\[foreign call: _*usleep]$' 60 100
 
 sample 500 'Shop>>tax:' descend
-expect_share samples . '^\[process: command];\[more frames];Shop>>descend:;' 100 100
+expect_share samples 'Shop>>tax:' '^\[process: command];\[more frames];Shop>>descend:;' 100 100
 
 # Frames that have become contexts are still callers.
 sample 500 'Shop>>tax:' total --stress=tiny-stacks

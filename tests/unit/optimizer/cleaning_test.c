@@ -62,14 +62,14 @@ TEST(a_phi_of_one_constant_stays_if_it_is_computed_with) {
                     "b1 <- b0 b1:\n"
                     "  v0:t = phi nil v0\n"
                     "  v1:t = phi nil v1\n"
-                    "  check_class(51) v0 [v1]\n"
+                    "  check_class(51 1 1) v0 [v1]\n"
                     "  goto -> b1\n",
 
                     "b0:\n"
                     "  goto -> b1\n"
                     "b1 <- b0 b1:\n"
                     "  v0:t = phi nil v0\n"
-                    "  check_class(51) v0 [nil]\n"
+                    "  check_class(51 1 1) v0 [nil]\n"
                     "  goto -> b1\n");
 }
 
