@@ -2,6 +2,8 @@
 #ifndef PLATFORM_SYSTEM_H
 #define PLATFORM_SYSTEM_H
 
+#include <stdbool.h>
+
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -27,6 +29,9 @@ const char *platform_cache_folder_in_home(void);
 // For people: the processor's model, and how many cores are online.
 const char *platform_cpu_model(void);
 int platform_cpu_count(void);
+
+// Whether a second thread of this process may run beside the first.
+bool platform_has_second_core(void);
 
 // The environment variables as they are now, each NAME=VALUE; NULL after `clearenv`.
 char **platform_environment(void);

@@ -1,6 +1,7 @@
 #include "platform/system.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,12 @@ const char *platform_executable_path(void) {
     path[0] = '\0';
   }
   return path;
+}
+
+// The set is too small only for a machine of over a thousand cores.
+bool platform_has_second_core(void) {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) > 1;
 }
 
 const char *platform_os_name(void) { return "unix"; }

@@ -16,6 +16,8 @@ const char *platform_executable_path(void) {
   return path;
 }
 
+bool platform_has_second_core(void) { return platform_cpu_count() > 1; }
+
 const char *platform_os_name(void) { return "Mac OS"; }
 
 const char *platform_cache_folder_in_home(void) { return "/Library/Caches"; }

@@ -120,7 +120,7 @@ static void *run_helper(void *argument) {
 static void start_helper(Loader *loader, const Segment *segment) {
   const uint64_t start = loader->heap->nil_object + segment->heap_offset;
   loader->own_end = start + segment->bytes;
-  if (segment->bytes < SHARED_SEGMENT_BYTES || platform_cpu_count() < 2) return;
+  if (segment->bytes < SHARED_SEGMENT_BYTES || !platform_has_second_core()) return;
   const size_t count = round_up(segment->bytes, PORTION_BYTES) / PORTION_BYTES;
   Helper *helper = &loader->helper;
   *helper = (Helper){.reader = {loader->reader.source, loader->reader.header, &helper->error, 0},

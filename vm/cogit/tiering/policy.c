@@ -480,7 +480,7 @@ void tiering_install(Vm *vm) {
   }
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
-  if (tiering->pace == PACE_THREADED && platform_cpu_count() > 1)
+  if (tiering->pace == PACE_THREADED && platform_has_second_core())
     vm->thresholds.optimizer /= OWN_CORE_DIVISOR;
   // A run that has to repeat must not depend on what other runs have left.
   if (vm->options.warm_up_path != NULL ||

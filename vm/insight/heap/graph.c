@@ -202,7 +202,7 @@ const char *graph_create(Graph *graph, const Heap *heap) {
   for (int i = 0; i < TABLES_BY_NUMBER; i++)
     has_memory &= (*table_by_number(graph, i) = new_table(bytes)) != NULL;
   if (!has_memory) return GRAPH_NO_MEMORY;
-  graph->has_helper = bytes >= LARGE_TABLE_BYTES && platform_cpu_count() > 1 &&
+  graph->has_helper = bytes >= LARGE_TABLE_BYTES && platform_has_second_core() &&
                       platform_thread_start(&graph->helper, 0, supply_pages, graph);
   return NULL;
 }
