@@ -40,8 +40,9 @@ expect_share samples . 'garbageCollect;\[collector: full collection]$' 80 100
 sample 500 'Shop>>nap' nap
 expect_share samples . 'Shop>>nap;.*;\[foreign call: _*usleep]$' 60 100
 
+# A sample that is taken while its code is being dropped has lost its callers' names.
 sample 500 'Shop>>tax:' descend
-expect_share samples 'Shop>>tax:' '^\[process: command];\[more frames];Shop>>descend:;' 100 100
+expect_share samples . '^\[process: command];\[more frames];Shop>>descend:;' 95 100
 
 # Frames that have become contexts are still callers.
 sample 500 'Shop>>tax:' total --stress=tiny-stacks
