@@ -59,7 +59,7 @@ FAULTS = [
           "//tests/unit/memory:heap_test"),
     Fault("the compactor moves pinned objects", "vm/memory/collector/compactor.c",
           "BLOCK_SHIFT] = BLOCK_STAYS;", "BLOCK_SHIFT] = 0;", "//tests/unit/memory:collector_test"),
-    Fault("code is not flushed", "platform/linux/code_memory.c",
+    Fault("code is not flushed", "platform/posix/code_pages.c",
           "code_pages_flush(at, size);", "", "//tests/unit/backends:zone_test"),
     Fault("arm64 misaligns sp", "backends/arm64/lowering.c",
           "ENTRY_FRAME_SIZE = 16 +", "ENTRY_FRAME_SIZE = 24 +",

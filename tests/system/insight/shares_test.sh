@@ -28,9 +28,12 @@ if [[ $(tiers) == *optimizing* ]]; then
   expect_share samples . 'Shop>>quickLine:;Shop>>quickTax:;' $((70 - slack)) $((79 + slack))
 
   compile='(1 to: 200) do: [ :i | (Shop new class compiler evaluate: ('"'[ :n | (1 to: n) inject: 0 into: [ :a :b | a + b + ' , i printString , ' ] ]'"')) value: 2000 ]'
-  fresnel --profile=compiling.folded --profile-rate=10000 --stress=optimize shop.image eval "$compile"
-  grep -q ';\[baseline compiler] ' compiling.folded || fail "no time in the baseline compiler"
-  grep -q ';\[optimizing compiler] ' compiling.folded || fail "no time in the optimiser"
+  has_sampled_both_compilers() {
+    fresnel --profile=part.folded --profile-rate=10000 --stress=optimize shop.image eval "$compile"
+    cat part.folded >>compiling.folded
+    grep -q ';\[baseline compiler] ' compiling.folded && grep -q ';\[optimizing compiler] ' compiling.folded
+  }
+  wait_until has_sampled_both_compilers
 fi
 
 sample 500 'Shop>>collect' collect
