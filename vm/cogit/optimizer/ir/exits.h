@@ -6,6 +6,8 @@
 
 // X(name, text, weight). Once the failures at one instruction weigh DISTRUST, its checks lead to
 // general code. A light one is cured by the feedback that the interpreter then records.
+// An UNREACHED check's snapshot may have the jump's other outcome on its stack, so a pass must not
+// let that check fail for any further cause.
 #define DEOPTIMIZATION_REASONS(X)                    \
   X(UNREACHED, "code not run before", 1)             \
   X(CLASS, "new class", 1)                           \

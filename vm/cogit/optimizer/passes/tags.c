@@ -37,14 +37,17 @@ static Node **absorb_later_tests(Graph *graph, Node **place) {
   return place;
 }
 
-// A check that has moved, or that repeats one after a call, is left alone: only the blame tells
-// that it must not be made again.
+// Of a check that has moved, or that repeats one after a call, only the blame tells that it must
+// not be made again. That of a jump may have a snapshot that holds only if it has itself failed.
+static bool may_answer_for_others(const Node *test) {
+  return test->reason != REASON_HOISTED && test->reason != REASON_CHANGED &&
+         test->reason != REASON_UNREACHED;
+}
+
 void pass_tags(Graph *graph) {
   FOR_EACH_BLOCK(block, graph) {
     for (Node **link = &block->first; *link != NULL; link = &(*link)->next) {
-      const Node *node = *link;
-      if (node_guards_integer(node) && node->reason != REASON_HOISTED &&
-          node->reason != REASON_CHANGED)
+      if (node_guards_integer(*link) && may_answer_for_others(*link))
         link = absorb_later_tests(graph, link);
     }
   }

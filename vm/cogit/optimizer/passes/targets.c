@@ -31,7 +31,8 @@ void pass_targets(Graph *graph) {
     for (Node **link = &block->first; *link != block->last;) {
       Node *node = *link;
       const uint32_t epoch = epochs[node->number];
-      if (node->operation == NODE_CHECK_CLASS && !node->is_unstable)
+      if (node->operation == NODE_CHECK_CLASS && !node->is_unstable &&
+          node->reason != REASON_UNREACHED)
         checked[node->inputs[0]->number] = (Checked){node, block, epoch};
       if (node->operation == NODE_CHECK_WRITABLE &&
           serves(&checked[node->inputs[0]->number], block, epoch)) {
