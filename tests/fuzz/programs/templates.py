@@ -153,6 +153,11 @@ LOOPS: Templates = {
             "<s> ]. self noteStackIf: Rare. Rare ifTrue: [ self note: dead ] ] value"),
         (2, "[ | dead twin | <b> ifTrue: [ dead := <f> * <f> ]. <b> ifTrue: [ twin := dead ]. <s> "
             "Rare ifTrue: [ self note: dead; note: dead == twin ] ] value"),
+        (2, f"[ | dead | 1 to: {LIMIT} do: [ :each | <*4>self note: (self countOf: dead if: Rare & "
+            "(each > 1)). (Rare and: [ each = 1 ]) ifTrue: [ dead := <o> ] ]. "
+            "self note: (self countOf: <O> if: true) ] value"),
+        (3, "self note: ((self perform: #among:or: withArguments: { <a>. <o> }) "
+            "ifNotNil: [ :seen | seen isString ])"),
         (2, "table := <a>"), (4, "self rewrite: <O> by: <any> if: Rare"),
         *((1, f"self table. self preempt: [ | turns seen | turns := 0. [ turns < 5 ] whileTrue: [ "
               f"turns := turns + (Gate at: 1). seen := {read} ]. seen ] by: <any> if: Rare")

@@ -345,6 +345,18 @@ GeneratedProgram >> table: anArray [
 ]
 
 { #category : 'loops' }
+GeneratedProgram >> countOf: aProgram if: condition [
+
+	^ condition ifTrue: [ aProgram count ] ifFalse: [ 0 ]
+]
+
+{ #category : 'loops' }
+GeneratedProgram >> among: usual or: rare [
+
+	^ Rare ifTrue: [ rare ] ifFalse: [ usual ]
+]
+
+{ #category : 'loops' }
 GeneratedProgram >> divide: dividend by: divisor times: times [
 
 	| last |
