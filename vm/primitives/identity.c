@@ -192,18 +192,17 @@ PRIMITIVE(set_read_only) {
   return vm_boolean(vm, was_read_only);
 }
 
-NUMBERED_PRIMITIVES({75, identity_hash, 0, 1, ANSWERS_SMALL_INTEGER, "identity_hash"},
-                    {110, identical, 1, 2, ANSWERS_BOOLEAN, "identity", OPERATOR_EQUAL},
-                    {111, class_of, 0, 1, NO_EFFECTS, "class"},
-                    {115, change_class_to_that_of, 1, 2,
-                     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
-                    {160, adopt_instance, 1, 2,
-                     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
-                    {163, is_read_only, 0, 1, MAY_READ | ANSWERS_BOOLEAN},
-                    {164, set_read_only, 1, 2,
-                     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
-                    {169, not_identical, 1, 2, ANSWERS_BOOLEAN, "identity", OPERATOR_NOT_EQUAL},
-                    {170, as_character, 0, 1, NO_EFFECTS, "as_character"},
-                    {171, immediate_as_integer, 0, 1, ANSWERS_SMALL_INTEGER, "immediate_value"},
-                    {175, class_hash, 0, 1, ANSWERS_SMALL_INTEGER, "identity_hash"},
-                    {176, largest_hash, 0, 1, ANSWERS_SMALL_INTEGER})
+NUMBERED_PRIMITIVES(
+    {75, identity_hash, 0, 1, ANSWERS_SMALL_INTEGER, "identity_hash"},
+    {110, identical, 1, 2, ANSWERS_BOOLEAN, "identity", OPERATOR_EQUAL},
+    {111, class_of, 0, 1, NO_EFFECTS, "class"},
+    {115, change_class_to_that_of, 1, 2,
+     MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {160, adopt_instance, 1, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {163, is_read_only, 0, 1, MAY_READ | ANSWERS_BOOLEAN},
+    {164, set_read_only, 1, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {169, not_identical, 1, 2, ANSWERS_BOOLEAN, "identity", OPERATOR_NOT_EQUAL},
+    {170, as_character, 0, 1, NO_EFFECTS, "as_character"},
+    {171, immediate_as_integer, 0, 1, ANSWERS_SMALL_INTEGER, "immediate_value"},
+    {175, class_hash, 0, 1, MAY_WRITE_OUTSIDE | ANSWERS_SMALL_INTEGER, "identity_hash"},
+    {176, largest_hash, 0, 1, ANSWERS_SMALL_INTEGER})
