@@ -8,6 +8,8 @@ void statistics_print_optimizer(Vm *vm, FILE *out) {
   const OptimizerStatistics *s = &optimizer_of(vm)->statistics;
   uint64_t total = 0;
   for (uint32_t reason = 0; reason < REASON_COUNT; reason++) total += s->deoptimizations[reason];
+  // These come with the clock, and say nothing of the code's guesses.
+  const uint64_t events = s->deoptimizations[REASON_EVENT];
   fprintf(out,
           "optimized compilations: %" PRIu64 " (%" PRIu64 " from loops, %" PRIu64
           " with inlining, %" PRIu64 " given up)\n",
@@ -23,9 +25,10 @@ void statistics_print_optimizer(Vm *vm, FILE *out) {
           s->code_bytes, s->inlined, s->invalidations);
   fprintf(out, "compiled again for new feedback: %" PRIu64 "\n", s->reoptimizations);
   fprintf(out, "recalled from the warm-up file: %" PRIu64 "\n", s->recalled_routines);
-  fprintf(out, "deoptimizations: %" PRIu64 "\n", total + s->contexts_demanded);
+  fprintf(out, "events met by frameless code: %" PRIu64 "\n", events);
+  fprintf(out, "deoptimizations: %" PRIu64 "\n", total - events + s->contexts_demanded);
   for (uint32_t reason = 0; reason < REASON_COUNT; reason++) {
-    if (s->deoptimizations[reason] != 0)
+    if (reason != REASON_EVENT && s->deoptimizations[reason] != 0)
       fprintf(out, "  %s: %" PRIu64 "\n", reason_text((Reason)reason), s->deoptimizations[reason]);
   }
   if (s->contexts_demanded != 0)
