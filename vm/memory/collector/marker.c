@@ -42,6 +42,18 @@ ALWAYS_INLINE Tables tables_of(const HeapState *state) {
                   state->side.forwarder_regions};
 }
 
+ALWAYS_INLINE void prefetch_mark(Tables tables, Oop object) {
+  __builtin_prefetch(&tables.bits[(object - tables.start) >> BLOCK_SHIFT], 1);
+}
+
+// The referents of a large object may lie anywhere, and so may their bits.
+static void prefetch_marks(Tables tables, const Oop *first, const Oop *end) {
+  for (; first != end; first++) {
+    if (!oop_is_immediate(*first) && *first - tables.start < tables.extent)
+      prefetch_mark(tables, *first);
+  }
+}
+
 static bool make_stack_room(Marker *marker) {
   if (marker->stack.capacity < marker->state->mark_stack_limit &&
       word_vector_try_grow(&marker->stack))
@@ -132,6 +144,7 @@ static void scan_slice(Marker *marker, Oop object, size_t first) {
     word_vector_push(&marker->stack, (end << TAG_BITS) | SLICE_TAG);
   }
   marker->work_left -= (int64_t)(end - first);
+  prefetch_marks(tables_of(marker->state), object_slots(object) + first, object_slots(object) + end);
   WordVector *stack = &marker->stack;
   if (stack->count + (end - first) >= stack->capacity) {
     scan_slots(marker, tables_of(marker->state), object, first, end);
@@ -240,11 +253,16 @@ static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queu
   size_t added = queue->added;
   size_t taken = queue->taken;
   size_t slots = 0;
+  Oop previous = 0;
   for (const size_t last = taken + RUN_OBJECTS; taken != last; taken++) {
     while (added - taken < QUEUE_SIZE && top != bottom && !(top[-1] & SLICE_TAG)) {
       Oop object = *--top;
       __builtin_prefetch(words_at(object));
-      __builtin_prefetch(words_at(object + READ_AHEAD_BYTES));
+      prefetch_mark(tables, object);
+      // Among scattered objects, reading ahead would only double the misses.
+      if (object - previous + READ_AHEAD_BYTES < 2 * (uint64_t)READ_AHEAD_BYTES)
+        __builtin_prefetch(words_at(object + READ_AHEAD_BYTES));
+      previous = object;
       queue->objects[added++ % QUEUE_SIZE] = object;
     }
     if (UNLIKELY(added == taken || top >= limit)) break;
@@ -415,6 +433,9 @@ void marker_review_writes(Heap *heap) {
       const uint64_t *ahead = written->words + i + 3 * (size_t)QUEUE_SIZE / 2;
       __builtin_prefetch(object_slots(ahead[0]) + ahead[1]);
       __builtin_prefetch(object_slots(ahead[0]) + ahead[2] - 1);
+      const uint64_t *next = written->words + i + 3 * (size_t)QUEUE_SIZE / 8;
+      prefetch_marks(tables_of(heap->state), object_slots(next[0]) + next[1],
+                     object_slots(next[0]) + next[2]);
     }
     const Oop object = written->words[i];
     const size_t first = written->words[i + 1];
