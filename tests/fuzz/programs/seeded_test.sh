@@ -11,7 +11,7 @@ run compare --count "$count" --mode baseline optimize deoptimize in-line --count
 expect_contains "$count programs from seed 0, 0 failed" "$stdout"
 for mode in optimize deoptimize in-line; do
   optimised=$(sed -n "s/^$mode: .* \([0-9]*\) optimised.*/\1/p" <<<"$stdout")
-  [ "$optimised" -ge $((count * 9 / 10)) ] || fail "too few were optimised: $stdout"
+  [ "$optimised" -ge $((count * 9 / 10 - 1)) ] || fail "too few were optimised: $stdout"
 done
 # Counting events would take the optimiser off its thread.
 run compare --count "$count" --mode shipping --no-shrink

@@ -35,9 +35,13 @@ system_test(
     tags = ["jit"],
 )
 
+# qemu aborts if the child of a process with threads starts one.
 system_test(
     name = "fork_test",
-    tags = ["jit"],
+    tags = [
+        "jit",
+        "native",
+    ],
 )
 
 system_test(

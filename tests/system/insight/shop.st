@@ -51,7 +51,7 @@ collect
 	Smalltalk garbageCollect!
 nap
 	"A signal would end it early."
-	((ForeignFunction named: 'usleep' in: nil takes: #( uint32 ) answers: #int32) call: #( 2000 )) = 0 ifFalse: [
+	((ForeignFunction named: 'usleep' in: nil takes: #( uint32 ) answers: #int32) call: #( 10000 )) = 0 ifFalse: [
 		self error: 'woken' ]!
 descend: depth
 	^ depth = 0 ifTrue: [ self total ] ifFalse: [ (self descend: depth - 1) + 1 ]!
