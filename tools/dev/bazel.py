@@ -1,13 +1,14 @@
 """Runs Bazel, and turns what it reports into outcomes."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from builds import CACHE, ROOT
+from builds import ROOT
 from outcome import Outcome, verdict
 
 _ROWS = {"unit": "unit tests", "system": "system tests", "fuzz": "fuzzers"}
@@ -22,6 +23,10 @@ def run(*arguments: str, folder: Path = ROOT, program: str = "bazel") -> tuple[b
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT)
     return done.returncode == 0, done.stdout
+
+
+def share_work() -> str:
+    return f"--disk_cache={os.environ.get('FRESNEL_SHARED_WORK', '')}"
 
 
 def _row(label: str) -> str:
@@ -41,7 +46,7 @@ def test(column: str, *arguments: str, folder: Path = ROOT) -> list[Outcome]:
     """An outcome for each test, and one more if something did not build."""
     with tempfile.NamedTemporaryFile("r") as events:
         good, output = run("test", "--keep_going", "--test_output=summary", "--noshow_progress",
-                           f"--disk_cache={CACHE}/bazel-disk",  # so that builds share their work
+                           share_work(),
                            f"--build_event_json_file={events.name}", *arguments, folder=folder)
         reports = [json.loads(line) for line in events]
     outcomes = []

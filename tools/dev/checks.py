@@ -24,6 +24,10 @@ CONFORMANCE = ["//tests/matrix/..."]
 DEPENDS_ON_THE_CPU = CONFORMANCE + [
     "//tests/unit/backends/...", "//tests/system/ffi/...", "//tests/system/cli:crash_test",
     "//tests/system/cli:machine_code_test", "//tests/system/insight:profile_test"]
+# These are slow under qemu, and what they test is the same C on every CPU.
+WORTH_EMULATING = EVERYTHING + [
+    "-//tests/fuzz/heap/...", "-//tests/fuzz/image_reader/...", "-//tests/fuzz/parser/...",
+    "-//tests/system/plugins:tls_test", "-//tests/system/plugins:full_stream_test"]
 DETAIL_LINES = 60
 
 Part = Callable[[], list[Outcome]]
@@ -90,7 +94,7 @@ def parts(full: bool) -> dict[str, Part]:
         "interp": tests("interp", "interp", "jit", WHOLE_VM),
     }
     if ON_LINUX and HOST != "arm64":
-        table["arm64"] = tests("arm64", "arm64", "native", EVERYTHING)
+        table["arm64"] = tests("arm64", "arm64", "native", WORTH_EMULATING)
     if "riscv64" in EMULATED_JITS:
         table["riscv64"] = tests("riscv64", "riscv64", "native large_pages", DEPENDS_ON_THE_CPU)
     table |= {"exchange": exchange_images, "packages": try_packages}

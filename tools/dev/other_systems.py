@@ -45,7 +45,7 @@ def compile_for_macos() -> list[Outcome]:
             outcomes.append(skipped(row, "", row, "zig"))
             continue
         good, output = bazel.run("build", f"--config={config}", UNOPTIMISED, "--noshow_progress",
-                                 "--copt=-fno-sanitize=undefined", *targets)
+                                 "--copt=-fno-sanitize=undefined", bazel.share_work(), *targets)
         outcomes.append(verdict(row, "", row, good, output))
         if good:
             outcomes.append(verdict(row, "", f"Pharo.app for {cpu}", _has_app(config)))
