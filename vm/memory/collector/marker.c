@@ -144,7 +144,8 @@ static void scan_slice(Marker *marker, Oop object, size_t first) {
     word_vector_push(&marker->stack, (end << TAG_BITS) | SLICE_TAG);
   }
   marker->work_left -= (int64_t)(end - first);
-  prefetch_marks(tables_of(marker->state), object_slots(object) + first, object_slots(object) + end);
+  prefetch_marks(tables_of(marker->state), object_slots(object) + first,
+                 object_slots(object) + end);
   WordVector *stack = &marker->stack;
   if (stack->count + (end - first) >= stack->capacity) {
     scan_slots(marker, tables_of(marker->state), object, first, end);
