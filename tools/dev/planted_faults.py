@@ -24,7 +24,7 @@ FAULTS = [
     Fault("x86_64 compares unsigned", "backends/x86_64/lower_comparisons.c",
           "[LIR_LT] = X64_L,", "[LIR_LT] = X64_B,", "//tests/matrix:baseline", "x86_64"),
     Fault("the write barrier marks no card", "vm/memory/object/barrier.c",
-          "*card = 1;", "*card = 0;",
+          "*card == 0 ? barrier_card_for_only(slot) : CARD_WHOLE;", "0;",
           "//tests/matrix:interpreter"),
     Fault("machine code has no write barrier", "vm/cogit/objects/barrier.c",
           "lir_call(lir, lir_pointer(stubs->remember));", "(void)stubs;",

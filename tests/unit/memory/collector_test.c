@@ -55,7 +55,7 @@ TEST(a_large_array_is_scanned_only_where_it_was_written) {
   // As machine code does it, once the array has a dirty card.
   Oop *slot = object_slots(array) + 70000;
   *slot = heap_new_array(heap, 8);
-  *barrier_card(&heap->barrier, (uint64_t)slot) = 1;
+  *barrier_card(&heap->barrier, (uint64_t)slot) = barrier_card_for_only(slot);
   Oop unnoticed = heap_new_array(heap, 9);
   object_init_slot(array, 20000, unnoticed);
   heap_scavenge(heap);
@@ -65,6 +65,23 @@ TEST(a_large_array_is_scanned_only_where_it_was_written) {
   assert_int_equal(object_slot_count(object_slot(array, 50000)), 7);
   assert_int_equal(object_slot_count(*slot), 8);
   assert_int_equal(heap_statistics(heap).remembered_objects, 0);
+}
+
+TEST(a_card_that_is_written_twice_keeps_both_objects) {
+  world.roots[0] = heap_new_array(heap, 100000);
+  heap_collect_full(heap);
+  for (size_t i = 0; i < 100000; i += 997) {
+    heap_store(heap, world.roots[0], i, heap_new_array(heap, 3));
+    if (i % 2 == 0) heap_store(heap, world.roots[0], i + 1, heap_new_array(heap, 4));
+  }
+  heap_scavenge(heap);
+  heap_scavenge(heap);
+  for (size_t i = 0; i < 100000; i += 997) {
+    assert_false(heap_is_young(heap, object_slot(world.roots[0], i)));
+    assert_false(heap_is_young(heap, object_slot(world.roots[0], i + 1)));
+    assert_int_equal(object_slot_count(object_slot(world.roots[0], i)), 3);
+    assert_int_equal(object_slot_count(object_slot(world.roots[0], i + 1)), i % 2 == 0 ? 4 : 0);
+  }
 }
 
 TEST(weak_slots_and_roots_are_cleared_by_either_collector) {
@@ -287,6 +304,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(an_object_is_tenured_by_its_second_scavenge),
       CASE(a_large_array_is_scanned_only_where_it_was_written),
+      CASE(a_card_that_is_written_twice_keeps_both_objects),
       CASE(weak_slots_and_roots_are_cleared_by_either_collector),
       CASE(chained_ephemerons_live_together_and_each_fires_once),
       CASE(ephemerons_found_only_through_fired_ones_fire_in_the_same_collection),

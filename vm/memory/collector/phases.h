@@ -26,6 +26,29 @@ void eden_resize(HeapState *state, size_t used, ScavengeCost cost);
 // Unless `is_thorough`, a little garbage is left as holes where that saves moving much.
 void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough);
 
+// ---- cards.c ----
+
+enum {
+  CARD_BATCH = 48,  // So many are fetched at once, since a large array is seldom in the cache.
+  CARD_RUN = 256,   // So many are searched at once.
+};
+
+typedef struct CardWalk {
+  uint64_t card_base;
+  AddressRange slots;
+  uint8_t *next, *end;
+} CardWalk;
+
+// The written slots of an object in each of some cards, in the order of their addresses.
+typedef struct CardBatch {
+  AddressRange each[CARD_BATCH + CARD_RUN];
+  size_t count;
+} CardBatch;
+
+CardWalk cards_start_walk(const Barrier *barrier, Oop object);
+// Clears the cards that it takes. False if none were left.
+bool cards_take_batch(CardWalk *walk, CardBatch *batch);
+
 // ---- marker.c ----
 
 // The whole of a marking. Nothing may be young. Appends the live pinned objects to `pinned`.

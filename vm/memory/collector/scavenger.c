@@ -10,8 +10,6 @@
 
 enum {
   LARGEST_BUFFERED_BYTES = LARGE_HOLE_BYTES / 2,
-  CARD_BYTES = 1 << CARD_SHIFT,
-  CARD_BATCH = 32,
   BY_CARDS = 1,    // Added to an entry of weak_objects.
   READ_AHEAD = 8,  // In the remembered set: twice so far for an object, then for what it refers to.
   // What things cost, in MOST_SCAVENGE_WORK's units.
@@ -241,21 +239,15 @@ static bool cycle_must_hear_of(const Scavenger *scavenger, Oop object) {
 
 typedef void SlotScanner(Scavenger *scavenger, Oop object, Oop *slot, const Oop *end);
 
-// The part of an object's slots that lies in each of some cards.
-typedef struct CardBatch {
-  AddressRange each[CARD_BATCH];
-  size_t count;
-} CardBatch;
-
-// Its slots are found first, with no branch that depends on them, so that what they refer to can be
+// The slots are found first, with no branch that depends on them, so that what they refer to can be
 // fetched all at once.
-static void scan_batch(Scavenger *scavenger, Oop object, const CardBatch *batch,
-                       SlotScanner *scan) {
+static void scan_cards(Scavenger *scavenger, Oop object, const AddressRange *cards,
+                       size_t card_count, SlotScanner *scan) {
   const uint64_t from_start = scavenger->from_start;
   const size_t from_words = scavenger->from_words;
   Oop *found[CARD_BATCH * CARD_BYTES / OBJECT_SLOT_BYTES];
   size_t count = 0;
-  for (const AddressRange *card = batch->each; card < batch->each + batch->count; card++) {
+  for (const AddressRange *card = cards; card < cards + card_count; card++) {
     for (Oop *slot = words_at(card->start); slot < words_at(card->end); slot++) {
       found[count] = slot;
       count += is_in_range(*slot, from_start, from_words);
@@ -265,31 +257,14 @@ static void scan_batch(Scavenger *scavenger, Oop object, const CardBatch *batch,
   for (size_t i = 0; i < count; i++) scan(scavenger, object, found[i], found[i] + 1);
 }
 
-// The first and last cards may be shared with a neighbour that has cleared them, so those two are
-// scanned whatever they say.
 static void scan_dirty_cards(Scavenger *scavenger, Oop object, SlotScanner *scan) {
-  uint64_t old_start = scavenger->state->old.start;
-  uint8_t *cards = barrier_card(&scavenger->heap->barrier, old_start);
-  uint64_t start = (uint64_t)object_slots(object);
-  uint64_t end = start + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES;
-  size_t last = (end - 1 - old_start) >> CARD_SHIFT;
   const bool reports = cycle_must_hear_of(scavenger, object);
-  for (size_t card = (start - old_start) >> CARD_SHIFT; card <= last;) {
-    // Several are fetched at once, since those of a large array are seldom in the cache.
-    CardBatch batch;
-    for (batch.count = 0; batch.count < CARD_BATCH && card <= last;) {
-      cards[card] = 0;
-      const uint64_t address = old_start + (card << CARD_SHIFT);
-      __builtin_prefetch(words_at(address), 1);
-      __builtin_prefetch(words_at(address + CARD_BYTES / 2), 1);
-      const AddressRange slots = {size_max(address, start), size_min(address + CARD_BYTES, end)};
-      batch.each[batch.count++] = slots;
-      if (reports) report(scavenger, object, words_at(slots.start), words_at(slots.end));
-      if (++card >= last || cards[card]) continue;
-      const uint8_t *dirty = memchr(cards + card, 1, last - card);
-      card = dirty != NULL ? (size_t)(dirty - cards) : last;
-    }
-    scan_batch(scavenger, object, &batch, scan);
+  CardWalk walk = cards_start_walk(&scavenger->heap->barrier, object);
+  for (CardBatch batch; cards_take_batch(&walk, &batch);) {
+    for (size_t i = 0; reports && i < batch.count; i++)
+      report(scavenger, object, words_at(batch.each[i].start), words_at(batch.each[i].end));
+    for (size_t i = 0; i < batch.count; i += CARD_BATCH)
+      scan_cards(scavenger, object, batch.each + i, size_min(batch.count - i, CARD_BATCH), scan);
   }
 }
 

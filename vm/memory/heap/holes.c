@@ -3,15 +3,12 @@
 #include "platform/virtual_memory.h"
 #include "vm/memory/heap/state.h"
 
-enum {
-  FIRST_LARGE_BIN = LARGE_HOLE_BYTES / OBJECT_SLOT_BYTES,
-  HOLES_SEARCHED = 8,  // In a bin where not all are large enough.
-};
+enum { HOLES_SEARCHED = 8 };  // In a bin where not all are large enough.
 
 static size_t bin_of(size_t bytes) {
   return bytes < LARGE_HOLE_BYTES
              ? bytes / OBJECT_SLOT_BYTES
-             : FIRST_LARGE_BIN + logarithmic_bin(bytes) - logarithmic_bin(LARGE_HOLE_BYTES);
+             : SMALL_HOLE_BINS + logarithmic_bin(bytes) - logarithmic_bin(LARGE_HOLE_BYTES);
 }
 
 static uint64_t *link_of(uint64_t start) { return object_slots(object_starting_at(start)); }
@@ -42,10 +39,19 @@ static void count_hole(Holes *holes, size_t bytes, size_t sign) {
   if (bytes < LARGE_HOLE_BYTES) holes->small_bytes += sign * bytes;
 }
 
+static bool has_hint(size_t bin) {
+  return bin > OBJECT_MINIMUM_BYTES / OBJECT_SLOT_BYTES && bin < SMALL_HOLE_BINS;
+}
+
 void holes_add(Holes *holes, uint64_t start, uint64_t end) {
   const size_t bin = bin_of(end - start);
   free_chunk_lay_out(start, end);
   *link_of(start) = holes->first[bin];
+  if (has_hint(bin)) {
+    uint64_t *oldest = &holes->recent[bin][holes->oldest_recent[bin]++ % RECENT_HOLES];
+    link_of(start)[1] = *oldest;
+    *oldest = start;
+  }
   holes->first[bin] = start;
   holes->filled_bins[bin / 64] |= UINT64_C(1) << (bin % 64);
   count_hole(holes, end - start, 1);
@@ -64,6 +70,7 @@ static AddressRange unlink_hole(Holes *holes, size_t bin, uint64_t *link) {
   const AddressRange hole = {*link, end_of(*link)};
   *link = *link_of(hole.start);
   __builtin_prefetch(words_at(*link), 1);
+  if (has_hint(bin)) __builtin_prefetch(words_at(link_of(hole.start)[1]), 1);
   if (holes->first[bin] == 0) holes->filled_bins[bin / 64] &= ~(UINT64_C(1) << (bin % 64));
   count_hole(holes, hole.end - hole.start, (size_t)-1);
   return hole;
@@ -71,7 +78,7 @@ static AddressRange unlink_hole(Holes *holes, size_t bin, uint64_t *link) {
 
 AddressRange holes_take(Holes *holes, size_t bytes, size_t least_bytes) {
   for (size_t bin = bin_of(least_bytes); (bin = next_filled_bin(holes, bin)) < HOLE_BINS; bin++) {
-    size_t tries = bin < FIRST_LARGE_BIN ? 1 : HOLES_SEARCHED;
+    size_t tries = bin < SMALL_HOLE_BINS ? 1 : HOLES_SEARCHED;
     for (uint64_t *link = &holes->first[bin]; *link != 0 && tries-- > 0; link = link_of(*link)) {
       const size_t size = end_of(*link) - *link;
       if (size == bytes || size >= bytes + OBJECT_MINIMUM_BYTES)

@@ -34,6 +34,8 @@ enum {
   REGION_BYTES = 1 << REGION_SHIFT,
   RELEASED_HOLE_BYTES = 128 * 1024,  // From here on a hole's pages are worth giving back.
   LARGE_HOLE_BYTES = 1024,           // From here on a hole is worth using for a run of objects.
+  SMALL_HOLE_BINS = LARGE_HOLE_BYTES / OBJECT_SLOT_BYTES,
+  RECENT_HOLES = 8,
   HOLE_BINS = 7 * 64,
   MOST_SCAVENGE_WORK = 3200 * 1000,  // A unit takes a nanosecond or two.
   PAUSE_BUCKETS = 64 * 8,
@@ -71,6 +73,10 @@ typedef struct Holes {
   size_t bytes;
   size_t scattered_bytes;  // Of those, in holes under RELEASED_HOLE_BYTES,
   size_t small_bytes;      // and under LARGE_HOLE_BYTES.
+  // The latest holes of each small size, in rings. A chunk's second slot, if it has one, names a
+  // hole that lay some links further on. It is only ever prefetched, so it may be stale.
+  uint64_t recent[SMALL_HOLE_BINS][RECENT_HOLES];
+  uint8_t oldest_recent[SMALL_HOLE_BINS];
 } Holes;
 
 typedef struct PagerJob PagerJob;
@@ -500,7 +506,7 @@ void budget_plan(Heap *heap);
 // what dies during a marking, and so is taken for live.
 static inline size_t budget_growth_for(size_t live_bytes) {
   const size_t if_small = size_max(size_beyond(live_bytes, 20 * MEGABYTE), 40 * MEGABYTE);
-  return size_min(if_small, live_bytes / 8 * 3 + 80 * MEGABYTE);
+  return size_min(if_small, live_bytes / 2 + 56 * MEGABYTE);
 }
 // By how much old space may grow from one marking's end to the next.
 size_t budget_cycle_room(const Budget *budget);

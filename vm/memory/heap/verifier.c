@@ -133,7 +133,8 @@ static bool is_remembered(const Heap *heap, Oop object, size_t index) {
       barrier_card(barrier, object + object_pointer_slot_count(object) * OBJECT_SLOT_BYTES);
   const uint8_t *card = barrier_card(barrier, (uint64_t)(object_slots(object) + index));
   return object_has_flag(object, HEADER_HAS_DIRTY_CARDS) &&
-         (card == first || card == last || *card);
+         (card == first || card == last || *card == CARD_WHOLE ||
+          *card == barrier_card_for_only(object_slots(object) + index));
 }
 
 static bool check_slots(Verifier *verifier, Oop object) {

@@ -8,7 +8,7 @@ void barrier_remember(Barrier *barrier, Oop object, Oop *slot) {
   if (has_cards) {
     uint8_t *card = barrier_card(barrier, (uint64_t)slot);
     if (*card == 0) barrier->room -= BARRIER_CARD_COST;
-    *card = 1;
+    *card = *card == 0 ? barrier_card_for_only(slot) : CARD_WHOLE;
   }
   if (!object_has_flag(object, HEADER_REMEMBERED | HEADER_HAS_DIRTY_CARDS)) {
     object_set_flag(object, has_cards ? HEADER_HAS_DIRTY_CARDS : HEADER_REMEMBERED);

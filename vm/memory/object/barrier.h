@@ -4,7 +4,7 @@
 // *noticed* object since the last scavenge can be found without scanning old space, because its
 // object is in `remembered` and has
 //   - HEADER_REMEMBERED, and will be scanned whole; or
-//   - HEADER_HAS_DIRTY_CARDS, and the slot's card is marked.
+//   - HEADER_HAS_DIRTY_CARDS, and the slot's card names it or is whole.
 // Young objects have HEADER_REMEMBERED too, and are in no list. So one bit of the header tells
 // that a store needs nothing more, and every fresh object has it.
 //
@@ -23,6 +23,11 @@
 
 enum {
   CARD_SHIFT = 7,
+  CARD_BYTES = 1 << CARD_SHIFT,
+  // A card is 0 while it is clean. If only one of its slots has been written, it is the low byte of
+  // that slot's address with CARD_ONE_SLOT set.
+  CARD_WHOLE = 1,
+  CARD_ONE_SLOT = CARD_BYTES,
   CARD_MARKED_SLOTS = 512,   // Old objects from this size on are remembered card by card.
   BARRIER_ROOM = 24 * 1024,  // See Barrier.
   BARRIER_CARD_COST = 2,
@@ -43,9 +48,12 @@ struct Barrier {
   void (*note_full)(Barrier *barrier);
 };
 
-// A byte, which is 1 if marked.
 static inline uint8_t *barrier_card(const Barrier *barrier, uint64_t address) {
   return (uint8_t *)words_at(barrier->card_base + (address >> CARD_SHIFT));
+}
+
+static inline uint8_t barrier_card_for_only(const Oop *slot) {
+  return (uint8_t)((uint64_t)slot | CARD_ONE_SLOT);
 }
 
 static inline bool barrier_is_young(const Barrier *barrier, Oop oop) {
