@@ -106,7 +106,8 @@ def main() -> None:
         starters: dict[str, Starter] = {label: partial(start_row, vm) for label, vm in vms.items()}
         starters.update(build_peers(options, Path(scratch)))
         pauses = {name: measure(name, starters, options.runs) for name in options.names or table}
-    draw(fresnel, list(starters), pauses)
+    if len(starters) > 1:  # the chart is of ratios
+        draw(fresnel, list(starters), pauses)
 
 
 if __name__ == "__main__":

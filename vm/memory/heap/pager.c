@@ -24,6 +24,7 @@ struct PagerJob {
   uint64_t start;          // The rest is in old space.
   _Atomic uint64_t done_to;
   uint64_t end;
+  uint64_t large_pages_start;
   atomic_bool is_abandoned;  // By one of the two threads. The other frees it.
 };
 
@@ -31,11 +32,27 @@ static void leave(PagerJob *job) {
   if (atomic_exchange(&job->is_abandoned, true)) free(job);
 }
 
+// Supplying a page keeps every other thread from changing a mapping, as installing code or growing
+// a table does. A fault in a mapping of its own does not, so the slow first use is made there, and
+// the page is given back. The system hands it out again next.
+static void use_one_large_page(void) {
+  void *reserved = platform_memory_reserve(NULL, 2 * LARGE_PAGE);
+  if (reserved == NULL) return;
+  uint64_t *page = words_at(round_up((uint64_t)reserved, LARGE_PAGE));
+  if (platform_memory_commit(page, LARGE_PAGE)) {
+    platform_memory_prefer_large_pages(page, LARGE_PAGE);
+    *(volatile uint64_t *)page = 1;
+  }
+  platform_memory_release(reserved, 2 * LARGE_PAGE);
+}
+
 static void *supply_pages(void *argument) {
   PagerJob *job = argument;
   for (uint64_t at = job->survivors.start; at < job->survivors.end; at += PIECE_BYTES)
     platform_memory_prefault(words_at(at), size_min(PIECE_BYTES, job->survivors.end - at));
   while (job->done_to < job->end && !job->is_abandoned) {
+    if (job->done_to % LARGE_PAGE == 0 && job->done_to >= job->large_pages_start)
+      use_one_large_page();
     platform_memory_prefault(words_at(job->done_to), PIECE_BYTES);
     job->done_to += PIECE_BYTES;
   }
@@ -48,12 +65,16 @@ void pager_stop(Pager *pager) {
   pager->job = NULL;
 }
 
-static void start_job(Pager *pager, AddressRange survivors, AddressRange old) {
+static void start_job(OldSpace *space, AddressRange survivors, AddressRange old) {
+  Pager *pager = &space->pager;
   pager_stop(pager);
   PagerJob *job = malloc(sizeof *job);
   if (job == NULL) return;
-  *job =
-      (PagerJob){.survivors = survivors, .start = old.start, .done_to = old.start, .end = old.end};
+  *job = (PagerJob){.survivors = survivors,
+                    .start = old.start,
+                    .done_to = old.start,
+                    .end = old.end,
+                    .large_pages_start = space->modest_end};
   pthread_t thread;
   if (!platform_thread_start(&thread, 256 * KILOBYTE, supply_pages, job)) {
     free(job);
@@ -116,7 +137,7 @@ void pager_run_ahead(HeapState *state, size_t survivor_bytes, size_t tenured_byt
   if (survivors.start == 0 && old.start == 0) return;
   if (old.start == 0 && pager->job != NULL)
     old = (AddressRange){pager->job->done_to, pager->job->end};
-  start_job(pager, survivors, old);
+  start_job(&state->old, survivors, old);
 }
 
 bool pager_is_behind(const HeapState *state) {
