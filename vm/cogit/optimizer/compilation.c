@@ -1,6 +1,7 @@
 #include "vm/cogit/optimizer/compilation.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "platform/clock.h"
 #include "vm/cogit/optimizer/build/builder.h"
@@ -10,6 +11,19 @@
 
 static FILE *trace_of(const Compilation *c, uint32_t topics) {
   return (c->vm->options.trace & topics) != 0 ? stderr : NULL;
+}
+
+Compilation *compilation_create(Vm *vm) {
+  Compilation *c = calloc(1, sizeof *c);
+  if (c == NULL) return NULL;
+  c->vm = vm;
+  c->lir = code_zone_new_lir(vm->cogit->zone);
+  if (c->lir == NULL) {
+    free(c);
+    return NULL;
+  }
+  lir_set_checking(c->lir, vm->cogit->lir->checking);
+  return c;
 }
 
 bool compilation_begin(Compilation *c, Routine *routine, const Instruction *loop_entry,

@@ -8,7 +8,7 @@
 //   passes/   improving the graph
 //   codegen/  from the graph to machine code
 //
-// There is one compilation at a time. compilation_run may be on any thread, and all else is on the
+// One compilation runs at a time. compilation_run may be on any thread, and all else is on the
 // VM's. While it runs, the VM's thread may only cancel it and look after its Capture.
 #ifndef VM_COGIT_OPTIMIZER_COMPILATION_H_
 #define VM_COGIT_OPTIMIZER_COMPILATION_H_
@@ -29,6 +29,9 @@ typedef struct Compilation {
   const char *refusal;
   uint64_t nanoseconds;
 } Compilation;
+
+// It serves one routine after another, for as long as the VM lasts. NULL if memory is short.
+Compilation *compilation_create(Vm *vm);
 
 // False if there is no room; nothing has begun then. `ask` and `context` are as a Broker's.
 bool compilation_begin(Compilation *c, Routine *routine, const Instruction *loop_entry,

@@ -57,7 +57,6 @@ typedef enum Pace {
 typedef struct Tiering {
   Pace pace;
   Queue queue;
-  Compilation compilation;
   Worker worker;
   uint32_t delay;           // Interleaved: the checks that are left of this turn.
   int64_t short_run_calls;  // Those that are left.
@@ -162,13 +161,13 @@ static void retire_outdated(Vm *vm, const Routine *routine) {
   if (any) code_drop_retired(vm);
 }
 
-static void finish(Vm *vm) {
+static void finish(Vm *vm, Compilation *c) {
   if (image_is_profiling(vm)) {
-    compilation_abandon(&tiering_of(vm)->compilation, "the image's profiler has started");
+    compilation_abandon(c, "the image's profiler has started");
     return;
   }
-  Routine *routine = tiering_of(vm)->compilation.routine;
-  const Code *code = compilation_install(&tiering_of(vm)->compilation);
+  Routine *routine = c->routine;
+  const Code *code = compilation_install(c);
   const bool is_for_loop = code != NULL && code->loop_entry != NULL;
   retire_outdated(vm, routine);
   notes_renew_budget(vm, routine);
@@ -179,19 +178,19 @@ static void answer_at_once(void *compilation, Question question) {
   compilation_answer(compilation, question);
 }
 
-static void resume(Vm *vm) {
-  Tiering *t = tiering_of(vm);
-  atomic_store_explicit(&t->worker.expects_more, has_work(t) && t->pace == PACE_THREADED,
-                        memory_order_relaxed);
-  // First, since the compiler may take this very core.
-  atomic_store_explicit(&t->worker.is_attended, false, memory_order_relaxed);
-  worker_resume(&t->worker);
-  if (t->pace != PACE_INTERLEAVED) return;
-  worker_await(&t->worker);
-  Optimizer *optimizer = optimizer_of(vm);
-  t->delay =
-      optimizer_random(optimizer, 1U << optimizer_random(optimizer, LONGEST_STRESS_DELAY_BITS));
-  events_request(vm, EVENT_OPTIMIZER);
+static bool answer_if_asked(Worker *worker) {
+  Compilation *asker = worker_asker(worker);
+  if (asker == NULL) return false;
+  compilation_answer(asker, worker->question);
+  worker_resume(worker);
+  return true;
+}
+
+static bool is_in_line(const Worker *worker, const Routine *routine) {
+  for (uint32_t i = 0; i < worker_count(worker); i++) {
+    if (worker_at(worker, i)->routine == routine) return true;
+  }
+  return false;
 }
 
 static bool is_running(const Vm *vm, const Routine *routine) {
@@ -204,43 +203,86 @@ static bool is_running(const Vm *vm, const Routine *routine) {
 
 static void begin(Vm *vm, Request request) {
   Tiering *t = tiering_of(vm);
-  Compilation *c = &t->compilation;
   // A loop that ended while it waited will next be reached by a call.
   if (request.loop_entry != NULL && lacks_good_code(request.routine, NULL) &&
       !is_running(vm, request.routine))
     request.loop_entry = NULL;
   if (!is_candidate(request.routine) || !lacks_good_code(request.routine, request.loop_entry) ||
+      is_in_line(&t->worker, request.routine) ||
       eviction_refuses(vm->cogit, request.routine, TIER_OPTIMIZING))
     return;
+  Compilation *c = worker_spare(&t->worker);
+  if (c == NULL) return;
   if (t->pace != PACE_IN_LINE && worker_start(&t->worker)) {
     if (compilation_begin(c, request.routine, request.loop_entry, worker_ask, &t->worker))
-      resume(vm);
+      worker_add(&t->worker);
   } else if (compilation_begin(c, request.routine, request.loop_entry, answer_at_once, c)) {
     compilation_run(c);
-    finish(vm);
+    finish(vm, c);
   }
+}
+
+// Between the steps of a long turn.
+static void keep_compiler_busy(Tiering *t) {
+  if (t->pace != PACE_THREADED) return;
+  if (atomic_load(&t->worker.given) != t->worker.added) worker_give(&t->worker);
+  answer_if_asked(&t->worker);
+}
+
+static void fill_line(Vm *vm, uint32_t length) {
+  Tiering *t = tiering_of(vm);
+  while (worker_count(&t->worker) < length && has_work(t)) {
+    begin(vm, queue_take_hottest(&t->queue));
+    keep_compiler_busy(t);
+  }
+}
+
+// Changing the protection of code pages costs more than the rest of an installation.
+static void install_finished(Vm *vm) {
+  Tiering *t = tiering_of(vm);
+  const uint32_t count = worker_finished_count(&t->worker);
+  if (count > 1) code_zone_begin_batch(vm->cogit->zone);
+  for (uint32_t i = 0; i < count; i++) {
+    finish(vm, worker_take(&t->worker));
+    keep_compiler_busy(t);
+  }
+  code_zone_end_batch(vm->cogit->zone);
 }
 
 static void take_turn(Vm *vm) {
   Tiering *t = tiering_of(vm);
-  if (t->compilation.routine != NULL && atomic_load(&t->worker.turn) == TURN_QUESTION) {
-    compilation_answer(&t->compilation, t->worker.question);
-    resume(vm);
-    return;
-  }
-  if (t->compilation.routine != NULL) finish(vm);
+  install_finished(vm);
   if (is_time_to_look_ahead(vm)) look_ahead(vm);
-  while (t->compilation.routine == NULL && has_work(t)) begin(vm, queue_take_hottest(&t->queue));
-  if (t->compilation.routine == NULL && is_time_to_look_ahead(vm))
+  fill_line(vm, LINE_LENGTH);
+  atomic_store(&t->worker.expects_more, has_work(t) && t->pace == PACE_THREADED);
+  if (worker_count(&t->worker) == 0 && is_time_to_look_ahead(vm))
     events_request(vm, EVENT_OPTIMIZER);
+}
+
+static bool is_turn_due(const Vm *vm) {
+  const Tiering *t = tiering_of(vm);
+  return worker_is_running_out(&t->worker) &&
+         (worker_finished_count(&t->worker) != 0 || has_work(t) || is_time_to_look_ahead(vm));
+}
+
+static void interleave(Vm *vm) {
+  Tiering *t = tiering_of(vm);
+  if (!answer_if_asked(&t->worker)) {
+    take_turn(vm);
+    if (worker_count(&t->worker) == 0) return;
+    worker_give(&t->worker);
+  }
+  worker_await(&t->worker);
+  Optimizer *optimizer = optimizer_of(vm);
+  t->delay =
+      optimizer_random(optimizer, 1U << optimizer_random(optimizer, LONGEST_STRESS_DELAY_BITS));
+  events_request(vm, EVENT_OPTIMIZER);
 }
 
 // Every running frame has its position saved, and may be deoptimised.
 static void serve(Vm *vm) {
   Tiering *t = tiering_of(vm);
-  if (t->compilation.routine != NULL ? atomic_load(&t->worker.turn) == TURN_COMPILER
-                                     : !has_work(t) && !is_time_to_look_ahead(vm))
-    return;
+  if (worker_asker(&t->worker) == NULL && !is_turn_due(vm)) return;
   if (t->delay > 0) {
     t->delay--;
     events_request(vm, EVENT_OPTIMIZER);
@@ -250,7 +292,12 @@ static void serve(Vm *vm) {
   const Activity interrupted = vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   const bool was_poll_due = events_begin_compiling(vm);
   atomic_store_explicit(&t->worker.is_attended, true, memory_order_relaxed);
-  take_turn(vm);
+  if (t->pace == PACE_INTERLEAVED) {
+    interleave(vm);
+  } else {
+    answer_if_asked(&t->worker);
+    if (is_turn_due(vm)) take_turn(vm);
+  }
   atomic_store_explicit(&t->worker.is_attended, false, memory_order_relaxed);
   events_end_compiling(vm, was_poll_due);
   vm_set_activity(vm, interrupted);
@@ -260,27 +307,36 @@ static void serve(Vm *vm) {
   if (stall > statistics->longest_stall_nanoseconds) statistics->longest_stall_nanoseconds = stall;
 }
 
-// Waits for the compiler to notice. The routine is queued again.
-static void cancel(Vm *vm, const char *cause) {
+typedef bool Concern(const Capture *capture, uint64_t subject);
+
+// Ends all in the line, and queues their routines again. A change may come again and again, so
+// those that it concerns wait instead, as if their code had been dropped.
+static void cancel(Vm *vm, const char *cause, Concern *concerns, uint64_t subject) {
   Tiering *t = tiering_of(vm);
-  Compilation *c = &t->compilation;
-  if (c->routine == NULL) return;
-  compilation_cancel(c);
-  while (worker_await(&t->worker) == TURN_QUESTION) worker_resume(&t->worker);
-  queue_add(&t->queue, (Request){c->routine, c->code->loop_entry, 1});
-  compilation_abandon(c, cause);
+  if (worker_count(&t->worker) == 0) return;
+  worker_cancel_all(&t->worker);
+  while (worker_count(&t->worker) != 0) {
+    Compilation *c = worker_take(&t->worker);
+    const Request request = {c->routine, c->code->loop_entry, 1};
+    const bool is_concerned = concerns != NULL && concerns(&c->capture, subject);
+    compilation_abandon(c, cause);
+    if (!is_concerned) {
+      queue_add(&t->queue, request);
+      continue;
+    }
+    queue_remove(&t->queue, request.routine);
+    notes_record_invalidation(request.routine->optimizer);
+    retire_outdated(vm, request.routine);
+    notes_renew_budget(vm, request.routine);
+  }
   events_request(vm, EVENT_OPTIMIZER);
 }
 
-// The change may come again and again, so the routine waits as if its code had been dropped.
-static void cancel_for_change(Vm *vm, const char *cause) {
-  Routine *routine = tiering_of(vm)->compilation.routine;
-  if (routine == NULL) return;
-  cancel(vm, cause);
-  queue_remove(&tiering_of(vm)->queue, routine);
-  notes_record_invalidation(routine->optimizer);
-  retire_outdated(vm, routine);
-  notes_renew_budget(vm, routine);
+static void cancel_if_concerned(Vm *vm, const char *cause, Concern *concerns, uint64_t subject) {
+  const Worker *worker = &tiering_of(vm)->worker;
+  for (uint32_t i = 0; i < worker_count(worker); i++) {
+    if (concerns(&worker_at(worker, i)->capture, subject)) cancel(vm, cause, concerns, subject);
+  }
 }
 
 // ---- Asking for code
@@ -288,7 +344,7 @@ static void cancel_for_change(Vm *vm, const char *cause) {
 static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   Tiering *t = tiering_of(vm);
   if (routine->optimizer->hot_since == 0) routine->optimizer->hot_since = notes_time(vm);
-  if (routine != t->compilation.routine) queue_add(&t->queue, (Request){routine, loop_entry, 1});
+  if (!is_in_line(&t->worker, routine)) queue_add(&t->queue, (Request){routine, loop_entry, 1});
 }
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
@@ -363,47 +419,56 @@ static void context_demanded(Vm *vm, Frame *frame, const Instruction *send) {
 
 // ---- What finished code is told, and a compilation must hear too
 
-static Capture *capture_in_use(const Vm *vm) {
-  Compilation *c = &tiering_of(vm)->compilation;
-  return c->routine != NULL ? &c->capture : NULL;
-}
-
 static void object_replaced(Vm *vm, Oop object) {
-  if (capture_in_use(vm) != NULL && capture_has_object(capture_in_use(vm), object))
-    cancel_for_change(vm, "a constant changed its identity or class");
+  cancel_if_concerned(vm, "a constant changed its identity or class", capture_has_object, object);
   code_object_replaced(vm, object);
 }
 
+static bool has_routine(const Capture *capture, uint64_t routine) {
+  return capture_has_routine(capture, (const Routine *)routine);
+}
+
 static void release(Vm *vm, Routine *routine) {
-  if (capture_in_use(vm) != NULL && capture_has_routine(capture_in_use(vm), routine))
-    cancel_for_change(vm, "a method was rewritten");
+  cancel_if_concerned(vm, "a method was rewritten", has_routine, (uintptr_t)routine);
   queue_remove(&tiering_of(vm)->queue, routine);
   code_release_routine(vm, routine);
 }
 
+static bool is_any(const Capture *capture, uint64_t subject) {
+  (void)capture;
+  (void)subject;
+  return true;
+}
+
 static void release_all(Vm *vm) {
-  cancel_for_change(vm, "all code was dropped");
+  cancel(vm, "all code was dropped", is_any, 0);
   code_release_all(vm);
 }
 
+static void visit_captures(Vm *vm, HeapVisitor *visitor) {
+  const Worker *worker = &tiering_of(vm)->worker;
+  for (uint32_t i = 0; i < worker_count(worker); i++)
+    capture_visit(&worker_at(worker, i)->capture, visitor);
+}
+
 static void visit_code(Vm *vm, HeapVisitor *visitor) {
-  if (capture_in_use(vm) != NULL) capture_visit(capture_in_use(vm), visitor);
+  visit_captures(vm, visitor);
   code_visit_all(vm, visitor);
 }
 
 static void visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects) {
-  if (capture_in_use(vm) != NULL) capture_visit(capture_in_use(vm), visitor);
+  visit_captures(vm, visitor);
   code_visit_users(vm, visitor, objects);
 }
 
 // A compilation keeps nothing alive, so it cannot outlast a marking.
 static void sweep(Vm *vm, HeapVisitor *visitor) {
-  cancel(vm, "a full collection");
+  cancel(vm, "a full collection", NULL, 0);
   code_sweep(vm, visitor);
 }
 
 static void before_fork(Vm *vm) {
-  cancel(vm, "the VM forks");
+  cancel(vm, "the VM forks", NULL, 0);
   worker_stop(&tiering_of(vm)->worker);
 }
 
@@ -462,11 +527,7 @@ static bool prepare(Vm *vm, Optimizer *optimizer, Tiering *tiering) {
   tiering->start = platform_high_resolution_nanoseconds() / 1000;
   tiering->next_survey = tiering->next_expected =
       tiering->pace == PACE_IN_LINE ? NEVER : FIRST_SURVEY;
-  tiering->worker.compilation = &tiering->compilation;
-  tiering->compilation.vm = vm;
-  tiering->compilation.lir = code_zone_new_lir(zone);
-  if (tiering->compilation.lir == NULL) return false;
-  lir_set_checking(tiering->compilation.lir, vm->cogit->lir->checking);
+  tiering->worker.vm = vm;
   return true;
 }
 

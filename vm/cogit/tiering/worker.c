@@ -1,8 +1,7 @@
 #include "vm/cogit/tiering/worker.h"
 
-#include <signal.h>
-
 #include "platform/clock.h"
+#include "platform/signals.h"
 #include "vm/runtime/scheduling/events.h"
 
 enum {
@@ -17,26 +16,25 @@ enum {
   FAILED_SPIN_COST = 64,
 };
 
-static void hand_over(Worker *w, Turn turn) {
-  atomic_store(&w->turn, turn);
+static void tell_other_thread(Worker *w) {
   if (atomic_load(&w->sleepers) == 0) return;
   pthread_mutex_lock(&w->lock);
   pthread_mutex_unlock(&w->lock);
   pthread_cond_broadcast(&w->changed);
 }
 
-static bool is_for_compiler(Turn turn) { return turn >= TURN_COMPILER; }
+static bool compiler_can_go_on(const Worker *w) {
+  return atomic_load(&w->must_quit) ||
+         (atomic_load(&w->given) != atomic_load(&w->finished) && !atomic_load(&w->is_asking));
+}
 
-static Turn sleep_until(Worker *w, bool for_compiler) {
-  Turn turn = atomic_load(&w->turn);
-  if (is_for_compiler(turn) == for_compiler) return turn;
+static void sleep_until(Worker *w, bool can_go_on) {
+  if (compiler_can_go_on(w) == can_go_on) return;
   pthread_mutex_lock(&w->lock);
   w->sleepers++;
-  while (is_for_compiler(turn = atomic_load(&w->turn)) != for_compiler)
-    pthread_cond_wait(&w->changed, &w->lock);
+  while (compiler_can_go_on(w) != can_go_on) pthread_cond_wait(&w->changed, &w->lock);
   w->sleepers--;
   pthread_mutex_unlock(&w->lock);
-  return turn;
 }
 
 static void spin(Worker *w) {
@@ -45,7 +43,7 @@ static void spin(Worker *w) {
     return;
   }
   const int64_t start = platform_high_resolution_nanoseconds();
-  while (!is_for_compiler(atomic_load(&w->turn))) {
+  while (!compiler_can_go_on(w)) {
     const bool is_attended = atomic_load_explicit(&w->is_attended, memory_order_relaxed);
     if (platform_high_resolution_nanoseconds() - start <
         (is_attended ? ATTENDED_SPIN_NANOSECONDS : SPIN_NANOSECONDS))
@@ -58,55 +56,78 @@ static void spin(Worker *w) {
                        : MOST_CREDIT;
 }
 
-static Turn give_turn(Worker *w, Turn turn) {
-  hand_over(w, turn);
-  events_request(w->compilation->vm, EVENT_OPTIMIZER);
-  if (turn == TURN_QUESTION || atomic_load(&w->expects_more)) spin(w);
-  return sleep_until(w, true);
+static void call_for_vm(Worker *w, bool expects_answer) {
+  events_request(w->vm, EVENT_OPTIMIZER);
+  tell_other_thread(w);
+  if (expects_answer && !compiler_can_go_on(w)) spin(w);
+  sleep_until(w, true);
 }
 
 void worker_ask(void *worker, Question question) {
-  ((Worker *)worker)->question = question;
-  give_turn(worker, TURN_QUESTION);
+  Worker *w = worker;
+  w->question = question;
+  atomic_store(&w->is_asking, true);
+  call_for_vm(w, true);
 }
 
 static void *work(void *worker) {
   Worker *w = worker;
-  for (Turn turn = sleep_until(w, true); turn != TURN_QUIT; turn = give_turn(w, TURN_IDLE))
-    compilation_run(w->compilation);
+  sleep_until(w, true);
+  while (!atomic_load(&w->must_quit)) {
+    compilation_run(w->line[atomic_load(&w->finished) % LINE_LENGTH]);
+    atomic_fetch_add(&w->finished, 1);
+    if (worker_is_running_out(w)) call_for_vm(w, atomic_load(&w->expects_more));
+  }
   return NULL;
 }
 
 bool worker_start(Worker *worker) {
   if (worker->is_started) return true;
-  worker->turn = TURN_IDLE;
+  worker->must_quit = false;
   worker->spin_credit = MOST_CREDIT;
   pthread_mutex_init(&worker->lock, NULL);
   pthread_cond_init(&worker->changed, NULL);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  // It takes no signal but those of its own faults.
-  sigset_t blocked, saved;
-  sigfillset(&blocked);
-  const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &saved);
-  worker->is_started = pthread_create(&worker->thread, &attributes, work, worker) == 0;
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
-  pthread_attr_destroy(&attributes);
+  worker->is_started = platform_thread_start(&worker->thread, STACK_BYTES, work, worker);
   return worker->is_started;
 }
 
 void worker_stop(Worker *worker) {
   if (!worker->is_started) return;
-  hand_over(worker, TURN_QUIT);
+  atomic_store(&worker->must_quit, true);
+  tell_other_thread(worker);
   pthread_join(worker->thread, NULL);
   pthread_cond_destroy(&worker->changed);
   pthread_mutex_destroy(&worker->lock);
   worker->is_started = false;
 }
 
-void worker_resume(Worker *worker) { hand_over(worker, TURN_COMPILER); }
+// The one that was taken last is preferred, so that a line that stays short uses little memory.
+Compilation *worker_spare(Worker *worker) {
+  Compilation **next = &worker->line[worker->added % LINE_LENGTH];
+  Compilation **latest = &worker->line[(worker->taken - 1) % LINE_LENGTH];
+  if (*latest != NULL) {
+    Compilation *other = *next;
+    *next = *latest;
+    *latest = other;
+  }
+  if (*next == NULL) *next = compilation_create(worker->vm);
+  return *next;
+}
 
-Turn worker_await(Worker *worker) { return sleep_until(worker, false); }
+void worker_give(Worker *worker) {
+  atomic_store(&worker->given, worker->added);
+  tell_other_thread(worker);
+}
+
+void worker_resume(Worker *worker) {
+  atomic_store(&worker->is_asking, false);
+  tell_other_thread(worker);
+}
+
+void worker_await(Worker *worker) { sleep_until(worker, false); }
+
+void worker_cancel_all(Worker *worker) {
+  for (uint32_t i = 0; i < worker_count(worker); i++) compilation_cancel(worker_at(worker, i));
+  for (worker_await(worker); worker_asker(worker) != NULL; worker_await(worker))
+    worker_resume(worker);
+}

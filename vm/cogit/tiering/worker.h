@@ -1,6 +1,7 @@
-// The compiler's thread. It and the VM's take turns at one Compilation: `turn` says whose it is,
-// and handing it over orders all that either has written. When the turn comes to the VM's thread,
-// that gets EVENT_OPTIMIZER. The functions here are all for the VM's thread.
+// The compiler's thread, and the *line* of compilations that it runs in order. With several in the
+// line it goes from one to the next without waiting for the VM's thread, which installs them
+// together. That thread gets EVENT_OPTIMIZER when the compiler has a question, or is running out of
+// work. The functions here are all for the VM's thread.
 #ifndef VM_COGIT_TIERING_WORKER_H_
 #define VM_COGIT_TIERING_WORKER_H_
 
@@ -8,20 +9,22 @@
 
 #include "vm/cogit/optimizer/compilation.h"
 
-typedef enum Turn {
-  TURN_IDLE,      // The VM's: there is no compilation, or it has ended.
-  TURN_QUESTION,  // The VM's: the compiler waits for an answer.
-  TURN_COMPILER,
-  TURN_QUIT,
-} Turn;
+enum { LINE_LENGTH = 8 };
 
 typedef struct Worker {
-  Compilation *compilation;
-  _Atomic Turn turn;
+  Vm *vm;
+  // A ring, which these counts index. Those from `taken` to `finished` wait to be taken; those from
+  // there to `given` are the compiler's, and from there to `added` about to be. Changing
+  // `finished`, `given` or `is_asking` orders all that the thread has written.
+  Compilation *line[LINE_LENGTH];
+  uint32_t taken, added;
+  _Atomic uint32_t finished, given;
+  atomic_bool is_asking;  // The running compilation waits for the answer to `question`.
   Question question;
-  atomic_bool is_attended;   // The VM's thread is taking its turn, so that will be short.
-  atomic_bool expects_more;  // Other routines wait, so the next turn will come soon.
 
+  atomic_bool is_attended;   // The VM's thread is taking its turn, so a wait will be short.
+  atomic_bool expects_more;  // Other routines wait, so the line will soon be filled.
+  atomic_bool must_quit;
   bool is_started;
   pthread_t thread;
   pthread_mutex_t lock;
@@ -32,15 +35,41 @@ typedef struct Worker {
 
 // False if there can be no thread. It stays until worker_stop.
 bool worker_start(Worker *worker);
-// There must be no compilation.
+// The line must be empty.
 void worker_stop(Worker *worker);
 
+// The compilations in the line, oldest first, whether or not they have finished.
+static inline uint32_t worker_count(const Worker *worker) { return worker->added - worker->taken; }
+static inline Compilation *worker_at(const Worker *worker, uint32_t index) {
+  return worker->line[(worker->taken + index) % LINE_LENGTH];
+}
+static inline uint32_t worker_finished_count(const Worker *worker) {
+  return atomic_load(&worker->finished) - worker->taken;
+}
+static inline bool worker_is_running_out(const Worker *worker) {
+  return atomic_load(&worker->given) - atomic_load(&worker->finished) <= 1;
+}
+
+// One that is not in use; NULL if memory is short. The line must not be full.
+Compilation *worker_spare(Worker *worker);
 // For compilation_begin, with the worker as its context.
 void worker_ask(void *worker, Question question);
+// Adds the spare one, which has begun, to the line. The compiler sees it at the next worker_give.
+static inline void worker_add(Worker *worker) { worker->added++; }
+void worker_give(Worker *worker);
+// Takes the oldest out of the line, to be installed or abandoned. It must have finished.
+static inline Compilation *worker_take(Worker *worker) {
+  return worker->line[worker->taken++ % LINE_LENGTH];
+}
 
-// Starts the compilation, or lets it go on after its question.
+// The compilation that waits for the answer to `question`, or NULL.
+static inline Compilation *worker_asker(const Worker *worker) {
+  return atomic_load(&worker->is_asking) ? worker_at(worker, worker_finished_count(worker)) : NULL;
+}
 void worker_resume(Worker *worker);
-// Sleeps until the turn is the VM's, and answers it.
-Turn worker_await(Worker *worker);
+// Sleeps until the compiler asks, or has finished all that it was given.
+void worker_await(Worker *worker);
+// Afterwards all in the line have finished, and can only be abandoned.
+void worker_cancel_all(Worker *worker);
 
 #endif  // VM_COGIT_TIERING_WORKER_H_
