@@ -14,6 +14,7 @@
 
 enum {
   QUEUE_SIZE = 32,
+  CACHE_LINE_BYTES = 64,
   READ_AHEAD_BYTES = 4096,   // The scavenger leaves objects much in the order of their marking.
   MOST_ORDINARY_SLOTS = 62,  // Such an object's bits fit a word.
   SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
@@ -259,6 +260,7 @@ static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queu
     while (added - taken < QUEUE_SIZE && top != bottom && !(top[-1] & SLICE_TAG)) {
       Oop object = *--top;
       __builtin_prefetch(words_at(object));
+      __builtin_prefetch(words_at(object + CACHE_LINE_BYTES));
       prefetch_mark(tables, object);
       // Among scattered objects, reading ahead would only double the misses.
       if (object - previous + READ_AHEAD_BYTES < 2 * (uint64_t)READ_AHEAD_BYTES)
