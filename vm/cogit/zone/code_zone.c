@@ -89,7 +89,9 @@ uint8_t *code_zone_install(CodeZone *zone, Lir *lir, void *owner) {
   size_t size = lir_assemble(lir);
   if (size == 0 || size >= CODE_ZONE_MAX_CODE) return NULL;
   // At least one byte is left over, so that the address past the end has this owner.
-  Extent *extent = extents_allocate(&zone->code, (uint32_t)(size / CODE_GRANULE + 1));
+  const uint32_t length = (uint32_t)(size / CODE_GRANULE + 1);
+  Extent *extent = zone->is_in_batch ? extents_allocate_in_run(&zone->code, length)
+                                     : extents_allocate(&zone->code, length);
   if (extent == NULL) return NULL;
   extent->owner = owner;
   extent->size = (uint32_t)size;

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { LAST_BIN = EXTENT_BINS - 1 };
+enum { LAST_BIN = EXTENT_BINS - 1, MOST_HOLES_FRACTION = 4 };
 
 bool extents_init(Extents *extents, uint32_t capacity) {
   // The table is as sparse as the range: untouched pages of it cost nothing.
@@ -72,9 +72,9 @@ static uint32_t find_free(const Extents *extents, uint32_t length) {
   return record;
 }
 
-Extent *extents_allocate(Extents *extents, uint32_t length) {
+// From the top if `hole` is 0.
+static Extent *allocate_in(Extents *extents, uint32_t hole, uint32_t length) {
   assert(length > 0);
-  uint32_t hole = find_free(extents, length);
   if (hole == 0 && length > extents->capacity - extents->top) return NULL;
   uint32_t record = new_record(extents);
   if (record == 0) return NULL;
@@ -95,6 +95,16 @@ Extent *extents_allocate(Extents *extents, uint32_t length) {
   extents->used += length;
   extents->records[record] = (Extent){.start = start, .length = length, .used = true};
   return &extents->records[record];
+}
+
+Extent *extents_allocate(Extents *extents, uint32_t length) {
+  return allocate_in(extents, find_free(extents, length), length);
+}
+
+Extent *extents_allocate_in_run(Extents *extents, uint32_t length) {
+  const bool has_few_holes = extents->top - extents->used < extents->used / MOST_HOLES_FRACTION;
+  Extent *extent = has_few_holes ? allocate_in(extents, 0, length) : NULL;
+  return extent != NULL ? extent : extents_allocate(extents, length);
 }
 
 // Takes the extent that begins or ends at `granule` if it is free, and answers its length.

@@ -33,6 +33,8 @@ void extents_release(Extents *extents);
 
 // Pointers to extents last until the next allocation. NULL if there is no room.
 Extent *extents_allocate(Extents *extents, uint32_t length);
+// The same for one of several that should lie together. While holes are few, it passes them over.
+Extent *extents_allocate_in_run(Extents *extents, uint32_t length);
 void extents_free(Extents *extents, Extent *extent);
 
 // The used extent that holds the granule, or NULL.
