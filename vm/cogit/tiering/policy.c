@@ -23,7 +23,7 @@ enum {
   REPLACEMENT_HEAT = 16,
   LONGEST_STRESS_DELAY_BITS = 11,
   // With a core of its own the compiler costs the program about this fraction, so it starts sooner.
-  OWN_CORE_DIVISOR = 3,
+  OWN_CORE_DIVISOR = 5,
   // Work that no budget has asked for is done while all of it stays within this fraction of the
   // run.
   SPARE_FRACTION = 4,
@@ -31,7 +31,7 @@ enum {
   // A run that has done little may be about to end. Until the queue has counted so many calls, it
   // gives up only routines that are this hot.
   SHORT_RUN_CALLS = 250 * 1000,
-  SHORT_RUN_HEAT = 32,
+  SHORT_RUN_HEAT = 53,
 };
 
 // In microseconds.
