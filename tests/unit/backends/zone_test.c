@@ -182,7 +182,7 @@ TEST(extents_agree_with_a_plain_map) {
       continue;
     }
     uint32_t length = 1 + (uint32_t)model_random(&random, step % 2 != 0 ? 8 : 150);
-    extent = extents_allocate(&extents, length);
+    extent = (step % 5 == 0 ? extents_allocate_in_run : extents_allocate)(&extents, length);
     if (extent == NULL) {
       for (uint32_t i = 0, run = 0; i < GRANULES; i++) {
         run = start_of[i] == 0 ? run + 1 : 0;
@@ -198,10 +198,25 @@ TEST(extents_agree_with_a_plain_map) {
   extents_release(&extents);
 }
 
+TEST(a_run_passes_over_holes_only_while_they_are_few) {
+  Extents extents;
+  assert_true(extents_init(&extents, 1000));
+  for (int i = 0; i < 10; i++) extents_allocate(&extents, 10);
+  extents_free(&extents, extents_find(&extents, 0));
+  assert_int_equal(extents_allocate_in_run(&extents, 10)->start, 100);
+  for (uint32_t start = 10; start < 50; start += 10)
+    extents_free(&extents, extents_find(&extents, start));
+  assert_int_equal(extents_allocate_in_run(&extents, 10)->start, 0);
+  extents_release(&extents);
+}
+
 #define IN_ZONE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
-  const struct CMUnitTest portable[] = {cmocka_unit_test(extents_agree_with_a_plain_map)};
+  const struct CMUnitTest portable[] = {
+      cmocka_unit_test(extents_agree_with_a_plain_map),
+      cmocka_unit_test(a_run_passes_over_holes_only_while_they_are_few),
+  };
   const struct CMUnitTest tests[] = {
       IN_ZONE(every_write_is_flushed),
       IN_ZONE(code_is_not_writable),
