@@ -140,13 +140,14 @@ Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot) {
              : NULL;
 }
 
-// What it has called keeps its frames.
+// What it has called keeps its frames, if they are running. Those of a suspended process whose
+// stack is being rewritten would seldom be returned to, and would hold on to their segment.
 void context_make_plain(Vm *vm, Oop context) {
   Walker walker;
   if (!locate(vm, context, &walker)) return;
   Segment *segment = stack_segment_at(vm, (uintptr_t)walker.frame);
   Frame *callee = stack_top_of(vm, segment);
-  if (callee == walker.frame) {
+  if (callee == walker.frame || segment != vm->stacks->current) {
     stack_flush(vm, segment);
     return;
   }
@@ -159,6 +160,10 @@ static bool is_storable(const Vm *vm, Oop context, uint32_t index, Oop value) {
   if (index != CONTEXT_STACK_POINTER || value == vm_nil(vm)) return true;
   return oop_is_small_integer(value) && small_integer_value(value) >= 0 &&
          (size_t)small_integer_value(value) + CONTEXT_FIXED_SLOTS <= object_slot_count(context);
+}
+
+static bool is_running(const Vm *vm, const Frame *frame) {
+  return stack_segment_at(vm, (uintptr_t)frame) == vm->stacks->current;
 }
 
 static bool is_married_into(Vm *vm, Oop value, const Frame *frame) {
@@ -177,7 +182,7 @@ __attribute__((noinline)) static bool store_in_frame(Vm *vm, Oop context, uint32
     return true;
   }
   if (index == CONTEXT_SENDER && locate(vm, context, &walker) && walker.at.level == 0 &&
-      !is_married_into(vm, value, walker.frame)) {
+      is_running(vm, walker.frame) && !is_married_into(vm, value, walker.frame)) {
     stack_set_sender(vm, walker.frame, value);
     return true;
   }
