@@ -39,6 +39,9 @@ void platform_memory_release(void *address, size_t size);
 // Hints for committed ranges: use large pages; supply the pages now, as all will be written soon.
 void platform_memory_prefer_large_pages(void *address, size_t size);
 void platform_memory_prefault(void *address, size_t size);
+// For just before this thread prefaults a large page of this size. Prefaulting keeps all other
+// threads from changing a mapping, as installing code does, and this takes the slow part out of it.
+void platform_memory_prepare_large_page(size_t size);
 
 // Has a running `perf record` take a committed range for code, whose addresses it looks up in the
 // process's map. For an instant the range is read-only, so no other thread may write it.

@@ -39,6 +39,17 @@ void platform_memory_prefault(void *address, size_t size) {
   madvise(address, size, POPULATE_WRITE);
 }
 
+// From Linux 6.4, a fault locks only its own mapping. The page that is freed here is the next that
+// this CPU hands out, and by then a hypervisor has supplied it.
+void platform_memory_prepare_large_page(size_t size) {
+  uint8_t *reserved = platform_memory_reserve(NULL, 2 * size);
+  if (reserved == NULL) return;
+  uint8_t *page = reserved + -(uintptr_t)reserved % size;
+  if (platform_memory_commit(page, size) && madvise(page, size, MADV_HUGEPAGE) == 0)
+    *(volatile uint8_t *)page = 1;
+  platform_memory_release(reserved, 2 * size);
+}
+
 // glibc reserves 64 MB for each thread's arena. musl has no arenas.
 void platform_spare_address_space(void) {
 #ifdef M_ARENA_MAX

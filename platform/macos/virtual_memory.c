@@ -22,6 +22,8 @@ void platform_memory_prefer_large_pages(void *address, size_t size) {
   (void)size;
 }
 
+void platform_memory_prepare_large_page(size_t size) { (void)size; }
+
 void platform_memory_prefault(void *address, size_t size) { madvise(address, size, MADV_WILLNEED); }
 
 // Its allocator has no such setting.

@@ -27,3 +27,14 @@ run fresnel --stress=interleave:1 --stats eval "
   1 to: 100000 do: [ :i | holder global become: (Array with: i) ]"
 abandoned=$(sed -n 's/^abandoned compilations: //p' <<<"$stderr")
 [[ $abandoned -gt 0 && $abandoned -lt 100 ]] || fail "$abandoned compilations were abandoned"
+
+# Full collections that come faster than a backlog is compiled do not keep throwing whole ones away.
+run fresnel --stress=interleave:1 --stats eval "
+  1 to: 200 do: [ :round |
+    | table |
+    table := Dictionary new.
+    1 to: 5 do: [ :i | table at: i printString put: i ].
+    table keys asSortedCollection.
+    Smalltalk garbageCollect ]"
+abandoned=$(sed -n 's/^abandoned compilations: //p' <<<"$stderr")
+[[ $abandoned -gt 0 && $abandoned -lt 100 ]] || fail "$abandoned compilations were abandoned"

@@ -163,7 +163,8 @@ void emit_fill_slots(Lir *lir, LirReg object, LirReg count, LirReg filler);
 // What is known of a value that is stored.
 typedef enum StoredValue { STORED_ANY, STORED_POINTER, STORED_FLOAT } StoredValue;
 
-// As barrier_store. The base of `slot` is the object. No link may be pending.
+// As barrier_store. The base of `slot` is the object. No link may be pending. It may change
+// STUB_WORD(0) and STUB_WORD(1).
 void emit_store(Lir *lir, const Stubs *stubs, LirOperand slot, LirReg value, StoredValue known,
                 LirReg scratch);
 // The same for code that has another way to store, at `unfinished`: it never calls.

@@ -7,10 +7,9 @@
 #include "vm/cogit/eviction.h"
 #include "vm/cogit/optimizer/deopt/deoptimize.h"
 #include "vm/cogit/optimizer/warm_up/warm_up.h"
-#include "vm/cogit/tiering/queue.h"
+#include "vm/cogit/tiering/backlog.h"
 #include "vm/cogit/tiering/statistics.h"
 #include "vm/cogit/tiering/survey.h"
-#include "vm/cogit/tiering/worker.h"
 #include "vm/runtime/scheduling/events.h"
 
 enum {
@@ -46,18 +45,11 @@ enum {
 
 #define NEVER INT64_MAX
 
-typedef enum Pace {
-  PACE_THREADED,
-  // Nothing may depend on the clock, or output must be whole: the VM's thread compiles at once.
-  PACE_IN_LINE,
-  // Only one thread runs at a time, and each turn of the VM's lasts a seeded number of checks.
-  PACE_INTERLEAVED,
-} Pace;
-
 typedef struct Tiering {
   Pace pace;
   Queue queue;
-  Worker worker;
+  Backlog backlog;
+  bool has_own_core;        // The compiler runs beside the program.
   uint32_t delay;           // Interleaved: the checks that are left of this turn.
   int64_t short_run_calls;  // Those that are left.
   Survey survey;
@@ -66,9 +58,6 @@ typedef struct Tiering {
 } Tiering;
 
 static Tiering *tiering_of(const Vm *vm) { return optimizer_of(vm)->tiering; }
-
-// The image's own profiler samples at event checks, and an inlined method has none.
-static bool image_is_profiling(const Vm *vm) { return vm->sample_semaphore != 0; }
 
 // If not, it is left alone for as long as a budget can say. A marker that was not inlined is one
 // that exceptions look into.
@@ -150,49 +139,6 @@ static bool has_work(const Tiering *t) {
          (t->short_run_calls <= 0 || t->queue.requests[0].heat >= SHORT_RUN_HEAT);
 }
 
-// Frames that run the old code leave it, or a loop might never get the new.
-static void retire_outdated(Vm *vm, const Routine *routine) {
-  bool any = false;
-  for (Code *code = routine->optimizer->codes, *next; code != NULL; code = next) {
-    next = code->next_of_routine;
-    any = any || code->is_outdated;
-    if (code->is_outdated) code_retire(vm, code, NULL);
-  }
-  if (any) code_drop_retired(vm);
-}
-
-static void finish(Vm *vm, Compilation *c) {
-  if (image_is_profiling(vm)) {
-    compilation_abandon(c, "the image's profiler has started");
-    return;
-  }
-  Routine *routine = c->routine;
-  const Code *code = compilation_install(c);
-  const bool is_for_loop = code != NULL && code->loop_entry != NULL;
-  retire_outdated(vm, routine);
-  notes_renew_budget(vm, routine);
-  if (is_for_loop) routine->budget = 0;
-}
-
-static void answer_at_once(void *compilation, Question question) {
-  compilation_answer(compilation, question);
-}
-
-static bool answer_if_asked(Worker *worker) {
-  Compilation *asker = worker_asker(worker);
-  if (asker == NULL) return false;
-  compilation_answer(asker, worker->question);
-  worker_resume(worker);
-  return true;
-}
-
-static bool is_in_line(const Worker *worker, const Routine *routine) {
-  for (uint32_t i = 0; i < worker_count(worker); i++) {
-    if (worker_at(worker, i)->routine == routine) return true;
-  }
-  return false;
-}
-
 static bool is_running(const Vm *vm, const Routine *routine) {
   const Frame *frame = vm->frame;
   for (int depth = 0; frame != NULL && frame_routine(frame) != routine; frame = frame->caller) {
@@ -208,72 +154,40 @@ static void begin(Vm *vm, Request request) {
       !is_running(vm, request.routine))
     request.loop_entry = NULL;
   if (!is_candidate(request.routine) || !lacks_good_code(request.routine, request.loop_entry) ||
-      is_in_line(&t->worker, request.routine) ||
+      backlog_has(&t->backlog, request.routine) ||
       eviction_refuses(vm->cogit, request.routine, TIER_OPTIMIZING))
     return;
-  Compilation *c = worker_spare(&t->worker);
-  if (c == NULL) return;
-  if (t->pace != PACE_IN_LINE && worker_start(&t->worker)) {
-    if (compilation_begin(c, request.routine, request.loop_entry, worker_ask, &t->worker))
-      worker_add(&t->worker);
-  } else if (compilation_begin(c, request.routine, request.loop_entry, answer_at_once, c)) {
-    compilation_run(c);
-    finish(vm, c);
-  }
-}
-
-// Between the steps of a long turn.
-static void keep_compiler_busy(Tiering *t) {
-  if (t->pace != PACE_THREADED) return;
-  if (atomic_load(&t->worker.given) != t->worker.added) worker_give(&t->worker);
-  answer_if_asked(&t->worker);
-}
-
-static void fill_line(Vm *vm, uint32_t length) {
-  Tiering *t = tiering_of(vm);
-  while (worker_count(&t->worker) < length && has_work(t)) {
-    begin(vm, queue_take_hottest(&t->queue));
-    keep_compiler_busy(t);
-  }
-}
-
-// Changing the protection of code pages costs more than the rest of an installation.
-static void install_finished(Vm *vm) {
-  Tiering *t = tiering_of(vm);
-  const uint32_t count = worker_finished_count(&t->worker);
-  if (count > 1) code_zone_begin_batch(vm->cogit->zone);
-  for (uint32_t i = 0; i < count; i++) {
-    finish(vm, worker_take(&t->worker));
-    keep_compiler_busy(t);
-  }
-  code_zone_end_batch(vm->cogit->zone);
+  backlog_add(&t->backlog, request);
 }
 
 static void take_turn(Vm *vm) {
   Tiering *t = tiering_of(vm);
-  install_finished(vm);
+  Worker *worker = &t->backlog.worker;
+  backlog_install_finished(&t->backlog);
   if (is_time_to_look_ahead(vm)) look_ahead(vm);
-  fill_line(vm, LINE_LENGTH);
-  atomic_store(&t->worker.expects_more, has_work(t) && t->pace == PACE_THREADED);
-  if (worker_count(&t->worker) == 0 && is_time_to_look_ahead(vm))
-    events_request(vm, EVENT_OPTIMIZER);
+  while (backlog_has_room(&t->backlog) && has_work(t)) begin(vm, queue_take_hottest(&t->queue));
+  worker_expect_more(worker, has_work(t) && t->has_own_core);
+  if (worker_count(worker) == 0 && is_time_to_look_ahead(vm)) events_request(vm, EVENT_OPTIMIZER);
 }
 
 static bool is_turn_due(const Vm *vm) {
   const Tiering *t = tiering_of(vm);
-  return worker_is_running_out(&t->worker) &&
-         (worker_finished_count(&t->worker) != 0 || has_work(t) || is_time_to_look_ahead(vm));
+  return worker_is_running_out(&t->backlog.worker) &&
+         (worker_finished_count(&t->backlog.worker) != 0 ||
+          (backlog_has_room(&t->backlog) && (has_work(t) || is_time_to_look_ahead(vm))));
 }
 
+// The seed also decides whether a turn comes while the compiler waits for an answer.
 static void interleave(Vm *vm) {
   Tiering *t = tiering_of(vm);
-  if (!answer_if_asked(&t->worker)) {
-    take_turn(vm);
-    if (worker_count(&t->worker) == 0) return;
-    worker_give(&t->worker);
-  }
-  worker_await(&t->worker);
+  Worker *worker = &t->backlog.worker;
   Optimizer *optimizer = optimizer_of(vm);
+  const bool has_asked = worker_asker(worker) != NULL;
+  if (!has_asked || optimizer_random(optimizer, 2) == 0) take_turn(vm);
+  if (worker_count(worker) == 0) return;
+  worker_give(worker);
+  if (has_asked) backlog_answer(&t->backlog);
+  worker_await(worker);
   t->delay =
       optimizer_random(optimizer, 1U << optimizer_random(optimizer, LONGEST_STRESS_DELAY_BITS));
   events_request(vm, EVENT_OPTIMIZER);
@@ -282,7 +196,7 @@ static void interleave(Vm *vm) {
 // Every running frame has its position saved, and may be deoptimised.
 static void serve(Vm *vm) {
   Tiering *t = tiering_of(vm);
-  if (worker_asker(&t->worker) == NULL && !is_turn_due(vm)) return;
+  if (worker_asker(&t->backlog.worker) == NULL && !is_turn_due(vm)) return;
   if (t->delay > 0) {
     t->delay--;
     events_request(vm, EVENT_OPTIMIZER);
@@ -291,14 +205,14 @@ static void serve(Vm *vm) {
   const int64_t start = platform_high_resolution_nanoseconds();
   const Activity interrupted = vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   const bool was_poll_due = events_begin_compiling(vm);
-  atomic_store_explicit(&t->worker.is_attended, true, memory_order_relaxed);
+  worker_attend(&t->backlog.worker, t->has_own_core);
   if (t->pace == PACE_INTERLEAVED) {
     interleave(vm);
   } else {
-    answer_if_asked(&t->worker);
+    backlog_answer(&t->backlog);
     if (is_turn_due(vm)) take_turn(vm);
   }
-  atomic_store_explicit(&t->worker.is_attended, false, memory_order_relaxed);
+  worker_attend(&t->backlog.worker, false);
   events_end_compiling(vm, was_poll_due);
   vm_set_activity(vm, interrupted);
   const uint64_t stall = (uint64_t)(platform_high_resolution_nanoseconds() - start);
@@ -307,44 +221,12 @@ static void serve(Vm *vm) {
   if (stall > statistics->longest_stall_nanoseconds) statistics->longest_stall_nanoseconds = stall;
 }
 
-typedef bool Concern(const Capture *capture, uint64_t subject);
-
-// Ends all in the line, and queues their routines again. A change may come again and again, so
-// those that it concerns wait instead, as if their code had been dropped.
-static void cancel(Vm *vm, const char *cause, Concern *concerns, uint64_t subject) {
-  Tiering *t = tiering_of(vm);
-  if (worker_count(&t->worker) == 0) return;
-  worker_cancel_all(&t->worker);
-  while (worker_count(&t->worker) != 0) {
-    Compilation *c = worker_take(&t->worker);
-    const Request request = {c->routine, c->code->loop_entry, 1};
-    const bool is_concerned = concerns != NULL && concerns(&c->capture, subject);
-    compilation_abandon(c, cause);
-    if (!is_concerned) {
-      queue_add(&t->queue, request);
-      continue;
-    }
-    queue_remove(&t->queue, request.routine);
-    notes_record_invalidation(request.routine->optimizer);
-    retire_outdated(vm, request.routine);
-    notes_renew_budget(vm, request.routine);
-  }
-  events_request(vm, EVENT_OPTIMIZER);
-}
-
-static void cancel_if_concerned(Vm *vm, const char *cause, Concern *concerns, uint64_t subject) {
-  const Worker *worker = &tiering_of(vm)->worker;
-  for (uint32_t i = 0; i < worker_count(worker); i++) {
-    if (concerns(&worker_at(worker, i)->capture, subject)) cancel(vm, cause, concerns, subject);
-  }
-}
-
 // ---- Asking for code
 
 static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   Tiering *t = tiering_of(vm);
   if (routine->optimizer->hot_since == 0) routine->optimizer->hot_since = notes_time(vm);
-  if (!is_in_line(&t->worker, routine)) queue_add(&t->queue, (Request){routine, loop_entry, 1});
+  if (!backlog_has(&t->backlog, routine)) queue_add(&t->queue, (Request){routine, loop_entry, 1});
 }
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
@@ -419,57 +301,43 @@ static void context_demanded(Vm *vm, Frame *frame, const Instruction *send) {
 
 // ---- What finished code is told, and a compilation must hear too
 
+static Backlog *backlog_of(const Vm *vm) { return &tiering_of(vm)->backlog; }
+
 static void object_replaced(Vm *vm, Oop object) {
-  cancel_if_concerned(vm, "a constant changed its identity or class", capture_has_object, object);
+  backlog_cancel_for_object(backlog_of(vm), object);
   code_object_replaced(vm, object);
 }
 
-static bool has_routine(const Capture *capture, uint64_t routine) {
-  return capture_has_routine(capture, (const Routine *)routine);
-}
-
 static void release(Vm *vm, Routine *routine) {
-  cancel_if_concerned(vm, "a method was rewritten", has_routine, (uintptr_t)routine);
+  backlog_cancel_for_routine(backlog_of(vm), routine);
   queue_remove(&tiering_of(vm)->queue, routine);
   code_release_routine(vm, routine);
 }
 
-static bool is_any(const Capture *capture, uint64_t subject) {
-  (void)capture;
-  (void)subject;
-  return true;
-}
-
 static void release_all(Vm *vm) {
-  cancel(vm, "all code was dropped", is_any, 0);
+  backlog_cancel_for_all_code(backlog_of(vm));
   code_release_all(vm);
 }
 
-static void visit_captures(Vm *vm, HeapVisitor *visitor) {
-  const Worker *worker = &tiering_of(vm)->worker;
-  for (uint32_t i = 0; i < worker_count(worker); i++)
-    capture_visit(&worker_at(worker, i)->capture, visitor);
-}
-
 static void visit_code(Vm *vm, HeapVisitor *visitor) {
-  visit_captures(vm, visitor);
+  backlog_visit(backlog_of(vm), visitor);
   code_visit_all(vm, visitor);
 }
 
 static void visit_users(Vm *vm, HeapVisitor *visitor, const WordVector *objects) {
-  visit_captures(vm, visitor);
+  backlog_visit(backlog_of(vm), visitor);
   code_visit_users(vm, visitor, objects);
 }
 
 // A compilation keeps nothing alive, so it cannot outlast a marking.
 static void sweep(Vm *vm, HeapVisitor *visitor) {
-  cancel(vm, "a full collection", NULL, 0);
+  backlog_cancel(backlog_of(vm), "a full collection");
   code_sweep(vm, visitor);
 }
 
 static void before_fork(Vm *vm) {
-  cancel(vm, "the VM forks", NULL, 0);
-  worker_stop(&tiering_of(vm)->worker);
+  backlog_cancel(backlog_of(vm), "the VM forks");
+  worker_stop(&backlog_of(vm)->worker);
 }
 
 static void before_exit(Vm *vm) { warm_up_close(vm, age_of_run(vm) >= LONG_RUN); }
@@ -527,7 +395,8 @@ static bool prepare(Vm *vm, Optimizer *optimizer, Tiering *tiering) {
   tiering->start = platform_high_resolution_nanoseconds() / 1000;
   tiering->next_survey = tiering->next_expected =
       tiering->pace == PACE_IN_LINE ? NEVER : FIRST_SURVEY;
-  tiering->worker.vm = vm;
+  tiering->has_own_core = tiering->pace == PACE_THREADED && platform_has_second_core();
+  backlog_open(&tiering->backlog, vm, tiering->pace, &tiering->queue);
   return true;
 }
 
@@ -541,8 +410,7 @@ void tiering_install(Vm *vm) {
   }
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
-  if (tiering->pace == PACE_THREADED && platform_has_second_core())
-    vm->thresholds.optimizer /= OWN_CORE_DIVISOR;
+  if (tiering->has_own_core) vm->thresholds.optimizer /= OWN_CORE_DIVISOR;
   // A run that has to repeat must not depend on what other runs have left.
   if (vm->options.warm_up_path != NULL ||
       (vm->options.uses_default_warm_up && tiering->pace == PACE_THREADED))

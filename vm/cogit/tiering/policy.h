@@ -1,6 +1,6 @@
 // When a routine is optimised. Each call and loop turn in baseline code takes one from its budget.
 // When that runs out the routine joins a queue (queue.h), or moves up in it, and goes on running.
-// The compiler's thread (worker.h) takes the hottest; the VM's thread only answers its questions
+// The hottest go to the compiler's thread (backlog.h); the VM's thread only answers its questions
 // and installs its code, at event checks. While compiling has taken a small share of the run, the
 // queue also gets routines that are likely to become hot (survey.h, warm_up.h). Stress modes change
 // the numbers, and how the two take turns.

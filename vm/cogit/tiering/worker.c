@@ -74,7 +74,7 @@ static void *work(void *worker) {
   Worker *w = worker;
   sleep_until(w, true);
   while (!atomic_load(&w->must_quit)) {
-    compilation_run(w->line[atomic_load(&w->finished) % LINE_LENGTH]);
+    compilation_run(w->ring[atomic_load(&w->finished) % WORKER_CAPACITY]);
     atomic_fetch_add(&w->finished, 1);
     if (worker_is_running_out(w)) call_for_vm(w, atomic_load(&w->expects_more));
   }
@@ -101,10 +101,10 @@ void worker_stop(Worker *worker) {
   worker->is_started = false;
 }
 
-// The one that was taken last is preferred, so that a line that stays short uses little memory.
+// The one that was taken last is preferred, so that a ring that is seldom full uses little memory.
 Compilation *worker_spare(Worker *worker) {
-  Compilation **next = &worker->line[worker->added % LINE_LENGTH];
-  Compilation **latest = &worker->line[(worker->taken - 1) % LINE_LENGTH];
+  Compilation **next = &worker->ring[worker->added % WORKER_CAPACITY];
+  Compilation **latest = &worker->ring[(worker->taken - 1) % WORKER_CAPACITY];
   if (*latest != NULL) {
     Compilation *other = *next;
     *next = *latest;
@@ -115,6 +115,7 @@ Compilation *worker_spare(Worker *worker) {
 }
 
 void worker_give(Worker *worker) {
+  if (atomic_load(&worker->given) == worker->added) return;
   atomic_store(&worker->given, worker->added);
   tell_other_thread(worker);
 }
@@ -128,6 +129,7 @@ void worker_await(Worker *worker) { sleep_until(worker, false); }
 
 void worker_cancel_all(Worker *worker) {
   for (uint32_t i = 0; i < worker_count(worker); i++) compilation_cancel(worker_at(worker, i));
+  worker_give(worker);
   for (worker_await(worker); worker_asker(worker) != NULL; worker_await(worker))
     worker_resume(worker);
 }

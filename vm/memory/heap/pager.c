@@ -1,8 +1,9 @@
 // Takes the page faults of the places that scavenges copy to on another thread, so that they need
 // not. Under a hypervisor the first use of a large page can take longer than any other pause.
 //
-// The thread only asks the system to supply pages. That changes no contents and cannot fault, so
-// nothing waits for it to end: not a trim, the heap's destruction, or a child that lacks it.
+// Of the heap's pages, the thread only asks the system to supply them. That changes no contents and
+// cannot fault, so nothing waits for it to end: not a trim, the heap's destruction, or a child that
+// lacks it.
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -32,27 +33,13 @@ static void leave(PagerJob *job) {
   if (atomic_exchange(&job->is_abandoned, true)) free(job);
 }
 
-// Supplying a page keeps every other thread from changing a mapping, as installing code or growing
-// a table does. A fault in a mapping of its own does not, so the slow first use is made there, and
-// the page is given back. The system hands it out again next.
-static void use_one_large_page(void) {
-  void *reserved = platform_memory_reserve(NULL, 2 * LARGE_PAGE);
-  if (reserved == NULL) return;
-  uint64_t *page = words_at(round_up((uint64_t)reserved, LARGE_PAGE));
-  if (platform_memory_commit(page, LARGE_PAGE)) {
-    platform_memory_prefer_large_pages(page, LARGE_PAGE);
-    *(volatile uint64_t *)page = 1;
-  }
-  platform_memory_release(reserved, 2 * LARGE_PAGE);
-}
-
 static void *supply_pages(void *argument) {
   PagerJob *job = argument;
   for (uint64_t at = job->survivors.start; at < job->survivors.end; at += PIECE_BYTES)
     platform_memory_prefault(words_at(at), size_min(PIECE_BYTES, job->survivors.end - at));
   while (job->done_to < job->end && !job->is_abandoned) {
     if (job->done_to % LARGE_PAGE == 0 && job->done_to >= job->large_pages_start)
-      use_one_large_page();
+      platform_memory_prepare_large_page(LARGE_PAGE);
     platform_memory_prefault(words_at(job->done_to), PIECE_BYTES);
     job->done_to += PIECE_BYTES;
   }

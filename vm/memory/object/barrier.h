@@ -24,7 +24,7 @@
 enum {
   CARD_SHIFT = 7,
   CARD_BYTES = 1 << CARD_SHIFT,
-  // A card is 0 while it is clean. If only one of its slots has been written, it is the low byte of
+  // A card is 0 while it is clean. If it has been written once, it is the low byte of
   // that slot's address with CARD_ONE_SLOT set.
   CARD_WHOLE = 1,
   CARD_ONE_SLOT = CARD_BYTES,
@@ -70,8 +70,8 @@ static inline void barrier_notice_old_objects(Barrier *barrier, bool notices) {
 }
 
 // The slow path: `slot`, of an `object` without HEADER_REMEMBERED, now holds a noticed object. If
-// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to mark the slot's card, take its
-// cost from `room` if the card was not marked, and look at what is left.
+// the object has HEADER_HAS_DIRTY_CARDS, all that this does is to make a marked card whole, or to
+// have a clean one name the slot and take its cost from `room`, and to look at what is left.
 void barrier_remember(Barrier *barrier, Oop object, Oop *slot);
 
 static inline void barrier_store(Barrier *barrier, Oop object, Oop *slot, Oop value) {

@@ -140,6 +140,10 @@ Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot) {
              : NULL;
 }
 
+static bool is_running(const Vm *vm, const Frame *frame) {
+  return stack_segment_at(vm, (uintptr_t)frame) == vm->stacks->current;
+}
+
 // What it has called keeps its frames, if they are running. Those of a suspended process whose
 // stack is being rewritten would seldom be returned to, and would hold on to their segment.
 void context_make_plain(Vm *vm, Oop context) {
@@ -147,7 +151,7 @@ void context_make_plain(Vm *vm, Oop context) {
   if (!locate(vm, context, &walker)) return;
   Segment *segment = stack_segment_at(vm, (uintptr_t)walker.frame);
   Frame *callee = stack_top_of(vm, segment);
-  if (callee == walker.frame || segment != vm->stacks->current) {
+  if (callee == walker.frame || !is_running(vm, callee)) {
     stack_flush(vm, segment);
     return;
   }
@@ -160,10 +164,6 @@ static bool is_storable(const Vm *vm, Oop context, uint32_t index, Oop value) {
   if (index != CONTEXT_STACK_POINTER || value == vm_nil(vm)) return true;
   return oop_is_small_integer(value) && small_integer_value(value) >= 0 &&
          (size_t)small_integer_value(value) + CONTEXT_FIXED_SLOTS <= object_slot_count(context);
-}
-
-static bool is_running(const Vm *vm, const Frame *frame) {
-  return stack_segment_at(vm, (uintptr_t)frame) == vm->stacks->current;
 }
 
 static bool is_married_into(Vm *vm, Oop value, const Frame *frame) {
