@@ -4,13 +4,15 @@
 // starts with a little of that left. Each byte of growth then puts the marker in debt by so many
 // bytes that it would end in time even if everything were live. While it is in debt, increments of
 // a fixed size follow each other, with some allocation in between. So a program that
-// tenures much runs slower, and pauses no longer. An evacuation and a sweep always go at that pace.
-// Only a program that still gets far ahead, by making large objects, is given longer increments,
-// and none much longer than the making of those objects.
+// tenures much runs slower, and pauses no longer. An evacuation always goes at that pace, and a
+// sweep until it has found holes for the next scavenges. Only a program that still gets far ahead,
+// by making large objects, is given longer increments, and none much longer than the making of
+// those objects.
 #include "vm/memory/collector/phases.h"
 
 #define SPACING_BYTES (16 * KILOBYTE)  // The least allocation between increments.
 #define LAG_BYTES (8 * MEGABYTE)       // Being behind by this much growth adds to each increment.
+#define EASY_SPACING_BYTES (256 * KILOBYTE)  // When there is no hurry.
 #define STRESS_SPACING_BYTES (256 * KILOBYTE)
 #define TIDY_NANOSECONDS INT64_C(60000000000)
 #define HUGE_BYTES (4 * MEGABYTE)
@@ -126,6 +128,13 @@ void pacer_note_end_of_marking(Heap *heap) {
                         state->statistics.cycle_nanoseconds - state->pacer.nanoseconds_at_start);
 }
 
+// Small objects cost the marker far more by the byte than large ones. While it is only a little
+// behind, it may fall further behind among the first, and catch up among the others.
+static size_t least_spacing(const HeapState *state) {
+  const size_t slack = budget_runway(budget_cycle_room(&state->budget)) / 4 + 1;
+  return SPACING_BYTES + EASY_SPACING_BYTES / 2 * size_beyond(slack, lag(state)) / slack;
+}
+
 // Debt comes all at once, with a scavenge. Spread over the allocation until the next, its
 // increments do not all fall within one of a server's requests.
 static size_t spacing_for_debt(const Heap *heap) {
@@ -134,7 +143,7 @@ static size_t spacing_for_debt(const Heap *heap) {
   const size_t increments = debt / (state->pacer.marked_by_increment + 1) + 1;
   const size_t room =
       size_beyond(state->nursery.eden_start + state->nursery.eden_bytes, heap->young_top);
-  return size_max(room / (increments + 1), SPACING_BYTES);
+  return size_max(room / (increments + 1), least_spacing(state));
 }
 
 // Every scavenge is followed by one increment at least, so that a cycle ends even if nothing grows.
@@ -149,6 +158,9 @@ void pacer_schedule(Heap *heap, HeapCollection last) {
   if (pacer_next_pause(heap, &next) == NULL) return;
   if (state->options.always_cycles) {
     state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
+  } else if (sweeper_is_active(state) &&
+             state->old.holes.bytes > state->nursery.eden_bytes + LAG_BYTES) {
+    state->nursery.increment_at = heap->young_top + EASY_SPACING_BYTES;
   } else if (!state->marker.is_incremental || next == HEAP_MARKING_END ||
              state->marker.tries_to_end != 0 || state->marker.stack.count > LONG_STACK ||
              pager_is_behind(state)) {
