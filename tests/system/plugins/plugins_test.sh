@@ -29,13 +29,14 @@ exec 3>&-
 wait $!
 expect_contains hello "$(<output)"
 
-# Running out of descriptors is an error, and passes.
+# Running out of descriptors is an error, and passes. The thread that waits for `fresnel inspect`
+# may take one of those that are freed, if it started late.
 (
   ulimit -n 64
   expect_output "'Cannot make a socket: Too many open files true'" fresnel eval "
     | sockets text |
     sockets := OrderedCollection new.
     text := [ [ sockets add: Socket newTCP ] repeat ] on: SocketError do: [ :error | error messageText ].
-    sockets last destroy.
+    sockets removeLast destroy. sockets removeLast destroy.
     text , ' ' , Socket newTCP isValid printString"
 )
