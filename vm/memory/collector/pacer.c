@@ -89,6 +89,16 @@ static size_t lag(const HeapState *state) {
       marker->is_incremental ? marker->marked_bytes / state->pacer.marked_per_byte : 0);
 }
 
+// Small objects cost the marker far more by the byte than large ones. It may fall this far behind
+// among the first, and catch up among the others.
+static size_t slack(const HeapState *state) {
+  return budget_runway(budget_cycle_room(&state->budget)) / 4 + 1;
+}
+
+static bool sweep_is_ahead(const HeapState *state) {
+  return sweeper_is_active(state) && state->old.holes.bytes > state->nursery.eden_bytes + LAG_BYTES;
+}
+
 int64_t pacer_grant_work(Heap *heap) {
   HeapState *state = heap->state;
   Pacer *pacer = &state->pacer;
@@ -103,7 +113,10 @@ int64_t pacer_grant_work(Heap *heap) {
   size_t work = INCREMENT_WORK;
   if (state->options.always_cycles)
     work = size_min(work, old_space_used(&state->old) / STRESS_BYTES_PER_WORK);
-  work += size_min(work * (lag(state) / LAG_BYTES), allocated * MOST_WORK_PER_BYTE);
+  // The allocation that an easy pace allows is no reason for a longer increment.
+  const bool is_easy = sweep_is_ahead(state) || lag(state) < slack(state);
+  const size_t pressing = size_beyond(allocated, is_easy ? EASY_SPACING_BYTES : 0);
+  work += size_min(work * (lag(state) / LAG_BYTES), pressing * MOST_WORK_PER_BYTE);
   // Growing with each try, the work is sure to catch up with what the roots keep bringing.
   if (state->marker.is_incremental) work *= 1 + state->marker.tries_to_end / 8;
   return (int64_t)work;
@@ -128,11 +141,9 @@ void pacer_note_end_of_marking(Heap *heap) {
                         state->statistics.cycle_nanoseconds - state->pacer.nanoseconds_at_start);
 }
 
-// Small objects cost the marker far more by the byte than large ones. While it is only a little
-// behind, it may fall further behind among the first, and catch up among the others.
 static size_t least_spacing(const HeapState *state) {
-  const size_t slack = budget_runway(budget_cycle_room(&state->budget)) / 4 + 1;
-  return SPACING_BYTES + EASY_SPACING_BYTES / 2 * size_beyond(slack, lag(state)) / slack;
+  return SPACING_BYTES +
+         EASY_SPACING_BYTES / 2 * size_beyond(slack(state), lag(state)) / slack(state);
 }
 
 // Debt comes all at once, with a scavenge. Spread over the allocation until the next, its
@@ -158,8 +169,7 @@ void pacer_schedule(Heap *heap, HeapCollection last) {
   if (pacer_next_pause(heap, &next) == NULL) return;
   if (state->options.always_cycles) {
     state->nursery.increment_at = heap->young_top + STRESS_SPACING_BYTES;
-  } else if (sweeper_is_active(state) &&
-             state->old.holes.bytes > state->nursery.eden_bytes + LAG_BYTES) {
+  } else if (sweep_is_ahead(state)) {
     state->nursery.increment_at = heap->young_top + EASY_SPACING_BYTES;
   } else if (!state->marker.is_incremental || next == HEAP_MARKING_END ||
              state->marker.tries_to_end != 0 || state->marker.stack.count > LONG_STACK ||
