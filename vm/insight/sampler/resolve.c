@@ -161,9 +161,20 @@ static Part push_stack(Resolver *resolver, const RawSample *sample, uint32_t pro
   return sample->place == PLACE_INTERPRETER ? PART_INTERPRETER : PART_VM;
 }
 
+// Finding a function's name reads all the symbols of its library.
+static uint32_t name_of_foreign_call(Resolver *resolver, uintptr_t address) {
+  uint32_t name = map_get(&resolver->old_names, address);
+  if (name != 0) return name;
+  Tree *tree = &resolver->profile->tree;
+  const char *function = platform_library_function_name((const void *)address);
+  if (function == NULL) return tree_name(tree, "[foreign call]");
+  name = tree_name_printed(tree, "[foreign call: %s]", function);
+  if (name != 0) map_add(&resolver->old_names, address, name);
+  return name;
+}
+
 static void push_place(Resolver *resolver, const RawSample *sample) {
   char name[NAME_SIZE];
-  const char *function = NULL;
   switch ((Place)sample->place) {
     case PLACE_MACHINE_CODE:
     case PLACE_INTERPRETER:
@@ -182,10 +193,7 @@ static void push_place(Resolver *resolver, const RawSample *sample) {
                                      ? "[collector: full collection]"
                                      : "[collector: cycle]");
     case PLACE_FOREIGN:
-      function = platform_library_function_name((const void *)sample->subject);
-      if (function == NULL) return push_text(resolver, "[foreign call]");
-      return push(resolver,
-                  tree_name_printed(&resolver->profile->tree, "[foreign call: %s]", function));
+      return push(resolver, name_of_foreign_call(resolver, sample->subject));
     case PLACE_ALLOCATION:
       names_of_class(resolver->vm, heap_class_at(&resolver->vm->heap, (uint32_t)sample->subject),
                      name, sizeof name);
