@@ -20,7 +20,7 @@ typedef struct Resolver {
   Vm *vm;
   Profile *profile;
   Map routines;  // The names of those that are known to exist.
-  // By the address of a context's method, or by a process's name or priority.
+  // By the address of a context's method or a foreign function, or by a process's name or priority.
   Map young_names, old_names;
   Map name_slots;  // By the class index of a process: the slot, plus 1; NO_NAME_SLOT if it has
                    // none.
