@@ -36,6 +36,8 @@ Oop heap_next_mourner(Heap *heap);
 
 // For visit_weak_roots in HEAP_PASS_MARK. A dead index will be given to another class.
 bool heap_class_index_is_live(const Heap *heap, uint32_t class_index);
+// While roots are being marked: the index stays live, as if an instance had been reached.
+void heap_keep_class_index(Heap *heap, uint32_t class_index);
 
 // The nanoseconds that this share of all pauses did not exceed. It may be an eighth too high.
 uint64_t heap_pause_percentile(const Heap *heap, double percent);

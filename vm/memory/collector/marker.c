@@ -195,6 +195,14 @@ static void scan_ready_ephemerons(Marker *marker, size_t most) {
   for (; most > 0 && ready->count != 0; most--) scan_unless_weak(marker, word_vector_pop(ready));
 }
 
+void heap_keep_class_index(Heap *heap, uint32_t class_index) {
+  Marker *marker = &heap->state->marker;
+  uint8_t *mark = &heap->state->side.class_marks[class_index];
+  if (*mark) return;
+  *mark = class_index == CLASS_INDEX_CONTEXT ? CLASS_UNUSUAL : CLASS_ORDINARY;
+  heap_visit(&marker->visitor, &heap->class_table[class_index]);
+}
+
 static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   Heap *heap = marker->heap;
   HeapState *state = marker->state;
@@ -204,12 +212,7 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   marker->work_left -= UNUSUAL_WORK + (int64_t)(bytes >> BLOCK_SHIFT);
   mark_long_extent(tables.bits, (object_start(object) - tables.start) / OBJECT_SLOT_BYTES,
                    (object_end(object) - tables.start) / OBJECT_SLOT_BYTES);
-  uint32_t class_index = object_class_index(object);
-  if (!state->side.class_marks[class_index]) {
-    state->side.class_marks[class_index] =
-        class_index == CLASS_INDEX_CONTEXT ? CLASS_UNUSUAL : CLASS_ORDINARY;
-    heap_visit(&marker->visitor, &heap->class_table[class_index]);
-  }
+  heap_keep_class_index(heap, object_class_index(object));
   if (object_is_pinned(object) && marker->pinned != NULL) word_vector_push(marker->pinned, object);
   if (object_has_flag(object, HEADER_COLLECTOR))
     ephemerons_key_reached(&marker->ephemerons, object);

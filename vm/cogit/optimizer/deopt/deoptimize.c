@@ -128,6 +128,9 @@ void deoptimize_visit_frame(Vm *vm, Frame *frame, HeapVisitor *visitor) {
       (!frame_is_sentinel(frame->caller) && frame->caller->code == frame->code))
     return;
   for (uint32_t i = 0; i < code->pool_count; i++) heap_visit(visitor, &code->pool[i]);
+  // An index that become has left as an alias would otherwise go with its last instance.
+  for (uint32_t i = 0; i < code->class_count; i++)
+    heap_keep_class_index(&vm->heap, code->class_indices[i]);
   for (uint32_t i = 0; i < code->routine_count; i++) {
     Oop method = code->routines[i]->method;
     heap_visit(visitor, &method);
