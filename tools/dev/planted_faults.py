@@ -55,7 +55,7 @@ FAULTS = [
           "if (r->float_locations[i] == location) return r->floats[i];", "",
           "//tests/matrix:compile-at-once"),
     Fault("the marker lets an instance's class die", "vm/memory/collector/marker.c",
-          "heap_visit(&marker->visitor, &heap->class_table[class_index]);", "",
+          "heap_visit(&marker->visitor, &heap->class_table[class_index]);", "(void)marker;",
           "//tests/unit/memory:heap_test"),
     Fault("the compactor moves pinned objects", "vm/memory/collector/compactor.c",
           "BLOCK_SHIFT] = BLOCK_STAYS;", "BLOCK_SHIFT] = 0;", "//tests/unit/memory:collector_test"),
