@@ -46,6 +46,11 @@ uint8_t *cogit_finish(Cogit *cogit, Lir *lir, Routine *routine, Tier tier, void 
 // From the zone's data area; NULL likewise.
 void *cogit_allocate_data(Cogit *cogit, size_t size);
 
+// Call before installed code, or what describes it, is freed.
+static inline void cogit_announce_freeing(Vm *vm) {
+  if (vm->observer != NULL) vm->observer->before_freeing_code(vm);
+}
+
 // Whether --disassemble names the routine, or the method that it is a block of.
 bool cogit_is_listed(Cogit *cogit, const Routine *routine);
 

@@ -95,6 +95,7 @@ bool insight_start(Vm *vm, const InsightOptions *options) {
   static const Observer observer = {.serve = serve,
                                     .before_collection = before_collection,
                                     .after_collection = after_collection,
+                                    .before_freeing_code = sampler_before_freeing_code,
                                     .note_allocation = sampler_note_allocation,
                                     .note_shortage = out_of_memory_note_shortage,
                                     .entering_foreign_code = sampler_entering_foreign_code,

@@ -58,6 +58,12 @@ if [[ $(tiers) == *optimizing* ]]; then
   expect_equal 0 $status
 fi
 
+# Samples wait to be named, but not for longer than their code lasts.
+fresnel --profile=replaced.folded shop.image eval \
+  "Shop new run: #total for: 200. (Shop >> #tax:) flushCache" >/dev/null
+expect_share replaced.folded 'Shop>>total' 'Shop>>tax:' 50 100
+[ "$(weight replaced.folded 'discarded code')" -lt 3 ] || fail "$(<replaced.folded)"
+
 # A process's new name shows, however many collections fall between.
 fresnel --profile=renamed.folded --profile-rate=5000 shop.image eval "#( 'one' 'two' ) do: [ :each |
   Processor activeProcess name: each copy. Shop new allocate: 500000; run: #total for: 200 ]" >/dev/null

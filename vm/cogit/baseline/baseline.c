@@ -26,6 +26,7 @@ static void prepare(Vm *vm, Routine *routine) {
 
 static void release(Vm *vm, Routine *routine) {
   if (routine->baseline == NULL) return;
+  cogit_announce_freeing(vm);
   code_zone_free(vm->cogit->zone, routine->baseline->header.code);
   free(routine->baseline);
   routine->baseline = NULL;

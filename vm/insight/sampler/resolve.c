@@ -11,7 +11,6 @@
 
 // Inlined methods and contexts add to the frames, and whoever reads a tree may recurse.
 enum { DEEPEST_NODE = 2 * SAMPLE_MOST_FRAMES };
-enum { NO_NAME_SLOT = INT32_MAX };
 
 static const char DISCARDED_CODE[] = "[discarded code]";
 
@@ -122,20 +121,8 @@ static void push_base(Resolver *resolver, Oop base) {
 }
 
 // The outermost `count` frames, which are all waiting.
-static void push_callers(Resolver *resolver, const RawSample *sample, uint32_t process_name,
-                         uint32_t count) {
+static void push_callers(Resolver *resolver, const RawSample *sample, uint32_t count) {
   KnownStack *known = &resolver->known;
-  const uint64_t code_bytes = resolver->vm->statistics.machine_code_bytes;
-  if (known->code_bytes != code_bytes) known->frame_count = 0;
-  known->code_bytes = code_bytes;
-  if (known->nodes[0] == TREE_ROOT || known->process_name != process_name ||
-      known->base != sample->base) {
-    known->process_name = process_name;
-    known->base = sample->base;
-    known->frame_count = 0;
-    push_base(resolver, sample->base);
-    known->nodes[0] = resolver->node;
-  }
   const RawFrame *end = sample->frames + sample->frame_count;
   uint32_t i = 0;
   while (i < count && i < known->frame_count &&
@@ -150,11 +137,11 @@ static void push_callers(Resolver *resolver, const RawSample *sample, uint32_t p
 }
 
 // Answers the tier of the innermost. A stub works for the frame that called it.
-static Part push_stack(Resolver *resolver, const RawSample *sample, uint32_t process_name) {
+static Part push_stack(Resolver *resolver, const RawSample *sample) {
   const uintptr_t running = owner_at(resolver->vm, sample->pc);
   const uintptr_t first =
       sample->frame_count != 0 ? owner_of_frame(sample->frames) : CODE_OWNER_BASELINE;
-  push_callers(resolver, sample, process_name,
+  push_callers(resolver, sample,
                (uint32_t)sample->frame_count - (running != 0 && running == first));
   if (running != 0) push_code(resolver, running, sample->pc);
   if (sample->place == PLACE_MACHINE_CODE) return part_of_owner(running != 0 ? running : first);
@@ -201,26 +188,21 @@ static void push_place(Resolver *resolver, const RawSample *sample) {
   }
 }
 
-// Its name, or else its priority. Processes without a name are told apart only by that: a server
-// may make one for each request.
-static Oop label_of_process(Resolver *resolver, Oop process) {
+static Label label_of(Resolver *resolver, Oop process) {
   uint32_t slot = map_get(&resolver->name_slots, object_class_index(process));
   if (slot == 0) {
     size_t index = 0;
-    slot = names_find_variable(resolver->vm, process, "name", &index) ? (uint32_t)index + 1
-                                                                      : NO_NAME_SLOT;
-    map_add(&resolver->name_slots, object_class_index(process), slot);
+    if (!names_find_variable(resolver->vm, process, "name", &index)) index = PROCESS_PRIORITY;
+    map_add(&resolver->name_slots, object_class_index(process), slot = (uint32_t)index + 1);
   }
-  const Oop name =
-      slot <= object_pointer_slot_count(process) ? object_slot_followed(process, slot - 1) : 0;
-  return name != 0 && oop_is_bits(name) ? name : object_slot(process, PROCESS_PRIORITY);
+  slot = slot <= object_pointer_slot_count(process) ? slot - 1 : PROCESS_PRIORITY;
+  return (Label){slot, object_slot_followed(process, slot), object_slot(process, PROCESS_PRIORITY)};
 }
 
-static uint32_t name_of_process(Resolver *resolver, Oop process) {
+// Processes without a name are told apart only by priority: a server may make one for each request.
+static uint32_t name_of_process(Resolver *resolver, Label own) {
   Tree *tree = &resolver->profile->tree;
-  if (process == 0 || !scheduler_is_process(resolver->vm, process = object_follow(process)))
-    return tree_name(tree, "[no process]");
-  const Oop label = label_of_process(resolver, process);
+  const Oop label = oop_is_bits(own.name) ? own.name : own.priority;
   Map *names = names_for(resolver, label);
   uint32_t name = map_get(names, label);
   if (name != 0) return name;
@@ -228,13 +210,41 @@ static uint32_t name_of_process(Resolver *resolver, Oop process) {
   name = names_of_string(label, text, sizeof text)
              ? tree_name_printed(tree, "[process: %s]", text)
              : tree_name_printed(tree, "[process at priority %" PRId64 "]",
-                                 small_integer_value(object_slot(process, PROCESS_PRIORITY)));
+                                 small_integer_value(own.priority));
   if (name != 0) map_add(names, label, name);
   return name;
 }
 
+static void learn_start(Resolver *resolver, const RawSample *sample) {
+  KnownStack *known = &resolver->known;
+  const Oop process = sample->process != 0 ? object_follow(sample->process) : 0;
+  known->process = process != 0 && scheduler_is_process(resolver->vm, process) ? process : 0;
+  if (known->process != 0) known->label = label_of(resolver, process);
+  const uint32_t name = known->process != 0 ? name_of_process(resolver, known->label)
+                                            : tree_name(&resolver->profile->tree, "[no process]");
+  if (known->nodes[0] != TREE_ROOT && known->process_name == name && known->base == sample->base)
+    return;
+  known->process_name = name;
+  known->base = sample->base;
+  known->frame_count = 0;
+  push_base(resolver, sample->base);
+  known->nodes[0] = resolver->node;
+}
+
+bool resolver_knows_start(const Resolver *resolver, const RawSample *sample) {
+  const KnownStack *known = &resolver->known;
+  return known->process != 0 && sample->process == known->process && sample->base == known->base &&
+         object_slot(known->process, known->label.name_slot) == known->label.name &&
+         object_slot(known->process, PROCESS_PRIORITY) == known->label.priority;
+}
+
 void resolver_add(Resolver *resolver, const RawSample *sample) {
-  const Part part = push_stack(resolver, sample, name_of_process(resolver, sample->process));
+  learn_start(resolver, sample);
+  resolver_add_with_known_start(resolver, sample);
+}
+
+void resolver_add_with_known_start(Resolver *resolver, const RawSample *sample) {
+  const Part part = push_stack(resolver, sample);
   push_if_routine(resolver, sample->primitive);
   push_place(resolver, sample);
   profile_add(resolver->profile, resolver->node, part, (uint32_t)sample->count);
@@ -242,8 +252,12 @@ void resolver_add(Resolver *resolver, const RawSample *sample) {
 
 void resolver_note_collection(Resolver *resolver, HeapCollection kind) {
   if (kind == HEAP_INCREMENT) return;
-  if (kind != HEAP_SCAVENGE || heap_is_young(&resolver->vm->heap, resolver->known.base))
-    resolver->known.nodes[0] = TREE_ROOT;
+  KnownStack *known = &resolver->known;
+  const Heap *heap = &resolver->vm->heap;
+  if (kind != HEAP_SCAVENGE || heap_is_young(heap, known->base)) known->nodes[0] = TREE_ROOT;
+  if (known->nodes[0] == TREE_ROOT || heap_is_young(heap, known->process) ||
+      names_for(resolver, known->label.name) == &resolver->young_names)
+    known->process = 0;
   map_clear(&resolver->young_names);
   if (kind == HEAP_SCAVENGE) return;
   map_clear(&resolver->old_names);

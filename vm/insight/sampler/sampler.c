@@ -8,9 +8,13 @@
 #include "vm/runtime/scheduling/events.h"
 #include "vm/runtime/scheduling/foreign_call.h"
 
+enum { MOST_PATIENT_WORDS = SAMPLE_BUFFER_WORDS / 8 };
+
 typedef struct Sampler {
   Resolver resolver;
   SampleBuffer buffer;
+  // In words of the buffer: the samples that are in no hurry come first, and some may be named.
+  size_t named_end, patient_end;
   int64_t start_microseconds;
   uint64_t noise;
   uint64_t next_allocation;
@@ -42,6 +46,20 @@ static uint64_t next_gap(Sampler *sampler, uint64_t mean) {
 
 // ---- Time
 
+// Contexts may have returned by the time that they are looked at, so a sample with others than the
+// last had is named at once. The rest can wait: an event check costs more than the signal does.
+static void take_sample(Sampler *sampler, const PlatformRegisters *registers) {
+  SampleBuffer *buffer = &sampler->buffer;
+  const bool are_all_patient = sampler->patient_end == buffer->used;
+  capture_interrupted(sampler->resolver.vm, registers, buffer);
+  if (are_all_patient && buffer->used < MOST_PATIENT_WORDS &&
+      resolver_knows_start(&sampler->resolver, buffer->last)) {
+    sampler->patient_end = buffer->used;
+  } else {
+    events_request(sampler->resolver.vm, EVENT_OBSERVE);
+  }
+}
+
 static void on_interrupt(const PlatformRegisters *registers) {
   Vm *vm = sampled_vm;
   const Activity activity = atomic_load(&vm->activity);
@@ -53,8 +71,7 @@ static void on_interrupt(const PlatformRegisters *registers) {
     sampler->collector_ticks++;
   } else if (activity == ACTIVITY_RUNNING || activity == ACTIVITY_COMPILING ||
              activity == ACTIVITY_OPTIMIZING) {
-    capture_interrupted(vm, registers, &sampler->buffer);
-    events_request(vm, EVENT_OBSERVE);
+    take_sample(sampler, registers);
   }
 }
 
@@ -99,18 +116,34 @@ static void end_observing(Vm *vm, Activity before) {
   if (before != ACTIVITY_LENT) vm_set_activity(vm, before);
 }
 
+static void resolve_up_to(Sampler *sampler, size_t end,
+                          void (*add)(Resolver *, const RawSample *)) {
+  while (sampler->named_end < end) {
+    const RawSample *sample = (const RawSample *)(sampler->words + sampler->named_end);
+    add(&sampler->resolver, sample);
+    sampler->named_end += raw_sample_words(sample);
+  }
+  if (end != sampler->buffer.used) return;
+  sampler->buffer = (SampleBuffer){.words = sampler->words};
+  sampler->named_end = sampler->patient_end = 0;
+}
+
 // Adds `count` samples of the present stack, and names all that there are.
 static void resolve_with(Sampler *sampler, Place place, uintptr_t subject, uint32_t count) {
   Vm *vm = sampler->resolver.vm;
-  SampleBuffer *buffer = &sampler->buffer;
   const Activity before = begin_observing(vm);
-  if (count != 0) capture_here(vm, place, subject, count, buffer);
-  for (size_t used = 0; used < buffer->used;) {
-    const RawSample *sample = (const RawSample *)(buffer->words + used);
-    resolver_add(&sampler->resolver, sample);
-    used += raw_sample_words(sample);
-  }
-  *buffer = (SampleBuffer){.words = sampler->words};
+  resolve_up_to(sampler, sampler->patient_end, resolver_add_with_known_start);
+  if (count != 0) capture_here(vm, place, subject, count, &sampler->buffer);
+  resolve_up_to(sampler, sampler->buffer.used, resolver_add);
+  end_observing(vm, before);
+}
+
+void sampler_before_freeing_code(Vm *vm) {
+  Sampler *sampler = running;
+  if (sampler == NULL) return;
+  const Activity before = begin_observing(vm);
+  resolve_up_to(sampler, sampler->patient_end, resolver_add_with_known_start);
+  resolver_note_freed_code(&sampler->resolver);
   end_observing(vm, before);
 }
 

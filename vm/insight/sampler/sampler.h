@@ -2,8 +2,8 @@
 // safe at any instruction:
 //
 //   capture.c   A signal handler copies words out of the frames, and follows none of them.
-//   resolve.c   At the next event check, and before any collection, those words are checked and
-//               turned into names, with the methods that were inlined at each address.
+//   resolve.c   Before any collection, and before code is freed, those words are checked and turned
+//               into names, with the methods that were inlined at each address.
 //
 // sampler.c has the clock that sends the signals, and profile.c what becomes of the samples.
 //
@@ -26,6 +26,7 @@ void sampler_resolve(void);
 
 // For the Observer. They do nothing while the sampler is off.
 void sampler_after_collection(HeapCollection kind);
+void sampler_before_freeing_code(Vm *vm);
 void sampler_note_allocation(Vm *vm, uint32_t class_index);
 void sampler_entering_foreign_code(Vm *vm);
 void sampler_left_foreign_code(Vm *vm);

@@ -30,6 +30,8 @@ typedef struct Observer {
   // Nothing has moved or been freed yet.
   void (*before_collection)(Vm *vm);
   void (*after_collection)(Vm *vm, HeapCollection kind, uint64_t nanoseconds);
+  // Machine code, at any time. Frames may not be walked.
+  void (*before_freeing_code)(Vm *vm);
   // See heap_watch_allocation.
   void (*note_allocation)(Vm *vm, uint32_t class_index);
   // A primitive has failed for lack of memory; or else the image is being told that space is low.

@@ -119,6 +119,7 @@ void code_register(Vm *vm, Code *code) {
 void code_free(Vm *vm, Code *code) {
   CodeZone *zone = vm->cogit->zone;
   const bool is_named = perf_map_keeps_addresses(vm->cogit);
+  if (code->start != NULL) cogit_announce_freeing(vm);
   if (code->start != NULL && !is_named) code_zone_free(zone, code->start);
   code_zone_free_data(zone, code->countdowns);
   free(code->routines);
