@@ -31,6 +31,10 @@ expect_output 20000 fresnel --stress=in-line --warm-up=late first.image eval "[ 
 expect_output 40 fresnel --stats --stress=in-line --warm-up=late first.image eval "$short"
 expect_equal 0 "$(recalled)"
 
+# A run too short to read a named file still makes one that is missing.
+expect_output 20000 fresnel --warm-up=new first.image eval "$long"
+[ -s new ] || fail "the named file was not made"
+
 # A run with nothing to add writes nothing.
 expect_output 20000 fresnel --stress=in-line --warm-up=named first.image eval "$long"
 cmp named pristine
@@ -53,9 +57,10 @@ expect_output 20000 fresnel --warm-up=off eval "$long"
 expect_output 20000 fresnel --stress=in-line eval "$long"
 [ ! -e "$CACHE_DIRECTORY" ] || fail "a cache was made"
 mkdir -p "${default%/*}" && cp pristine "$default"
-expect_output 40 fresnel --stats eval "$short"
+lasting="(Delay forMilliseconds: 300) wait. [ $short ] value"
+expect_output 40 fresnel --stats eval "$lasting"
 [ "$(recalled)" -ge 5 ] || fail "the default file was not used"
-expect_output 40 fresnel --stats --warm-up=off eval "$short"
+expect_output 40 fresnel --stats --warm-up=off eval "$lasting"
 expect_equal 0 "$(recalled)"
 
 # Servers that are stopped at the same time leave one good file, in the usual folder.
@@ -63,7 +68,7 @@ mkdir home
 servers=()
 for each in 1 2 3; do
   HOME=$PWD/home XDG_CACHE_HOME='' CACHE_DIRECTORY='' fresnel eval \
-    "[ [ $long ] value. Transcript show: 'ready'; cr ] repeat" >"log$each" &
+    "$lasting. [ [ $long ] value. Transcript show: 'ready'; cr ] repeat" >"log$each" &
   servers+=($!)
 done
 is_warm() { [ "$(grep -c ready "$1")" -ge 5 ]; }
@@ -91,6 +96,6 @@ expect_output 20000 fresnel --stress=in-line --warm-up=shipped eval "$long"
 expect_equal 1000 "$stderr$(stat -c %s shipped)"
 expect_output 20000 fresnel --stress=in-line --warm-up=missing/file eval "$long"
 expect_contains "cannot write the warm-up file" "$stderr"
-HOME=/dev/null XDG_CACHE_HOME='' CACHE_DIRECTORY='' expect_output 20000 fresnel eval "$long"
+HOME=/dev/null XDG_CACHE_HOME='' CACHE_DIRECTORY='' expect_output 20000 fresnel eval "$lasting. [ $long ] value"
 expect_equal "" "$stderr$(find . -name '*draft')"
 expect_failure 1 "--warm-up needs a file, or off" fresnel --warm-up= eval 1

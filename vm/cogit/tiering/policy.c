@@ -108,6 +108,7 @@ static bool is_time_to_look_ahead(const Vm *vm) {
 static void look_ahead(Vm *vm) {
   Tiering *t = tiering_of(vm);
   t->short_run_calls = 0;
+  warm_up_read(vm);
   const int64_t age = age_of_run(vm);
   const int64_t spare = age / SPARE_FRACTION - time_spent(vm);
   if (age >= t->next_survey) {
@@ -231,7 +232,10 @@ static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   enqueue(vm, routine, loop_entry);
-  tiering_of(vm)->short_run_calls -= routine->budget;
+  Tiering *t = tiering_of(vm);
+  t->short_run_calls -= routine->budget;
+  // A named file is this program's. The default one is every program's, and waits for a survey.
+  if (t->short_run_calls <= 0 && vm->options.warm_up_path != NULL) warm_up_read(vm);
   serve(vm);
 }
 
@@ -415,4 +419,5 @@ void tiering_install(Vm *vm) {
   if (vm->options.warm_up_path != NULL ||
       (vm->options.uses_default_warm_up && tiering->pace == PACE_THREADED))
     warm_up_open(vm);
+  if (tiering->short_run_calls == 0) warm_up_read(vm);
 }

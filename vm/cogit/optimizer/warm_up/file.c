@@ -60,14 +60,14 @@ typedef struct Contents {
   mode_t mode;
 } Contents;
 
-static Contents contents_of(const char *path) {
+static Contents contents_of(const char *path, off_t most) {
   Contents contents = {.mode = 0600};
   const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
   contents.is_foreign = descriptor >= 0 || errno != ENOENT;
   if (descriptor < 0) return contents;
   struct stat status;
   if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
-    const size_t size = status.st_size < RECORDS_MOST_BYTES ? status.st_size : RECORDS_MOST_BYTES;
+    const size_t size = (size_t)(status.st_size < most ? status.st_size : most);
     contents.bytes = malloc(size + 1);
     const ssize_t count = contents.bytes != NULL ? read(descriptor, contents.bytes, size) : -1;
     contents.size = count > 0 ? (size_t)count : 0;
@@ -78,11 +78,17 @@ static Contents contents_of(const char *path) {
   return contents;
 }
 
-void *warm_up_file_read(const WarmUpFile *file, Records *records) {
-  const Contents contents = contents_of(file->path);
-  if (contents.is_foreign && !file->is_default)
+bool warm_up_file_check(const WarmUpFile *file) {
+  const Contents contents = contents_of(file->path, sizeof(RecordsHeader));
+  if (contents.is_foreign)
     fprintf(stderr, "fresnel: %s cannot be read as a warm-up file, and is left alone\n",
             file->path);
+  free(contents.bytes);
+  return !contents.is_foreign && contents.size < sizeof(RecordsHeader);
+}
+
+void *warm_up_file_read(const WarmUpFile *file, Records *records) {
+  const Contents contents = contents_of(file->path, RECORDS_MOST_BYTES);
   *records = records_decode(contents.bytes, contents.size);
   return contents.bytes;
 }
@@ -100,7 +106,7 @@ static bool lock_draft(int descriptor, const char *path) {
 }
 
 static bool replace(const WarmUpFile *file, const Records *fresh, int draft, const char *path) {
-  const Contents contents = contents_of(file->path);
+  const Contents contents = contents_of(file->path, RECORDS_MOST_BYTES);
   const Records old = records_decode(contents.bytes, contents.size);
   size_t size = 0;
   void *bytes =

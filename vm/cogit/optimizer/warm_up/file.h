@@ -15,6 +15,9 @@ typedef struct WarmUpFile {
 // `name` is NULL for the one in the user's cache folder. False if there can be no such file.
 bool warm_up_file_locate(WarmUpFile *file, const char *name);
 
+// Answers whether a named file is yet to be made, and tells the user if it is something else.
+bool warm_up_file_check(const WarmUpFile *file);
+
 // Answers bytes from malloc, into which the records point, or NULL.
 void *warm_up_file_read(const WarmUpFile *file, Records *records);
 

@@ -9,8 +9,10 @@
 enum {
   HEAD_START = 16,  // A routine is due when the run is within this fraction of its time.
   TIME_STEP = 32,   // Due times are multiples of this, so the waiting are seldom searched.
-  // The file is written if this fraction of the hot routines, and this many, are news to it.
+  // The file is written if this fraction of the hot routines, and this many, are news to it. Two
+  // runs of one program differ by chance, which is not worth a write to one that is brief.
   NEWS_FRACTION = 16,
+  BRIEF_NEWS_FRACTION = 4,
   LEAST_NEWS = 4,
   // Facts only add up, until every send would seem to have every class. So a record that has grown
   // this often is ignored, and the next run to use its routine starts it afresh.
@@ -22,6 +24,7 @@ typedef struct WarmUp {
   WarmUpFile file;
   Records records;
   void *bytes;
+  bool was_read;
   ClassNames class_names;
   WordVector waiting;  // Each is a due time above the index of a routine, which may have died.
   uint32_t next_due;
@@ -36,7 +39,7 @@ void warm_up_open(Vm *vm) {
     free(w);
     return;
   }
-  w->bytes = warm_up_file_read(&w->file, &w->records);
+  w->was_read = !w->file.is_default && warm_up_file_check(&w->file);
   w->next_due = UINT32_MAX;
   w->command = name_of_command(&vm->options);
   optimizer_of(vm)->warm_up = w;
@@ -114,6 +117,17 @@ void warm_up_meet(Vm *vm, Routine *new_routine) {
     wait_until(w, new_routine, due);
   }
   if (w->next_due <= notes_time(vm)) wake_the_due(vm, w);
+}
+
+void warm_up_read(Vm *vm) {
+  WarmUp *w = optimizer_of(vm)->warm_up;
+  if (w == NULL || w->was_read) return;
+  w->was_read = true;
+  w->bytes = warm_up_file_read(&w->file, &w->records);
+  for (uint32_t i = 1; i < vm->routine_space->end; i++) {
+    Routine *routine = vm->routines[i];
+    if (routine != NULL && routine->kind != ROUTINE_DISCARDED) warm_up_meet(vm, routine);
+  }
 }
 
 static int by_rising_value(const void *first, const void *second) {
@@ -200,7 +214,7 @@ static bool has_news(Vm *vm, const WarmUp *w, bool is_long) {
     news += !notes->is_hot_by_hearsay || notes->failure_count != 0 ||
             (is_long && !is_known_to_command(vm, w, vm->routines[i]));
   }
-  return news >= LEAST_NEWS && news >= hot / NEWS_FRACTION;
+  return news >= LEAST_NEWS && news >= hot / (is_long ? NEWS_FRACTION : BRIEF_NEWS_FRACTION);
 }
 
 // What would not fit in the file is left out.
@@ -234,7 +248,7 @@ static uint32_t gather(Vm *vm, WarmUp *w, Record *records, Fact *facts, size_t r
 
 void warm_up_close(Vm *vm, bool is_long) {
   WarmUp *w = optimizer_of(vm)->warm_up;
-  if (w == NULL || !has_news(vm, w, is_long)) return;
+  if (w == NULL || !w->was_read || !has_news(vm, w, is_long)) return;
   Record *records = malloc(vm->routine_space->end * sizeof *records);
   Fact *facts = malloc(RECORDS_MOST_BYTES);
   if (records != NULL && facts != NULL) {
