@@ -4,6 +4,7 @@
 #include "vm/cogit/optimizer/build/loops.h"
 #include "vm/cogit/optimizer/build/runtime_calls.h"
 #include "vm/cogit/optimizer/build/sends.h"
+#include "vm/runtime/sends/short_cuts.h"
 
 enum { MAX_INSTRUCTIONS = 6000, MAX_VIRTUAL_ARRAY = 32 };
 
@@ -419,47 +420,67 @@ static bool sends_to_closure(const State *paths, const Instruction *send) {
   return has_closure && differs && count_paths(paths) <= MAX_COPIES;
 }
 
+static bool compares_integers(const Scope *scope, const Instruction *instruction) {
+  if (instruction->operation != OP_SEND_SPECIAL ||
+      !operator_compares(short_cut_operator(instruction)))
+    return false;
+  const SiteFeedback *site = scope->view->operands[instruction - scope->routine->instructions].site;
+  return site->saw_integers && site->class_count == 0 && !site->is_megamorphic;
+}
+
+static bool compares(const Scope *scope, const Instruction *instruction) {
+  return instruction->operation == OP_IDENTICAL || instruction->operation == OP_NOT_IDENTICAL ||
+         compares_integers(scope, instruction);
+}
+
 // Whether the instruction makes no code where its operands are constants.
-static bool is_slight(uint8_t operation) {
+static bool is_slight(const Scope *scope, const Instruction *instruction) {
+  const uint8_t operation = instruction->operation;
   return operation == OP_POP || operation == OP_DUPLICATE || operation == OP_PUSH_SELF ||
          operation == OP_PUSH_CONSTANT || operation == OP_PUSH_TEMP || operation == OP_STORE_TEMP ||
-         operation == OP_IDENTICAL || operation == OP_NOT_IDENTICAL;
+         compares(scope, instruction);
 }
 
 // The first that is not slight, if that is near.
-static uint8_t operation_ahead(const Instruction *instruction) {
+static uint8_t operation_ahead(const Scope *scope, const Instruction *instruction) {
   enum { FURTHEST = 5 };
-  for (int i = 0; i < FURTHEST && is_slight(instruction->operation); i++) instruction++;
+  for (int i = 0; i < FURTHEST && is_slight(scope, instruction); i++) instruction++;
   return instruction->operation;
 }
 
-// Whether the paths differ in the value that is about to be tested, and one of them knows it.
-static bool some_path_knows(const Scope *scope, const State *paths, const Instruction *first) {
-  const bool compares = first->operation == OP_IDENTICAL || first->operation == OP_NOT_IDENTICAL;
+// Whether the paths differ in the value that is about to be tested, some know it, and the rest are
+// few.
+static bool some_paths_know(const Scope *scope, const State *paths, const Instruction *first) {
   const uint32_t index = first->operation == OP_PUSH_TEMP
                              ? scope->base + SCOPE_FIRST_SLOT + first->index
-                             : paths->top - 1 - compares;
-  bool knows = false;
+                             : paths->top - 1 - compares(scope, first);
+  uint32_t knowing = 0;
+  uint32_t others = 0;
   bool differs = false;
   for (const State *path = paths; path != NULL; path = path->next) {
-    knows = knows || type_is(path->values[index]->type, KIND_NIL | KIND_BOOLEAN);
-    differs = differs || path->values[index] != paths->values[index];
+    const Node *value = path->values[index];
+    const bool knows = type_is(value->type, KIND_NIL | KIND_BOOLEAN) ||
+                       (node_is_constant(value) && value->type.kinds == KIND_INTEGER);
+    knowing += knows;
+    others += !knows;
+    differs = differs || value != paths->values[index];
   }
-  return knows && differs;
+  return differs && knowing > 0 && knowing + others <= (others == 0 ? 2 * MAX_COPIES : MAX_COPIES);
 }
 
-// Taking these on each path, before the paths join, lets a nil or a Boolean that one path knows
-// steer it, and a path that has needed no frame return without one.
+// Taking these on each path, before the paths join, lets a nil, a Boolean or an integer that one
+// path knows steer it, and a path that has needed no frame return without one.
 static bool is_taken_apart(const Scope *scope, const Instruction *instruction) {
   const State *paths = scope->pending[scope->index];
   if (instruction->is_loop_header || paths->next == NULL) return false;
-  const uint8_t ahead = operation_ahead(instruction);
+  const uint8_t ahead = operation_ahead(scope, instruction);
   if (ahead == OP_RETURN && scope->caller == NULL) return count_paths(paths) <= MAX_COPIES;
-  if (instruction->operation == OP_SEND || instruction->operation == OP_SEND_SPECIAL)
+  if ((instruction->operation == OP_SEND || instruction->operation == OP_SEND_SPECIAL) &&
+      !is_slight(scope, instruction))
     return sends_to_closure(paths, instruction);
   if (instruction->operation == OP_RETURN || operation_is_jump(instruction->operation)) return true;
   return (ahead == OP_JUMP_IF_TRUE || ahead == OP_JUMP_IF_FALSE) &&
-         count_paths(paths) <= MAX_COPIES && some_path_knows(scope, paths, instruction);
+         some_paths_know(scope, paths, instruction);
 }
 
 static void enter_loop(Builder *b, uint32_t header, uint32_t limit) {

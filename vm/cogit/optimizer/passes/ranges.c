@@ -114,7 +114,9 @@ static Node *value_of(const Counter *c, const Node *origin, Sum sum) {
 }
 
 static void require_at_most(const Counter *c, const Node *origin, Sum lesser, Sum greater) {
-  if (span_of(lesser).greatest <= span_of(greater).least) return;
+  if (span_of(lesser).greatest <= span_of(greater).least ||
+      (lesser.base == greater.base && lesser.offset <= greater.offset))
+    return;
   // A constant takes both offsets.
   const bool is_turned = node_is_constant(lesser.base);
   const Sum variable = is_turned ? greater : lesser;
@@ -220,9 +222,22 @@ static void move_overflow_check(const Counter *c, Node *node) {
   node->snapshot = NULL;
 }
 
+// The counter is in a register anyway, and the sum may then be dead.
+static void fold_offset(const Counter *c, Node *access) {
+  const uint32_t operand = access->operation == NODE_STORE_ELEMENT ? 2 : 1;
+  if (access->input_count <= operand || access->inputs[operand] == next_value(c->phi)) return;
+  const Sum index = as_sum(access->inputs[operand]);
+  const int64_t offset = access->access.offset + index.offset;
+  if (index.base != c->phi || offset != (int32_t)offset) return;
+  access->inputs[operand] = c->phi;
+  access->access.offset = (int32_t)offset;
+}
+
 static void use_range(const Counter *c, Block *block) {
   for (Node **link = &block->first; *link != block->last;) {
     Node *node = *link;
+    if (node->operation == NODE_LOAD_ELEMENT || node->operation == NODE_STORE_ELEMENT)
+      fold_offset(c, node);
     if (!node->is_unstable && node->operation == NODE_CHECKED) move_overflow_check(c, node);
     if (!node->is_unstable && node->operation == NODE_CHECK && node->reason == REASON_BOUNDS &&
         move_bounds_check(c, node)) {
