@@ -1,34 +1,5 @@
 #include "tests/unit/optimizer/graphs.h"
 
-TEST(a_class_check_stands_in_for_a_nil_test) {
-  assert_pass_gives(pass_nil_tests,
-                    "b0:\n"
-                    "  v0:t = parameter(-2)\n"
-                    "  v1:t = parameter(-1)\n"
-                    "  check(ne) v1 nil [v0]\n"
-                    "  v2:t = load_field(8 i64 0 0) v0\n"
-                    "  check_class(51 1 1) v1 [v2]\n"
-                    "  return v0\n",
-
-                    "b0:\n"
-                    "  v0:t = parameter(-2)\n"
-                    "  v1:t = parameter(-1)\n"
-                    "  check_class(51 1 1) v1 [v0]\n"
-                    "  v2:t = load_field(8 i64 0 0) v0\n"
-                    "  return v0\n");
-}
-
-TEST(but_not_if_the_value_is_used_first) {
-  assert_pass_keeps(pass_nil_tests,
-                    "b0:\n"
-                    "  v0:t = parameter(-2)\n"
-                    "  v1:t = parameter(-1)\n"
-                    "  check(ne) v1 nil [v0]\n"
-                    "  v2:t = load_field(8 i64 0 0) v1\n"
-                    "  check_class(51 1 1) v1 [v2]\n"
-                    "  return v0\n");
-}
-
 TEST(a_class_check_tests_the_flags_too) {
   assert_pass_gives(pass_targets,
                     "b0:\n"
@@ -117,8 +88,6 @@ TEST(unless_the_size_is_wanted_anyway) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_class_check_stands_in_for_a_nil_test),
-      cmocka_unit_test(but_not_if_the_value_is_used_first),
       cmocka_unit_test(a_class_check_tests_the_flags_too),
       cmocka_unit_test(but_not_across_a_call),
       cmocka_unit_test(two_tags_are_tested_at_once),

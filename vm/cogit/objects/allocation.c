@@ -47,7 +47,7 @@ void emit_allocate_together(Lir *lir, const Stubs *stubs, const NewObject *objec
 
 // The end of a loop of a few turns is seldom predicted. So a small object is filled as if it had
 // this many slots, into eden's free room, and the rest of a larger one from its end backward.
-enum { WORDS_FILLED_AT_ONCE = 8, WORDS_FILLED_PER_TURN = 4 };
+enum { WORDS_FILLED_AT_ONCE = HEAP_SCRIBBLE_BYTES / OBJECT_SLOT_BYTES, WORDS_FILLED_PER_TURN = 4 };
 
 void emit_allocate_filled(Lir *lir, const Stubs *stubs, LirReg result, LirReg header, LirReg words,
                           LirReg filler, const LirReg scratches[2]) {
@@ -58,7 +58,6 @@ void emit_allocate_filled(Lir *lir, const Stubs *stubs, LirReg result, LirReg he
   lir_load(lir, LIR_I64, result, VM_FIELD(heap.young_top));
   lir_address(lir, end, lir_indexed(result, words, WORD_SHIFT, OBJECT_HEADER_BYTES));
   lir_address(lir, filled, slot_operand(result, WORDS_FILLED_AT_ONCE));
-  lir_branch(lir, LIR_ABOVE, filled, VM_FIELD(heap.young_limit), full);
   claim_up_to(lir, end, full);
   lir_store(lir, LIR_I64, header, lir_mem(result, 0));
   for (int64_t i = 0; i < WORDS_FILLED_AT_ONCE; i++)

@@ -19,6 +19,7 @@ void allocation_update_limit(Heap *heap) {
     heap->young_limit = size_min(state->nursery.eden_start + state->nursery.eden_bytes,
                                  state->nursery.increment_at);
   }
+  heap->young_limit = size_min(heap->young_limit, state->nursery.eden_end - HEAP_SCRIBBLE_BYTES);
   if (state->watched_allocation == 0) return;
   const size_t unwatched = size_beyond(state->watched_allocation, allocation_total_bytes(heap));
   heap->young_limit = size_min(heap->young_limit, heap->young_top + unwatched);

@@ -128,6 +128,9 @@ typedef struct HeapStatistics {
   size_t old_limit_bytes;
 } HeapStatistics;
 
+// So much of eden lies beyond young_limit, and may be scribbled on.
+enum { HEAP_SCRIBBLE_BYTES = 64 };
+
 // The first member of the VM's structure, so hooks can cast.
 struct Heap {
   // Inline allocation: if young_top + bytes <= young_limit, the object is at

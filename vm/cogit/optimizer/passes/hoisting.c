@@ -110,17 +110,20 @@ static void find_writers(Hoister *h, const Loop *loop) {
 
 static bool reads_the_same_in_every_turn(Hoister *h, const Block *block, const Node *reader) {
   if (h->writers.count > MAX_WRITERS) return false;
-  float gain = memory_saving(h->is_checked, reader) * block->frequency;
+  const float saving = memory_saving(h->is_checked, reader);
+  float cost = 0;
   uint32_t rechecks = h->recheck_count;
   for (uint32_t i = 0; i < h->writers.count; i++) {
     const Writer *writer = &h->writers.items[i];
     const Interference interference = memory_interference(h->graph, writer->node, reader);
     if (interference == MAY_CHANGE) return false;
     if (interference == LEAVES_ALONE) continue;
-    gain -= memory_recheck_cost(writer->node) * writer->block->frequency;
+    cost += memory_recheck_cost(writer->node) * writer->block->frequency;
     rechecks++;
   }
-  if (gain <= 0 || rechecks > MAX_RECHECKS) return false;
+  // Across calls the value waits in the frame, and a loop of few turns does not repay its entry.
+  if (cost > least_share * block->frequency) cost += saving * h->before->frequency;
+  if (cost >= saving * block->frequency || rechecks > MAX_RECHECKS) return false;
   h->recheck_count = rechecks;
   return true;
 }

@@ -9,7 +9,6 @@
   X(hoisting)               \
   X(numbering)              \
   X(ranges)                 \
-  X(nil_tests)              \
   X(targets)                \
   X(tags)                   \
   X(bounds)                 \

@@ -199,9 +199,13 @@ static const OptimizerNotes *notes_to_keep(const Routine *routine) {
              : NULL;
 }
 
-static bool is_known_to_command(Vm *vm, const WarmUp *w, const Routine *routine) {
+// A routine may have become hot before the file was read.
+static bool is_news(Vm *vm, const WarmUp *w, const Routine *routine, bool is_long) {
   const Record *record = records_find(&w->records, key_of_routine(vm, routine));
-  return record != NULL && record_has_command(record, w->command);
+  const OptimizerNotes *notes = routine->optimizer;
+  return due_time(record) == UINT32_MAX ||
+         (notes->is_hot_by_hearsay && notes->failure_count != 0) ||
+         (is_long && !record_has_command(record, w->command));
 }
 
 static bool has_news(Vm *vm, const WarmUp *w, bool is_long) {
@@ -211,8 +215,7 @@ static bool has_news(Vm *vm, const WarmUp *w, bool is_long) {
     const OptimizerNotes *notes = notes_to_keep(vm->routines[i]);
     if (notes == NULL || notes->hot_since == 0) continue;
     hot++;
-    news += !notes->is_hot_by_hearsay || notes->failure_count != 0 ||
-            (is_long && !is_known_to_command(vm, w, vm->routines[i]));
+    news += is_news(vm, w, vm->routines[i], is_long);
   }
   return news >= LEAST_NEWS && news >= hot / (is_long ? NEWS_FRACTION : BRIEF_NEWS_FRACTION);
 }
