@@ -15,6 +15,7 @@ typedef struct Sampler {
   SampleBuffer buffer;
   // In words of the buffer: the samples that are in no hurry come first, and some may be named.
   size_t named_end, patient_end;
+  bool has_samples_of_freed_code;  // Their frames must not be taken for those of later code.
   int64_t start_microseconds;
   uint64_t noise;
   uint64_t next_allocation;
@@ -135,6 +136,8 @@ static void resolve_with(Sampler *sampler, Place place, uintptr_t subject, uint3
   resolve_up_to(sampler, sampler->patient_end, resolver_add_with_known_start);
   if (count != 0) capture_here(vm, place, subject, count, &sampler->buffer);
   resolve_up_to(sampler, sampler->buffer.used, resolver_add);
+  if (sampler->has_samples_of_freed_code) resolver_note_freed_code(&sampler->resolver);
+  sampler->has_samples_of_freed_code = false;
   end_observing(vm, before);
 }
 
@@ -144,6 +147,7 @@ void sampler_before_freeing_code(Vm *vm) {
   const Activity before = begin_observing(vm);
   resolve_up_to(sampler, sampler->patient_end, resolver_add_with_known_start);
   resolver_note_freed_code(&sampler->resolver);
+  sampler->has_samples_of_freed_code = sampler->buffer.used != 0;
   end_observing(vm, before);
 }
 

@@ -2,8 +2,10 @@
 // safe at any instruction:
 //
 //   capture.c   A signal handler copies words out of the frames, and follows none of them.
-//   resolve.c   Before any collection, and before code is freed, those words are checked and turned
-//               into names, with the methods that were inlined at each address.
+//   resolve.c   Those words are checked and turned into names, with the methods that were inlined
+//               at each address. That happens before any collection. A sample whose process is
+//               known may wait until then, or until code is freed; any other asks for an event
+//               check.
 //
 // sampler.c has the clock that sends the signals, and profile.c what becomes of the samples.
 //
