@@ -3,7 +3,7 @@
 // loader builds it, collecting old space drops it, and a search extends it to the top.
 #include "vm/memory/heap/state.h"
 
-enum { SPAN_WORDS = 1 + SPAN_FILTER_WORDS };
+enum { SPAN_WORDS = 1 + SPAN_FILTER_WORDS, PREFETCH_BYTES = 1024 };
 
 // ---- The index ----
 
@@ -46,7 +46,7 @@ static void extend_index(HeapState *state) {
   while (state->old.top - address > SPAN_BYTES) {
     uint64_t *filter = instance_index_add_span(index, address);
     for (uint64_t end = address + SPAN_BYTES; address < end;) {
-      __builtin_prefetch(words_at(address + 1024));
+      __builtin_prefetch(words_at(address + PREFETCH_BYTES));
       Oop object = object_starting_at(address);
       span_filter_add(filter, object_class_index(object));
       address = object_end(object);
@@ -67,6 +67,7 @@ typedef struct Search {
 
 static bool search_range(const Search *search, uint64_t address, uint64_t end) {
   while (address < end) {
+    __builtin_prefetch(words_at(address + PREFETCH_BYTES));
     Oop object = object_starting_at(address);
     address = object_end(object);
     uint32_t class_index = object_class_index(object);

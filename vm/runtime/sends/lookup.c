@@ -253,9 +253,15 @@ void lookup_flush_selector(Vm *vm, Oop selector) {
 static void flush_taken(Vm *vm, WordVector *taken) {
   send_sites_unlink_supers(vm);
   if (taken->count == 0) return;
+  // The classes that change are mostly the newest, so this rules out most entries.
+  uint64_t lowest = UINT64_MAX;
+  for (size_t i = 0; i < taken->count; i++) {
+    if (taken->words[i] < lowest) lowest = taken->words[i];
+  }
   for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
     MethodCacheEntry *entry = &vm->method_cache[i];
-    if (entry->selector != 0 && !searched_classes_has(vm, entry->class_index))
+    if (entry->class_index >= lowest && entry->selector != 0 &&
+        !searched_classes_has(vm, entry->class_index))
       *entry = (MethodCacheEntry){0};
   }
   for (size_t i = 0; i < taken->count; i++) {
