@@ -206,6 +206,8 @@ static void serve(Vm *vm) {
   const int64_t start = platform_high_resolution_nanoseconds();
   const Activity interrupted = vm_set_activity(vm, ACTIVITY_OPTIMIZING);
   const bool was_poll_due = events_begin_compiling(vm);
+  // A named file is this program's. The default one is every program's, and waits for a survey.
+  if (t->short_run_calls <= 0 && vm->options.warm_up_path != NULL) warm_up_read(vm);
   worker_attend(&t->backlog.worker, t->has_own_core);
   if (t->pace == PACE_INTERLEAVED) {
     interleave(vm);
@@ -232,10 +234,7 @@ static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   enqueue(vm, routine, loop_entry);
-  Tiering *t = tiering_of(vm);
-  t->short_run_calls -= routine->budget;
-  // A named file is this program's. The default one is every program's, and waits for a survey.
-  if (t->short_run_calls <= 0 && vm->options.warm_up_path != NULL) warm_up_read(vm);
+  tiering_of(vm)->short_run_calls -= routine->budget;
   serve(vm);
 }
 

@@ -128,7 +128,7 @@ typedef struct HeapStatistics {
   size_t old_limit_bytes;
 } HeapStatistics;
 
-// So much of eden lies beyond young_limit, and may be scribbled on.
+// At least so much of eden lies beyond young_limit, and may be scribbled on.
 enum { HEAP_SCRIBBLE_BYTES = 64 };
 
 // The first member of the VM's structure, so hooks can cast.

@@ -210,13 +210,11 @@ static inline bool node_needs_frame(const Node *node) {
 static inline bool node_is_float_with_identity(const Node *node) {
   return node != NULL && node->representation == REP_FLOAT && node_has(node, HAS_IDENTITY);
 }
-// Whether it deoptimises unless its first operand stands in `condition` to that word.
-static inline bool node_guards_against(const Node *node, LirCondition condition, uint64_t word) {
-  return node->operation == NODE_CHECK && node->snapshot != NULL && node->condition == condition &&
-         node_is_constant(node->inputs[1]) && (uint64_t)node->inputs[1]->bits == word;
-}
+// Whether it deoptimises unless its first operand is a SmallInteger.
 static inline bool node_guards_integer(const Node *node) {
-  return node_guards_against(node, LIR_TEST_NONZERO, TAG_SMALL_INTEGER);
+  return node->operation == NODE_CHECK && node->snapshot != NULL &&
+         node->condition == LIR_TEST_NONZERO && node_is_constant(node->inputs[1]) &&
+         node->inputs[1]->bits == TAG_SMALL_INTEGER;
 }
 // Whether they do the same to the same operands.
 static inline bool nodes_are_alike(const Node *a, const Node *b) {

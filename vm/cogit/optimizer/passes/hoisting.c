@@ -30,6 +30,8 @@ enum {
 
 // A block that a smaller share of the turns run gives nothing up.
 static const float least_share = 0.2F;
+// A reader whose rechecks cost more than this in each turn is being kept across calls.
+static const float cost_of_crossing_calls = 0.2F;
 
 typedef struct Writer {
   Node *node;
@@ -122,7 +124,7 @@ static bool reads_the_same_in_every_turn(Hoister *h, const Block *block, const N
     rechecks++;
   }
   // Across calls the value waits in the frame, and a loop of few turns does not repay its entry.
-  if (cost > least_share * block->frequency) cost += saving * h->before->frequency;
+  if (cost > cost_of_crossing_calls * block->frequency) cost += saving * h->before->frequency;
   if (cost >= saving * block->frequency || rechecks > MAX_RECHECKS) return false;
   h->recheck_count = rechecks;
   return true;

@@ -11,6 +11,8 @@
 //
 // The builder needs none of this where the limit is the size itself. A loop that ends early may
 // never have reached the limit, so the new checks can fail as those of hoisting.c can.
+//
+// An element at the counter plus a constant is addressed from the counter itself.
 #include "vm/cogit/optimizer/passes/passes.h"
 
 enum { LARGEST_OFFSET = 1 << 24, ONE = 1 << TAG_BITS };
@@ -227,7 +229,8 @@ static void fold_offset(const Counter *c, Node *access) {
   const uint32_t operand = access->operation == NODE_STORE_ELEMENT ? 2 : 1;
   if (access->input_count <= operand || access->inputs[operand] == next_value(c->phi)) return;
   const Sum index = as_sum(access->inputs[operand]);
-  const int64_t offset = access->access.offset + index.offset;
+  const int64_t offset =
+      access->access.offset + index.offset * (INT64_C(1) << access->access.shift);
   if (index.base != c->phi || offset != (int32_t)offset) return;
   access->inputs[operand] = c->phi;
   access->access.offset = (int32_t)offset;

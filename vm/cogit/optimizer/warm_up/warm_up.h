@@ -14,7 +14,8 @@
 
 // Without this, the rest behaves as with a file that is empty and stays so.
 void warm_up_open(Vm *vm);
-// A run that ends before this neither uses the file nor adds to it. Only the first call counts.
+// A run that ends before this neither uses the file nor adds to it, though it makes a named one
+// that is missing. Only the first call counts.
 void warm_up_read(Vm *vm);
 void warm_up_meet(Vm *vm, Routine *new_routine);
 // Recalls the next expected routine, which is NULL if this image lacks it. False if none is left.
