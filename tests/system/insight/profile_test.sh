@@ -61,7 +61,7 @@ fi
 # Samples wait to be named, but not for longer than their code lasts.
 fresnel --profile=replaced.folded shop.image eval \
   "Shop new run: #total for: 200. (Shop >> #tax:) flushCache" >/dev/null
-expect_share replaced.folded 'Shop>>total' 'Shop>>tax:' 50 100
+expect_share replaced.folded 'Shop>>total' 'Shop>>tax:' 10 100 # An emulator gives few samples.
 [ "$(weight replaced.folded 'discarded code')" -lt 3 ] || fail "$(<replaced.folded)"
 
 # A process's new name shows, however many collections fall between.
