@@ -97,7 +97,7 @@ spy := [ :selector | | seen semaphore spying |
 	spying terminate.
 	seen ].
 Stdio stdout
-	showCr: (((spy value: #quickTotal) occurrencesOf: #quickTax:) > 10) printString;
+	showCr: (((spy value: #quickTotal) asArray select: [ :each | #( quickLine: quickTax: ) includes: each ]) size > 10) printString;
 	showCr: (((spy value: #collect) occurrencesOf: #garbageCollect) > 10) printString
 SCRIPT
 expect_output $'true\ntrue' fresnel shop.image st spy.st
