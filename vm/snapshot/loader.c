@@ -293,6 +293,7 @@ static bool load_segments(Loader *loader) {
     loader->relocates |=
         outline->segments[i].saved_address != state->old.start + outline->segments[i].heap_offset;
   }
+  heap_begin_settling(loader->heap);
   uint64_t address = state->old.start;
   for (size_t i = 0; i < outline->segment_count; i++) {
     const Segment *segment = &outline->segments[i];
@@ -306,6 +307,7 @@ static bool load_segments(Loader *loader) {
     if (address == 0) return false;
   }
   state->instances.end = state->old.top;
+  heap_end_settling(loader->heap);
   return true;
 }
 

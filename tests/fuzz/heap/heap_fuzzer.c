@@ -57,7 +57,7 @@ static uint32_t round_number;
 static uint64_t seed;
 static uint64_t generator;
 static size_t objects_at_start;
-static bool has_promoted, has_evacuated;
+static bool has_promoted, has_evacuated, has_marked_partly;
 
 static void check(bool condition, const char *text, int line) {
   if (condition) return;
@@ -192,6 +192,7 @@ static void collect_and_compare(void (*collect)(Heap *)) {
   collect(heap);
   has_promoted |= heap_statistics(heap).promotions > before.promotions;
   has_evacuated |= heap_statistics(heap).evacuated_bytes > before.evacuated_bytes;
+  has_marked_partly |= heap_statistics(heap).partial_markings > before.partial_markings;
   compare(&reachable);
 }
 
@@ -359,14 +360,24 @@ static void pin_or_hash(void) {
   node->pinned_address = node->is_pinned ? heap_pin(heap, reference.oop) : 0;
 }
 
+// As loading would, but with garbage, and far more often.
+static void make_all_settled(void) {
+  if (cycle_is_running(heap->state)) return;
+  old_space_forget_holes(&heap->state->old);
+  heap_begin_settling(heap);
+}
+
 static void step(void) {
+  // A forwarder among the settled objects would rule out partial markings.
+  const bool settles = seed % 4 == 0;
+  if (settles && below(20) == 0) make_all_settled();
   size_t choice = below(1000);
   if (choice < 600) {
     allocate();
   } else if (choice < 850) {
     link_somewhere(below(8) == 0 ? (Reference){-3, small_integer_from(3)} : pick());
   } else if (choice < 900) {
-    become();
+    if (!settles || below(20) == 0) become();
   } else if (choice < 960) {
     pin_or_hash();
   } else if (choice < 970) {
@@ -407,7 +418,7 @@ int main(int count, char **arguments) {
   uint64_t first = strtoull(arguments[1], NULL, 10);
   uint64_t seeds = strtoull(arguments[2], NULL, 10);
   for (seed = first; seed < first + seeds; seed++) run();
-  CHECK(seeds < 12 || (has_promoted && has_evacuated));
+  CHECK(seeds < 12 || (has_promoted && has_evacuated && has_marked_partly));
   rmdir(world_scratch_path(""));
   printf("%" PRIu64 " seeds agree with the model\n", seeds);
   return 0;

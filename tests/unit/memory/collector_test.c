@@ -298,8 +298,6 @@ TEST(a_large_request_succeeds_once_the_garbage_is_gone) {
   assert_int_not_equal(heap_new_bits(heap, WORLD_BYTES, FORMAT_BYTES, 100 * MEGABYTE), 0);
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, open_world, close_world)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(an_object_is_tenured_by_its_second_scavenge),

@@ -438,8 +438,6 @@ TEST(percentiles_follow_the_pauses) {
   assert_int_equal(heap_pause_percentile(heap, 99.9), 90000);
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, open_world, close_world)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(an_unmarked_object_stored_behind_the_marker_lives),

@@ -292,8 +292,6 @@ TEST(the_verifier_allows_a_forwarder_only_in_a_strong_root_until_the_collection)
   assert_int_equal(world.roots[0], pinned);
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, open_world, close_world)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(floats_are_immediate_within_the_range_and_keep_their_bits),

@@ -30,6 +30,9 @@ typedef struct World {
   int become_notices;
 } World;
 
+// For a file of tests that defines these two functions.
+#define CASE(name) cmocka_unit_test_setup_teardown(name, open_world, close_world)
+
 // These abort on failure.
 void world_open(World *world, HeapOptions options);
 void world_close(World *world);

@@ -366,8 +366,6 @@ TEST(checking_summarises_a_sound_image_and_finds_what_loading_does_not) {
   assert_says(&error, "format of its class");
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, open_world, close_world)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(saving_what_was_loaded_gives_the_same_file),

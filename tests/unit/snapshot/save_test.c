@@ -323,8 +323,6 @@ TEST(places_that_cannot_hold_an_image_are_refused) {
   }
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, open_world, close_world)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       CASE(it_syncs_the_file_then_renames_then_syncs_the_folder),

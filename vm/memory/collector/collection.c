@@ -122,8 +122,9 @@ static void run_cycle_pause(Heap *heap, HeapCollection kind, const char *cause) 
   if (kind == HEAP_EVACUATION) {
     evacuate(heap, work);
   } else if (kind == HEAP_MARKING_START) {
+    const bool is_partial = pacer_choose_partial(state);
     pacer_note_start(heap, kind);
-    marker_start(heap);
+    marker_start(heap, is_partial);
   } else if (kind == HEAP_MARKING_END) {
     try_to_end_marking(heap, work);
   } else if (state->marker.is_incremental) {
@@ -175,6 +176,7 @@ static void collect_fully(Heap *heap, bool is_thorough, const char *cause) {
   state->sweeper.kept_bytes = SIZE_MAX;
   sweeper_finish(state);
   state->pacer.is_cycle_wanted = false;
+  state->pacer.partial_markings = 0;
   state->stress_allocations = 0;
   scavenger_run(heap, (ScavengePlan){0});
 
@@ -188,7 +190,7 @@ static void collect_fully(Heap *heap, bool is_thorough, const char *cause) {
                 is_thorough || state->budget.full_collection_wanted ||
                     state->old.top - state->old.start > state->budget.limit / 8 * 7);
   word_vector_free(&pinned);
-  instance_index_clear(state);
+  instance_index_cut(state, state->old.start);
   state->statistics.mark_nanoseconds += (uint64_t)(compact_start - mark_start);
   state->statistics.compact_nanoseconds +=
       (uint64_t)(platform_high_resolution_nanoseconds() - compact_start);

@@ -179,6 +179,7 @@ void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough) {
   compactor.dense_end = find_dense_end(&compactor, is_thorough);
   old_space_forget_holes(&state->old);
   state->old.has_been_swept = false;
+  state->old.settled_end = size_min(state->old.settled_end, compactor.dense_end);
   sweep_dense_prefix(&compactor, &state->old);
   if (skip_dead(&compactor, compactor.dense_end, compactor.top) < compactor.top) {
     plan_addresses(&compactor, pinned);

@@ -33,14 +33,15 @@ enum { CLASS_ORDINARY = 1, CLASS_UNUSUAL };
 // What the inner loop needs, held in registers.
 typedef struct Tables {
   uint64_t start;
-  uint64_t extent;
+  uint64_t floor;
+  uint64_t extent;  // From there.
   uint64_t *bits;
   const uint8_t *forwarder_regions;
 } Tables;
 
 ALWAYS_INLINE Tables tables_of(const HeapState *state) {
-  return (Tables){state->old.start, state->old.top - state->old.start, state->side.mark_bits,
-                  state->side.forwarder_regions};
+  return (Tables){state->old.start, state->marker.floor, state->old.top - state->marker.floor,
+                  state->side.mark_bits, state->side.forwarder_regions};
 }
 
 ALWAYS_INLINE void prefetch_mark(Tables tables, Oop object) {
@@ -50,7 +51,7 @@ ALWAYS_INLINE void prefetch_mark(Tables tables, Oop object) {
 // The referents of a large object may lie anywhere, and so may their bits.
 static void prefetch_marks(Tables tables, const Oop *first, const Oop *end) {
   for (; first != end; first++) {
-    if (!oop_is_immediate(*first) && *first - tables.start < tables.extent)
+    if (!oop_is_immediate(*first) && *first - tables.floor < tables.extent)
       prefetch_mark(tables, *first);
   }
 }
@@ -70,12 +71,12 @@ static __attribute__((noinline)) void mend(Marker *marker, Oop holder, Oop *slot
   if (holder != 0 && barrier_is_young(barrier, *slot)) barrier_remember(barrier, holder, slot);
 }
 
-// Answers the slot's value, which has been led past any forwarder; 0 if that is not an old object.
+// Answers the slot's value, which has been led past any forwarder; 0 if that has no mark.
 ALWAYS_INLINE Oop mark_slot(Marker *marker, Tables tables, Oop holder, Oop *slot) {
   for (;;) {
     Oop object = *slot;
     uint64_t offset = object - tables.start;
-    if (oop_is_immediate(object) || offset >= tables.extent) return 0;
+    if (oop_is_immediate(object) || object - tables.floor >= tables.extent) return 0;
     uint64_t *word = &tables.bits[offset >> BLOCK_SHIFT];
     uint64_t bit = UINT64_C(1) << (offset / OBJECT_SLOT_BYTES % 64);
     if (*word & bit) return object;
@@ -109,8 +110,8 @@ ALWAYS_INLINE uint64_t *scan_onto(Marker *marker, Tables tables, RegionSummary *
   while (end != first) {
     Oop value = *--end;
     if (value == tables.start || oop_is_immediate(value)) continue;
+    if (UNLIKELY(value - tables.floor >= tables.extent)) continue;
     uint64_t place = value - tables.start;
-    if (UNLIKELY(place >= tables.extent)) continue;
     highest = size_max(highest, value);
     uint64_t word = tables.bits[place >> BLOCK_SHIFT];
     uint64_t bit = UINT64_C(1) << (place / OBJECT_SLOT_BYTES % 64);
@@ -203,8 +204,17 @@ void heap_keep_class_index(Heap *heap, uint32_t class_index) {
   heap_visit(&marker->visitor, &heap->class_table[class_index]);
 }
 
+static void scan_contents(Marker *marker, Oop object) {
+  if (object_format(object) == FORMAT_WEAK) {
+    word_vector_push(&marker->weak.objects, object);
+    scan_slots(marker, tables_of(marker->state), object, 0,
+               heap_strong_slot_count(marker->heap, object));
+  } else if (!holds_back(marker, object)) {
+    scan_slice(marker, object, 0);
+  }
+}
+
 static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
-  Heap *heap = marker->heap;
   HeapState *state = marker->state;
   Tables tables = tables_of(state);
   size_t bytes = object_end(object) - object_start(object);
@@ -212,16 +222,11 @@ static __attribute__((noinline)) void scan_unusual(Marker *marker, Oop object) {
   marker->work_left -= UNUSUAL_WORK + (int64_t)(bytes >> BLOCK_SHIFT);
   mark_long_extent(tables.bits, (object_start(object) - tables.start) / OBJECT_SLOT_BYTES,
                    (object_end(object) - tables.start) / OBJECT_SLOT_BYTES);
-  heap_keep_class_index(heap, object_class_index(object));
+  heap_keep_class_index(marker->heap, object_class_index(object));
   if (object_is_pinned(object) && marker->pinned != NULL) word_vector_push(marker->pinned, object);
   if (object_has_flag(object, HEADER_COLLECTOR))
     ephemerons_key_reached(&marker->ephemerons, object);
-  if (object_format(object) == FORMAT_WEAK) {
-    word_vector_push(&marker->weak.objects, object);
-    scan_slots(marker, tables, object, 0, heap_strong_slot_count(heap, object));
-  } else if (!holds_back(marker, object)) {
-    scan_slice(marker, object, 0);
-  }
+  scan_contents(marker, object);
 }
 
 // Scans an ordinary object onto a stack that has room, and answers the new top.
@@ -293,7 +298,7 @@ static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queu
 static void search_for_unscanned(Marker *marker) {
   const HeapState *state = marker->state;
   if (marker->search_at == 0) {
-    marker->search_at = state->old.start;
+    marker->search_at = marker->floor;
     marker->has_overflowed = false;
   }
   const uint64_t address =
@@ -311,11 +316,23 @@ static void search_for_unscanned(Marker *marker) {
 
 static bool has_objects_to_scan(const Marker *marker) {
   return marker->stack.count != 0 || marker->ephemerons.ready.count != 0 ||
-         marker->has_overflowed || marker->search_at != 0;
+         marker->has_overflowed || marker->search_at != 0 || settled_await_reading(marker);
 }
 
 bool marker_has_work(const Marker *marker) {
   return has_objects_to_scan(marker) || weak_slots_await_review(&marker->weak);
+}
+
+// The stack is empty.
+static void find_more_objects(Marker *marker) {
+  if (marker->ephemerons.ready.count != 0) {
+    scan_ready_ephemerons(marker, QUEUE_SIZE);
+  } else if (settled_await_reading(marker)) {
+    const Oop object = settled_next_referrer(marker);
+    if (object != 0) scan_contents(marker, object);
+  } else {
+    search_for_unscanned(marker);
+  }
 }
 
 // Answers whether nothing is left to scan; otherwise the work allowed is done.
@@ -324,8 +341,7 @@ static bool drain(Marker *marker) {
   Queue queue = {0};
   while (marker->work_left > 0 && (queue.added != queue.taken || has_objects_to_scan(marker))) {
     if (queue.added == queue.taken && stack->count == 0) {
-      if (marker->ephemerons.ready.count == 0) search_for_unscanned(marker);
-      scan_ready_ephemerons(marker, QUEUE_SIZE);
+      find_more_objects(marker);
       continue;
     }
     drain_ordinary(marker, &queue);
@@ -349,12 +365,14 @@ bool heap_class_index_is_live(const Heap *heap, uint32_t class_index) {
          object_hash(class_object) == class_index;
 }
 
-static Marker *prepare(Heap *heap, WordVector *pinned) {
+static Marker *prepare(Heap *heap, WordVector *pinned, uint64_t floor) {
   Marker *marker = &heap->state->marker;
   marker->visitor = (HeapVisitor){HEAP_PASS_MARK, visit_root, visit_weak_root};
   marker->heap = heap;
   marker->state = heap->state;
   marker->pinned = pinned;
+  marker->floor = floor;
+  marker->settled_span = (AddressRange){heap->state->old.start, heap->state->old.start};
   marker->marked_bytes = 0;
   marker->search_at = marker->tries_to_end = 0;
   marker->has_overflowed = marker->has_new_forwarders = false;
@@ -369,7 +387,10 @@ static void mark_roots(Marker *marker) {
     object = object_end(object);
   }
   // A class whose instance has been reached may since have been replaced, or have been young.
+  // Any class may have settled instances.
+  const bool keeps_all = marker->floor != marker->state->old.start;
   for (uint32_t i = 0; i < marker->state->classes.end; i++) {
+    if (keeps_all && heap->class_table[i] != 0) heap_keep_class_index(heap, i);
     if (i < CLASS_INDEX_FIRST_FREE || marker->state->side.class_marks[i])
       heap_visit(&marker->visitor, &heap->class_table[i]);
   }
@@ -398,7 +419,7 @@ static void conclude(Marker *marker) {
 }
 
 void marker_run(Heap *heap, WordVector *pinned) {
-  Marker *marker = prepare(heap, pinned);
+  Marker *marker = prepare(heap, pinned, heap->state->old.start);
   marker->work_left = INT64_MAX;
   mark_roots(marker);
   while (drain(marker) && ephemerons_may_wait(&marker->ephemerons))
@@ -424,8 +445,9 @@ void marker_clear_tables(HeapState *state, uint64_t end) {
 
 // ---- In a cycle ----
 
-void marker_start(Heap *heap) {
-  Marker *marker = prepare(heap, NULL);
+void marker_start(Heap *heap, bool is_partial) {
+  const OldSpace *old = &heap->state->old;
+  Marker *marker = prepare(heap, NULL, is_partial ? old->settled_end : old->start);
   marker->is_incremental = true;
   barrier_notice_old_objects(&heap->barrier, true);
   mark_roots(marker);
@@ -458,7 +480,11 @@ void marker_review_writes(Heap *heap) {
 static void review_reshaped(Marker *marker) {
   while (marker->reshaped.count != 0) {
     Oop object = word_vector_pop(&marker->reshaped);
-    if (marker_has_scanned(marker->state, object)) scan_unusual(marker, object);
+    if (object < marker->floor) {
+      scan_contents(marker, object);
+    } else if (marker_has_scanned(marker->state, object)) {
+      scan_unusual(marker, object);
+    }
   }
 }
 

@@ -22,6 +22,8 @@ enum {
   MOST_WORK_PER_BYTE = 2,       // Of allocation since the last increment.
   LONG_STACK = 64 * 1024,  // Writes behind the marker can bring it work faster than growth does.
   STRESS_BYTES_PER_WORK = 256,  // Of old space, so that even a small one takes many increments.
+  MOST_PARTIAL_MARKINGS = 7,    // In a row.
+  LEAST_SETTLED_FRACTION = 4,   // Of what is live, for a partial marking to gain much.
   TIDY_FRACTION = 1000,         // Cycles by the clock take at most this fraction of the time.
 };
 
@@ -56,6 +58,20 @@ const char *pacer_next_pause(const Heap *heap, HeapCollection *kind) {
       state->evacuator.stage == EVACUATION_NONE && evacuator_is_worthwhile(state);
   *kind = evacuates ? HEAP_EVACUATION : HEAP_MARKING_START;
   return cause;
+}
+
+// Only growth can be answered by one. The other causes seek garbage wherever it lies.
+bool pacer_choose_partial(HeapState *state) {
+  Pacer *pacer = &state->pacer;
+  const size_t settled = state->old.settled_end - state->old.start;
+  const bool pays =
+      budget_cycle_is_due(state) && settled >= state->budget.live_bytes / LEAST_SETTLED_FRACTION;
+  const bool is_partial = (pays || state->options.always_cycles) && !pacer->is_cycle_wanted &&
+                          pacer->partial_markings < MOST_PARTIAL_MARKINGS &&
+                          settled_can_be_spared(state);
+  pacer->partial_markings = is_partial ? pacer->partial_markings + 1 : 0;
+  state->statistics.partial_markings += is_partial;
+  return is_partial;
 }
 
 static size_t bytes_in_use(const HeapState *state) {

@@ -54,7 +54,7 @@ bool cards_take_batch(CardWalk *walk, CardBatch *batch);
 // The whole of a marking. Nothing may be young. Appends the live pinned objects to `pinned`.
 void marker_run(Heap *heap, WordVector *pinned);
 // The same in steps, between which the image may run. A step does about `work` units.
-void marker_start(Heap *heap);
+void marker_start(Heap *heap, bool is_partial);
 void marker_step(Heap *heap, int64_t work);
 bool marker_has_work(const Marker *marker);
 // Nothing may be young. False if the roots led to more than `work`: more steps must follow.
@@ -75,6 +75,17 @@ static inline void region_note_referent(RegionSummary *regions, uint64_t offset,
   region->highest_referent = size_max(region->highest_referent, highest);
   region->first_referrer = size_max(region->first_referrer, ~offset);
 }
+
+// ---- settled.c ----
+
+// Whether a marking that starts now may be partial.
+bool settled_can_be_spared(const HeapState *state);
+static inline bool settled_await_reading(const Marker *marker) {
+  return marker->settled_span.start != marker->floor;
+}
+// The next below the marker's floor that may refer to an old object above it; 0 if there is none,
+// or the marker's work is used up.
+Oop settled_next_referrer(Marker *marker);
 
 // ---- weak_slots.c ----
 
@@ -109,6 +120,8 @@ void evacuator_end(Heap *heap);
 
 // The kind of pause that would advance or start a cycle. Answers its cause, or NULL if none is due.
 const char *pacer_next_pause(const Heap *heap, HeapCollection *kind);
+// Whether the marking that is about to start is to be partial.
+bool pacer_choose_partial(HeapState *state);
 // An evacuation or a marking starts.
 void pacer_note_start(Heap *heap, HeapCollection kind);
 // How much the pause that now begins may do, in the marker's units.

@@ -35,7 +35,8 @@ void weak_slots_review_some(Marker *marker) {
 }
 
 void weak_slots_note_written(Marker *marker, Oop object, size_t first, size_t end) {
-  if (marker->weak.next_object != 0 || marker->weak.next_slot != 0)
+  // A settled one is not among the marker's unless it referred to something newer when it was read.
+  if (marker->weak.next_object != 0 || marker->weak.next_slot != 0 || object < marker->floor)
     review(marker, object, first, end);
 }
 

@@ -1,6 +1,6 @@
 // Walking the heap for the image. Pharo asks for the instances of many rare classes, at start-up
 // and whenever a class changes, so old space has an index by which most of it can be skipped. The
-// loader builds it, collecting old space drops it, and a search extends it to the top.
+// loader builds it, it is cut back to what a collection leaves alone, and a search extends it.
 #include "vm/memory/heap/state.h"
 
 enum { SPAN_WORDS = 1 + SPAN_FILTER_WORDS, PREFETCH_BYTES = 1024 };
@@ -11,11 +11,6 @@ uint64_t *instance_index_add_span(InstanceIndex *index, uint64_t start) {
   word_vector_push(&index->spans, start);
   for (size_t i = 0; i < SPAN_FILTER_WORDS; i++) word_vector_push(&index->spans, 0);
   return index->spans.words + index->spans.count - SPAN_FILTER_WORDS;
-}
-
-void instance_index_clear(HeapState *state) {
-  word_vector_reset(&state->instances.spans);
-  state->instances.end = state->old.start;
 }
 
 // The offset in `spans` of the span that holds an indexed address.
@@ -33,6 +28,18 @@ static size_t span_at(const InstanceIndex *index, uint64_t address) {
   return low * SPAN_WORDS;
 }
 
+uint64_t instance_index_span_start(const InstanceIndex *index, uint64_t address) {
+  return index->spans.words[span_at(index, address)];
+}
+
+void instance_index_cut(HeapState *state, uint64_t address) {
+  InstanceIndex *index = &state->instances;
+  if (address >= index->end) return;
+  index->spans.count = span_at(index, address);
+  index->end = index->spans.words[index->spans.count];
+  if (index->spans.count == 0) word_vector_reset(&index->spans);
+}
+
 void instance_index_note_change(HeapState *state, uint64_t address) {
   InstanceIndex *index = &state->instances;
   if (address < state->old.start || address >= index->end) return;
@@ -40,10 +47,11 @@ void instance_index_note_change(HeapState *state, uint64_t address) {
          SPAN_FILTER_WORDS * sizeof(uint64_t));
 }
 
-static void extend_index(HeapState *state) {
+// By whole spans, until it holds `last` or too little is left for another.
+static void extend_index(HeapState *state, uint64_t last) {
   InstanceIndex *index = &state->instances;
   uint64_t address = index->end;
-  while (state->old.top - address > SPAN_BYTES) {
+  while (address <= last && state->old.top - address > SPAN_BYTES) {
     uint64_t *filter = instance_index_add_span(index, address);
     for (uint64_t end = address + SPAN_BYTES; address < end;) {
       __builtin_prefetch(words_at(address + PREFETCH_BYTES));
@@ -53,6 +61,17 @@ static void extend_index(HeapState *state) {
     }
   }
   index->end = address;
+}
+
+static uint64_t end_of_span(const InstanceIndex *index, size_t offset) {
+  return offset + SPAN_WORDS < index->spans.count ? index->spans.words[offset + SPAN_WORDS]
+                                                  : index->end;
+}
+
+uint64_t instance_index_span_end(HeapState *state, uint64_t address) {
+  const InstanceIndex *index = &state->instances;
+  extend_index(state, address);
+  return address < index->end ? end_of_span(index, span_at(index, address)) : state->old.top;
 }
 
 // ---- Searching ----
@@ -100,9 +119,8 @@ static bool search_index(const Heap *heap, const Search *search, uint64_t from) 
   for (size_t offset = span_at(index, from); goes_on && offset < index->spans.count;
        offset += SPAN_WORDS) {
     const uint64_t *span = index->spans.words + offset;
-    uint64_t end = offset + SPAN_WORDS < index->spans.count ? span[SPAN_WORDS] : index->end;
     goes_on = !filter_admits_any(span + 1, &indices) ||
-              search_range(search, size_max(span[0], from), end);
+              search_range(search, size_max(span[0], from), end_of_span(index, offset));
   }
   word_vector_free(&indices);
   return goes_on;
@@ -131,7 +149,7 @@ static void search_instances(Heap *heap, const Search *search, Oop after) {
   if (oop_is_immediate(search->class_object) || !class_table_contains(heap, search->class_object))
     return;
   sweeper_finish(heap->state);
-  extend_index(heap->state);
+  extend_index(heap->state, heap->state->old.top);
   search_heap(heap, search, after);
 }
 

@@ -9,6 +9,8 @@
 #define FIRST_EDEN (512 * KILOBYTE)  // A short run touches no more than this.
 #define CACHE_FRIENDLY_EDEN (4 * MEGABYTE)
 #define LARGEST_EDEN (16 * MEGABYTE)  // Promoting it whole takes a few milliseconds.
+// Enough for any image's code. More is likelier to be data, whose death partial markings miss.
+#define MOST_SETTLED (256 * MEGABYTE)
 #define LARGEST_LIMIT ((size_t)1 << 42)
 // Each index has its class, its instances' shape and a mark.
 #define CLASS_TABLES_BYTES (CLASS_INDEX_LIMIT * (sizeof(Oop) + sizeof(uint32_t) + 1))
@@ -169,6 +171,15 @@ bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, si
   budget_plan(heap);
   allocation_update_limit(heap);
   return true;
+}
+
+void heap_begin_settling(Heap *heap) { heap->state->old.settled_end = heap->state->old.top; }
+
+void heap_end_settling(Heap *heap) {
+  OldSpace *old = &heap->state->old;
+  if (old->settled_end - old->start > MOST_SETTLED)
+    old->settled_end =
+        instance_index_span_start(&heap->state->instances, old->start + MOST_SETTLED);
 }
 
 void heap_reset_hidden_objects(Heap *heap) {

@@ -110,6 +110,7 @@ typedef struct HeapStatistics {
   uint64_t mark_nanoseconds;     // Part of the full collections' time.
   uint64_t compact_nanoseconds;  // Likewise.
   uint64_t cycles;               // Those whose marking has ended.
+  uint64_t partial_markings;     // Those begun that took the image's own objects to be live.
   uint64_t cycle_pauses;
   uint64_t cycle_nanoseconds;
   uint64_t longest_cycle_pause_nanoseconds;

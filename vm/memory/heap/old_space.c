@@ -8,6 +8,8 @@
 
 // Small holes scatter what is put in them, so they come last unless they are this fraction of use.
 enum { SMALL_HOLES_FRACTION = 16 };
+// At most this fraction of the settled objects' room is free.
+enum { SETTLED_FREE_FRACTION = 32 };
 
 static bool map_exactly(uint64_t start, size_t bytes) {
   void *memory = platform_memory_reserve(words_at(start), bytes);
@@ -44,6 +46,7 @@ bool old_space_open(OldSpace *old, uint64_t wanted_start, size_t capacity) {
                     .top = start,
                     .committed_end = start,
                     .end = start + capacity,
+                    .settled_end = start,
                     .zero_start = start,
                     .is_reserved = is_reserved};
   return true;
@@ -85,7 +88,20 @@ uint64_t old_space_extend(OldSpace *old, size_t bytes) {
   return start;
 }
 
+bool old_space_leave_settled(OldSpace *old, AddressRange dead) {
+  if (dead.start >= old->settled_end) return false;
+  old->settled_free_bytes += dead.end - dead.start;
+  if (dead.end > old->settled_end ||
+      old->settled_free_bytes > (old->settled_end - old->start) / SETTLED_FREE_FRACTION) {
+    old->settled_end = dead.start;
+    return false;
+  }
+  free_chunk_lay_out(dead.start, dead.end);
+  return true;
+}
+
 void old_space_free(OldSpace *old, uint64_t start, uint64_t end) {
+  if (old_space_leave_settled(old, (AddressRange){start, end})) return;
   if (end - start < LARGE_HOLE_BYTES) {
     free_chunk_lay_out(start, end);
   } else {
@@ -95,7 +111,7 @@ void old_space_free(OldSpace *old, uint64_t start, uint64_t end) {
 
 void old_space_forget_holes(OldSpace *old) {
   old->holes = (Holes){0};
-  old->unswept_bytes = 0;
+  old->unswept_bytes = old->settled_free_bytes = 0;
 }
 
 static AddressRange take_hole(HeapState *state, size_t bytes, size_t least_bytes) {

@@ -94,6 +94,10 @@ typedef struct OldSpace {
   // Growth up to here takes small pages: under a hypervisor a large one's first use can stall for
   // milliseconds.
   uint64_t modest_end;
+  // The *settled* objects, below this, came with the image. No other is put among them, so the few
+  // that die are left as free chunks that count as used. It sinks when they are too many.
+  uint64_t settled_end;
+  size_t settled_free_bytes;
   uint64_t zero_start;  // Memory above this and the top reads as zero.
   // Otherwise the range is mapped as it is needed, which emulators and strict systems prefer.
   bool is_reserved;
@@ -161,6 +165,10 @@ typedef struct Marker {
   Ephemerons ephemerons;
   WeakSlots weak;
   WordVector *pinned;  // NULL unless the compactor wants them.
+  // All below this counts as marked, and has no bits. It is the start of old space, or in a partial
+  // marking (collector/settled.c) the end of the settled objects.
+  uint64_t floor;
+  AddressRange settled_span;  // The rest of the span of those that is being read.
   size_t marked_bytes;
   int64_t work_left;    // In this pause; about a unit for each slot.
   bool has_overflowed;  // The stack had no room for some object.
@@ -220,6 +228,7 @@ typedef struct Pacer {
   uint64_t allocated_bytes;    // At the cycle's last pause,
   bool was_overrun;            // and whether growth had then taken all the room.
   bool has_emptied_nursery;    // For the next pause that needs it empty.
+  uint32_t partial_markings;   // Since the last complete one.
   bool is_cycle_wanted;
   bool gives_back;      // The cycle is for an idle image.
   bool has_kept_pages;  // The last one was not.
@@ -317,6 +326,7 @@ static inline size_t logarithmic_bin(uint64_t value) {
 // ---- Marks ----
 
 static inline bool marks_include(const HeapState *state, uint64_t old_address) {
+  if (old_address < state->marker.floor) return true;
   size_t word = (old_address - state->old.start) / OBJECT_SLOT_BYTES;
   return (state->side.mark_bits[word / 64] >> (word % 64)) & 1;
 }
@@ -399,6 +409,9 @@ static inline void heap_ranges(const Heap *heap, AddressRange ranges[HEAP_RANGES
 bool heap_open(Heap *heap, const HeapOptions *options, uint64_t wanted_start, size_t bytes);
 // The limit that heap_open would set.
 size_t heap_planned_limit(const HeapOptions *options, uint64_t wanted_start);
+// For the loader, before and after it has read the objects.
+void heap_begin_settling(Heap *heap);
+void heap_end_settling(Heap *heap);
 // Makes the free lists and the hidden roots empty.
 void heap_reset_hidden_objects(Heap *heap);
 // The special objects, temporary roots, and the client's strong roots.
@@ -432,6 +445,9 @@ void old_space_return_buffer(HeapState *state, AddressRange rest);
 // Makes a free chunk of a range below the top, of at least OBJECT_MINIMUM_BYTES. Unless that is
 // large, it counts as used until a collection closes it.
 void old_space_free(OldSpace *old, uint64_t start, uint64_t end);
+// For each dead range, in rising order since the holes were forgotten. True if it is left among the
+// settled objects, as a free chunk; otherwise those end before it.
+bool old_space_leave_settled(OldSpace *old, AddressRange dead);
 void old_space_forget_holes(OldSpace *old);
 // Gives back the pages of large holes.
 void old_space_release_holes(OldSpace *old);
@@ -589,7 +605,13 @@ static inline void span_filter_add(uint64_t *filter, uint32_t class_index) {
 }
 // An object of any class may now be at this address.
 void instance_index_note_change(HeapState *state, uint64_t address);
-void instance_index_clear(HeapState *state);
+// Drops the spans that reach beyond this address.
+void instance_index_cut(HeapState *state, uint64_t address);
+// Where an object starts, or old space ends, at the end of the span that holds an address. That may
+// be just past the index, which then gains a span. No sweep may be in progress.
+uint64_t instance_index_span_end(HeapState *state, uint64_t address);
+// The last start of a span that is not above an indexed address.
+uint64_t instance_index_span_start(const InstanceIndex *index, uint64_t address);
 
 // ---- become.c ----
 

@@ -15,8 +15,10 @@ void sweeper_start(HeapState *state, size_t kept_bytes) {
   old_space_forget_holes(old);
   old->unswept_bytes = old->top - old->start - state->marker.marked_bytes;
   old->has_been_swept = true;
-  instance_index_clear(state);  // Its spans may start within what is about to be one chunk.
-  state->sweeper = (Sweeper){.next = old->start, .end = old->top, .kept_bytes = kept_bytes};
+  // Its spans may start within what is about to be one chunk.
+  instance_index_cut(state, state->marker.floor);
+  state->sweeper =
+      (Sweeper){.next = state->marker.floor, .end = old->top, .kept_bytes = kept_bytes};
 }
 
 static void make_available(HeapState *state, AddressRange chunk) {
@@ -42,6 +44,10 @@ static int64_t release_some(HeapState *state) {
 
 static void free_run(HeapState *state, AddressRange run) {
   Sweeper *sweeper = &state->sweeper;
+  if (old_space_leave_settled(&state->old, run)) {
+    state->old.unswept_bytes -= run.end - run.start;
+    return;
+  }
   const size_t kept = size_min(sweeper->kept_bytes, run.end - run.start);
   const AddressRange pages = free_chunk_spare_pages((AddressRange){run.start + kept, run.end});
   sweeper->kept_bytes -= kept;
