@@ -15,9 +15,6 @@
 #include "vm/runtime/sends/lookup.h"
 #include "vm/runtime/sends/routine_space.h"
 
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
 static inline bool both_integers(Oop left, Oop right) { return oop_is_small_integer(left & right); }
 
 static inline bool are_identical(const Vm *vm, Oop left, Oop right) {

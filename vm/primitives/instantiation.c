@@ -29,7 +29,7 @@ static Oop instantiate(Vm *vm, Oop class_object, size_t count) {
 PRIMITIVE(new_fixed) {
   Heap *heap = &vm->heap;
   Oop class_object = args[argument_count];
-  uint32_t index = heap_settled_class_index(heap, class_object);
+  uint32_t index = heap_fitting_class_index(heap, class_object);
   if (index != 0) {
     uint32_t format = class_instance_format(class_object);
     size_t slots = class_fixed_slot_count(class_object);
@@ -49,7 +49,7 @@ PRIMITIVE(new_indexable) {
   Oop class_object = args[argument_count - 1];
   uint64_t count = 0;
   if (!support_to_uint64(args[argument_count], &count)) return primitive_fail(ERROR_BAD_ARGUMENT);
-  uint32_t index = heap_settled_class_index(heap, class_object);
+  uint32_t index = heap_fitting_class_index(heap, class_object);
   if (index != 0 && count <= (uint64_t)LARGEST_SMALL_OBJECT * OBJECT_SLOT_BYTES) {
     uint32_t format = class_instance_format(class_object);
     if (format == FORMAT_INDEXABLE && fits_eden(heap, count)) {

@@ -104,7 +104,7 @@ STUB_FORM(size) {
 
 STUB_FORM(new) {
   const LirLabel fail = writer->call_primitive;
-  // R3: the class index, as heap_settled_class_index. Only a class is in the table.
+  // R3: the class index, as heap_fitting_class_index. Only a class is in the table.
   emit_branch_if_immediate(lir, R(0), fail);
   emit_hash(lir, R(3), R(0));
   emit_class_at(lir, R(4), R(3));

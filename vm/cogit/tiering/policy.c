@@ -358,6 +358,7 @@ static const OptimizerInterface interface = {
     .activations_at = deoptimize_activations_at,
     .innermost_activation = deoptimize_innermost_activation,
     .outer_activation = deoptimize_outer_activation,
+    .innermost_context = deoptimize_innermost_context,
     .outermost_self = deoptimize_outermost_self,
     .keeps_objects = deoptimize_keeps_objects,
     .visit_frame = deoptimize_visit_frame,

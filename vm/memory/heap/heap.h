@@ -181,8 +181,8 @@ static inline Oop heap_boolean(const Heap *heap, bool value) {
 // nil if the image's array is too short to have the entry.
 static inline Oop heap_special_object(const Heap *heap, SpecialObject index) {
   Oop array = heap->special_objects;
-  return (size_t)index < object_slot_count(array) ? object_slot_followed(array, index)
-                                                  : heap->nil_object;
+  return LIKELY((size_t)index < object_slot_count(array)) ? object_slot_followed(array, index)
+                                                          : heap->nil_object;
 }
 
 // ---- Slots ----
@@ -199,7 +199,7 @@ static inline void heap_store(Heap *heap, Oop object, size_t index, Oop value) {
 // A slot's value, followed; a slot that held a forwarder is mended.
 static inline Oop heap_fetch(Heap *heap, Oop object, size_t index) {
   Oop value = object_slot(object, index);
-  if (__builtin_expect(oop_is_forwarder(value), 0)) {
+  if (UNLIKELY(oop_is_forwarder(value))) {
     value = object_follow(value);
     heap_store(heap, object, index, value);
   }
@@ -320,7 +320,7 @@ static inline uint32_t heap_index_for_special(Heap *heap, SpecialObject class_en
 }
 // Of any value: the index of a class whose instances are known to fit it, so that more can be made
 // from its format with no further asking. Otherwise 0.
-static inline uint32_t heap_settled_class_index(const Heap *heap, Oop class_object) {
+static inline uint32_t heap_fitting_class_index(const Heap *heap, Oop class_object) {
   if (!oop_has_class_shape(class_object)) return 0;
   uint32_t index = object_hash(class_object);
   return heap_class_at(heap, index) == class_object &&

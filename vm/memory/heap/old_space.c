@@ -69,9 +69,12 @@ bool old_space_commit(OldSpace *old, uint64_t address) {
     if (!old->is_reserved) platform_memory_release(memory, bytes);
     return false;
   }
-  // A small heap that may never grow is spared the rest of its last large page.
+  // A small heap that may never grow is spared the rest of its last large page, unless so much of
+  // that is needed that small ones would take longer.
   if (old->top == old->start) {
-    platform_memory_prefer_large_pages(memory, round_down(address - old->start, COMMIT_UNIT));
+    const size_t needed = address - old->start;
+    const size_t worthwhile = needed < MODEST_GROWTH ? needed : needed + COMMIT_UNIT / 4 * 3;
+    platform_memory_prefer_large_pages(memory, round_down(worthwhile, COMMIT_UNIT));
     old->modest_end = end + MODEST_GROWTH;
   } else if (end > old->modest_end) {
     platform_memory_prefer_large_pages(memory, bytes);

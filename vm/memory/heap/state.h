@@ -14,9 +14,6 @@
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
 #define LARGE_PAGE (2 * MEGABYTE)
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 // Where the Pharo VM puts old space, and so where most images expect to be.
 #define USUAL_OLD_START (UINT64_C(1) << 40)

@@ -76,7 +76,7 @@ void barrier_remember(Barrier *barrier, Oop object, Oop *slot);
 
 static inline void barrier_store(Barrier *barrier, Oop object, Oop *slot, Oop value) {
   *slot = value;
-  if (!object_has_flag(object, HEADER_REMEMBERED) && barrier_notices(barrier, value)) {
+  if (!object_has_flag(object, HEADER_REMEMBERED) && UNLIKELY(barrier_notices(barrier, value))) {
     barrier_remember(barrier, object, slot);
   }
 }

@@ -9,6 +9,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline))
+
 // An immediate value, or the address of an object's header word.
 typedef uint64_t Oop;
 
@@ -222,8 +227,9 @@ static inline uint32_t oop_class_index(Oop oop) {
 
 static inline size_t object_slot_count(Oop object) {
   size_t count = object_header(object) >> HEADER_SLOT_COUNT_SHIFT;
-  return count == HEADER_SLOT_COUNT_OVERFLOW ? words_at(object)[-1] & OVERFLOW_SLOT_COUNT_MASK
-                                             : count;
+  return UNLIKELY(count == HEADER_SLOT_COUNT_OVERFLOW)
+             ? words_at(object)[-1] & OVERFLOW_SLOT_COUNT_MASK
+             : count;
 }
 
 // The room that an object of this many slots takes, headers included.
@@ -318,7 +324,7 @@ static inline bool oop_is_forwarder(Oop oop) {
 
 // Takes any value.
 static inline Oop object_follow(Oop oop) {
-  while (__builtin_expect(oop_is_forwarder(oop), 0)) oop = object_slot(oop, 0);
+  while (UNLIKELY(oop_is_forwarder(oop))) oop = object_slot(oop, 0);
   return oop;
 }
 // Leaves the slot as it is; heap_fetch mends it too.

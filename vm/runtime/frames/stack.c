@@ -15,6 +15,7 @@ enum {
   // Segments start at different cache sets. A small one still has most of its first page.
   SEGMENT_STAGGER = 320,
   SMALL_STAGGERS = 10,
+  SMALL_SEGMENTS_AT_ONCE = 256,
   // Every scavenge reads all frames, and the start of a marking flushes the suspended ones.
   MOST_SUSPENDED_BYTES = 2 << LARGE_SEGMENT_SHIFT,
 };
@@ -88,7 +89,14 @@ static void add_segment(Vm *vm, size_t limit) {
   const size_t index = stacks->segment_count;
   uint8_t *start = stacks->memory + offset_of(stacks, index);
   const size_t bytes = offset_of(stacks, index + 1) - offset_of(stacks, index);
-  if (index >= limit || !platform_memory_commit(start, bytes)) return;
+  if (index >= limit) return;
+  if (index == stacks->committed_count) {
+    // Small ones are needed by the hundred. Under a limit there are none, and each page counts.
+    const size_t count = index < stacks->large_limit ? 1 : SMALL_SEGMENTS_AT_ONCE;
+    const size_t end = index + count < limit ? index + count : limit;
+    if (!platform_memory_commit(start, offset_of(stacks, end) - offset_of(stacks, index))) return;
+    stacks->committed_count = (uint32_t)end;
+  }
   Segment *segment = &stacks->segments[index];
   const size_t staggers = is_small(stacks, segment) ? SMALL_STAGGERS : LARGE_SEGMENT_COUNT;
   segment->sentinel = (Frame *)(start + index % staggers * SEGMENT_STAGGER);
@@ -121,12 +129,13 @@ static Segment *free_segment(Vm *vm, bool has_waited) {
 
 void stack_reset_limit(Vm *vm) {
   atomic_store(&vm->stack_limit, vm->stacks->limit);
-  if (atomic_load(&vm->pending_events) != 0 || (vm->options.stress & STRESS_EVENTS) != 0) {
+  if (UNLIKELY(atomic_load(&vm->pending_events) != 0 ||
+               (vm->options.stress & STRESS_EVENTS) != 0)) {
     atomic_store_explicit(&vm->stack_limit, 0, memory_order_relaxed);
   }
 }
 
-static void make_current(Vm *vm, Segment *segment) {
+ALWAYS_INLINE void make_current(Vm *vm, Segment *segment) {
   Stacks *stacks = vm->stacks;
   stacks->current = segment;
   stacks->limit = (uintptr_t)segment->sentinel + segment->usable_bytes;
@@ -240,8 +249,8 @@ void stack_flush_stale(Vm *vm) {
   Stacks *stacks = vm->stacks;
   if (stacks->small_in_use == 0 && stacks->segment_count > stacks->large_limit) {
     const size_t start = offset_of(stacks, stacks->large_limit);
-    const size_t end = offset_of(stacks, stacks->segment_count);
-    stacks->segment_count = stacks->large_limit;
+    const size_t end = offset_of(stacks, stacks->committed_count);
+    stacks->segment_count = stacks->committed_count = stacks->large_limit;
     stacks->first_free_small = NULL;
     platform_memory_decommit(stacks->memory + start, end - start);
   }
@@ -268,7 +277,7 @@ void stack_flush_frames_of(Vm *vm, Oop method) {
   }
 }
 
-static Oop innermost_context(Vm *vm) {
+OUT_OF_LINE Oop make_innermost_context(Vm *vm) {
   Walker walker;
   walker_start_at_frame(&walker, vm, vm->frame);
   // Being interrupted in a loop is no reason to stop inlining it.
@@ -278,29 +287,33 @@ static Oop innermost_context(Vm *vm) {
   return walker_context(&walker);
 }
 
-Oop stack_suspend(Vm *vm, Oop value) {
-  Segment *segment = vm->stacks->current;
-  Oop context;
-  if (frame_is_sentinel(vm->frame)) {
-    context = vm->frame->self;
-    if (vm->frame->resume == vm->resume_base_with_value && context_is_well_formed(context)) {
-      context_make_plain(vm, context);
-      context_push(vm, context, value);
-    }
-    release_segment(vm->stacks, segment);
-  } else {
-    context = frame_is_optimized(vm->frame) ? innermost_context(vm) : frame_context(vm, vm->frame);
-    segment->top = vm->frame;
-    segment->pending_value = value;
-    segment->top_context = context;
-    count_suspended(vm->stacks, segment, (uintptr_t)segment->top - (uintptr_t)segment->sentinel);
+OUT_OF_LINE Oop suspend_at_base(Vm *vm, Oop value) {
+  const Oop context = vm->frame->self;
+  if (vm->frame->resume == vm->resume_base_with_value && context_is_well_formed(context)) {
+    context_make_plain(vm, context);
+    context_push(vm, context, value);
   }
+  release_segment(vm->stacks, vm->stacks->current);
+  vm->stacks->current = NULL;
+  return context;
+}
+
+Oop stack_suspend(Vm *vm, Oop value) {
+  if (UNLIKELY(frame_is_sentinel(vm->frame))) return suspend_at_base(vm, value);
+  Oop context = frame_is_optimized(vm->frame) ? vm->optimizer->innermost_context(vm, vm->frame)
+                                              : vm->frame->context;
+  if (UNLIKELY(context == 0)) context = make_innermost_context(vm);
+  Segment *segment = vm->stacks->current;
+  segment->top = vm->frame;
+  segment->pending_value = value;
+  segment->top_context = context;
+  count_suspended(vm->stacks, segment, (uintptr_t)segment->top - (uintptr_t)segment->sentinel);
   vm->stacks->current = NULL;
   return context;
 }
 
 // The segment whose innermost activation this is, or NULL. None is current.
-static Segment *segment_topped_by(Vm *vm, Oop context) {
+ALWAYS_INLINE Segment *segment_topped_by(Vm *vm, Oop context) {
   if (!context_is_well_formed(context) || !context_is_married(context)) return NULL;
   Segment *segment = stack_segment_at(vm, object_slot(context, CONTEXT_SENDER));
   return segment != NULL && segment->top_context == context ? segment : NULL;
@@ -322,22 +335,26 @@ void stack_outgrow_segment(Vm *vm) {
   start_segment(vm, free_segment(vm, false), sentinel->self, sentinel->resume);
 }
 
-static void flush_next_segment(Vm *vm) {
+OUT_OF_LINE void flush_excess(Vm *vm) {
   Stacks *stacks = vm->stacks;
-  stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
-  Segment *victim = &stacks->segments[stacks->last_victim];
-  if (victim->top != NULL) stack_flush(vm, victim);
+  while (stacks->suspended_bytes > MOST_SUSPENDED_BYTES) {
+    stacks->last_victim = (stacks->last_victim + 1) % stacks->segment_count;
+    Segment *victim = &stacks->segments[stacks->last_victim];
+    if (victim->top != NULL) stack_flush(vm, victim);
+  }
+}
+
+OUT_OF_LINE Oop resume_at_base(Vm *vm, Oop context) {
+  const bool has_waited =
+      context_is_well_formed(context) && object_slot(context, CONTEXT_SENDER) != vm_nil(vm);
+  start_segment(vm, free_segment(vm, has_waited), context, vm->resume_base);
+  return vm_nil(vm);
 }
 
 Oop stack_resume(Vm *vm, Oop context) {
-  while (vm->stacks->suspended_bytes > MOST_SUSPENDED_BYTES) flush_next_segment(vm);
+  if (UNLIKELY(vm->stacks->suspended_bytes > MOST_SUSPENDED_BYTES)) flush_excess(vm);
   Segment *segment = segment_topped_by(vm, context);
-  if (segment == NULL) {
-    const bool has_waited =
-        context_is_well_formed(context) && object_slot(context, CONTEXT_SENDER) != vm_nil(vm);
-    start_segment(vm, free_segment(vm, has_waited), context, vm->resume_base);
-    return vm_nil(vm);
-  }
+  if (segment == NULL) return resume_at_base(vm, context);
   make_current(vm, segment);
   return segment->pending_value;
 }

@@ -36,7 +36,8 @@ typedef struct Stacks {
   Segment *current;
   uintptr_t limit;  // The current segment's; vm->stack_limit unless an event is pending.
   uint32_t large_limit, small_limit;
-  uint32_t segment_count;  // Those whose memory has been committed; the large come first.
+  uint32_t segment_count;  // Those that have been used; the large come first.
+  uint32_t committed_count;
   uint32_t small_in_use;
   uint32_t last_victim;
   size_t suspended_bytes;  // The sum of the segments'.
@@ -134,7 +135,8 @@ static inline Oop frame_marker(const Frame *frame) { return (Oop)frame + TAG_SMA
 // ---- Heap contexts (context.c)
 
 static inline bool context_is_well_formed(Oop oop) {
-  return oop_is_context(oop) && object_slot_count(oop) >= CONTEXT_FIXED_SLOTS;
+  return oop_is_pointer(oop) && object_class_index(oop) == CLASS_INDEX_CONTEXT &&
+         object_header(oop) >> HEADER_SLOT_COUNT_SHIFT >= CONTEXT_FIXED_SLOTS;
 }
 static inline bool context_is_married(Oop context) {
   return oop_is_small_integer(object_slot(context, CONTEXT_SENDER));

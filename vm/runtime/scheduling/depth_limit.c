@@ -63,7 +63,7 @@ static void plan_next_measure(Vm *vm, Measure measure, uint64_t limit) {
 }
 
 static bool image_is_listening(Vm *vm) {
-  return scheduler_first_waiter(vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE)) != 0 &&
+  return scheduler_first_waiter(vm, vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE)) != 0 &&
          vm_special(vm, SPECIAL_PROCESS_SIGNALING_LOW_SPACE) == vm_nil(vm);
 }
 

@@ -230,7 +230,7 @@ static void blame_for_low_space(Vm *vm) {
 static Oop signal_low_space(Vm *vm, Oop value) {
   blame_for_low_space(vm);
   const Oop semaphore = vm_special(vm, SPECIAL_LOW_SPACE_SEMAPHORE);
-  const Oop watcher = scheduler_first_waiter(semaphore);
+  const Oop watcher = scheduler_first_waiter(vm, semaphore);
   if (watcher != 0) {
     scheduler_raise_above(vm, watcher, vm_special(vm, SPECIAL_PROCESS_SIGNALING_LOW_SPACE));
   }

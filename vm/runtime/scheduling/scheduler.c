@@ -11,6 +11,22 @@ static inline bool has_slot(Oop oop, size_t index) {
          !oop_is_context(oop);
 }
 
+__attribute__((cold)) OUT_OF_LINE Oop unusual_part(Oop part, size_t needed) {
+  part = object_follow(part);
+  return has_slot(part, needed) ? part : 0;
+}
+
+// What a slot leads to, if that has a slot at `needed`; otherwise 0. These objects nearly always
+// have only named slots, unlike any context or forwarder.
+ALWAYS_INLINE Oop part_of(Oop holder, size_t index, size_t needed) {
+  const Oop part = object_slot(holder, index);
+  if (UNLIKELY(oop_is_immediate(part) || object_format(part) != FORMAT_FIXED ||
+               object_header(part) >> HEADER_SLOT_COUNT_SHIFT <= needed))
+    return unusual_part(part, needed);
+  if (part == 0) __builtin_unreachable();
+  return part;
+}
+
 // The image's scheduler, checked once for each operation.
 typedef struct Scheduler {
   Oop object;  // 0 if it is not well formed.
@@ -18,19 +34,22 @@ typedef struct Scheduler {
   Oop active;
 } Scheduler;
 
-__attribute__((always_inline)) static inline Scheduler find_scheduler(const Vm *vm) {
-  const Oop binding = vm_special(vm, SPECIAL_SCHEDULER_ASSOCIATION);
-  if (!has_slot(binding, ASSOCIATION_VALUE)) return (Scheduler){0};
-  const Oop object = object_slot_followed(binding, ASSOCIATION_VALUE);
-  if (!has_slot(object, SCHEDULER_ACTIVE_PROCESS)) return (Scheduler){0};
+ALWAYS_INLINE Scheduler find_scheduler(const Vm *vm) {
+  const Oop specials = vm->heap.special_objects;
+  const Oop binding =
+      LIKELY(object_header(specials) >> HEADER_SLOT_COUNT_SHIFT > SPECIAL_SCHEDULER_ASSOCIATION)
+          ? part_of(specials, SPECIAL_SCHEDULER_ASSOCIATION, ASSOCIATION_VALUE)
+          : 0;
+  if (UNLIKELY(binding == 0)) return (Scheduler){0};
+  const Oop object = part_of(binding, ASSOCIATION_VALUE, SCHEDULER_ACTIVE_PROCESS);
+  if (UNLIKELY(object == 0)) return (Scheduler){0};
   const Oop queues = object_slot_followed(object, SCHEDULER_PROCESS_LISTS);
-  const Oop active = object_slot_followed(object, SCHEDULER_ACTIVE_PROCESS);
-  return oop_is_array(queues) && has_slot(active, PROCESS_LIST)
-             ? (Scheduler){object, queues, active}
-             : (Scheduler){0};
+  const Oop active = part_of(object, SCHEDULER_ACTIVE_PROCESS, PROCESS_LIST);
+  return LIKELY(oop_is_array(queues) && active != 0) ? (Scheduler){object, queues, active}
+                                                     : (Scheduler){0};
 }
 
-__attribute__((always_inline)) static inline Scheduler checked_scheduler(Vm *vm) {
+ALWAYS_INLINE Scheduler checked_scheduler(Vm *vm) {
   const Scheduler scheduler = find_scheduler(vm);
   if (scheduler.object == 0) vm_fatal(vm, "Processor is no longer a process scheduler");
   return scheduler;
@@ -42,7 +61,7 @@ Oop scheduler_active_process(Vm *vm) { return checked_scheduler(vm).active; }
 
 static int64_t priority_of(Oop process) {
   const Oop priority = object_slot(process, PROCESS_PRIORITY);
-  return oop_is_small_integer(priority) ? small_integer_value(priority) : 0;
+  return LIKELY(oop_is_small_integer(priority)) ? small_integer_value(priority) : 0;
 }
 
 bool scheduler_is_process(Vm *vm, Oop oop) {
@@ -80,22 +99,21 @@ bool scheduler_survives_replacing(Vm *vm, Oop object, Oop replacement) {
            is_run_queue(scheduler.queues, object));
 }
 
-static inline Oop run_queue_of(Vm *vm, Oop queues, Oop process) {
+ALWAYS_INLINE Oop run_queue_of(Vm *vm, Oop queues, Oop process) {
   const uint64_t index = (uint64_t)priority_of(process) - 1;
-  const Oop queue = index < object_slot_count(queues) ? object_slot_followed(queues, index) : 0;
-  if (queue == 0 || !scheduler_is_list(queue)) vm_fatal(vm, "a process has an impossible priority");
-  if (index >= vm->busy_queue_bound) vm->busy_queue_bound = index + 1;
+  const Oop queue = index < object_slot_count(queues) ? part_of(queues, index, LIST_LAST_LINK) : 0;
+  if (queue == 0) vm_fatal(vm, "a process has an impossible priority");
+  if (UNLIKELY(index >= vm->busy_queue_bound)) vm->busy_queue_bound = index + 1;
   return queue;
 }
 
 // 0 at the end of a list.
-static Oop link_at(Oop holder, size_t index) {
-  const Oop link = object_slot_followed(holder, index);
-  return has_slot(link, PROCESS_LIST) ? link : 0;
+ALWAYS_INLINE Oop link_at(const Vm *vm, Oop holder, size_t index) {
+  return object_slot(holder, index) == vm_nil(vm) ? 0 : part_of(holder, index, PROCESS_LIST);
 }
 
-void scheduler_append(Vm *vm, Oop list, Oop process) {
-  const Oop last = link_at(list, LIST_FIRST_LINK) != 0 ? link_at(list, LIST_LAST_LINK) : 0;
+ALWAYS_INLINE void append(Vm *vm, Oop list, Oop process) {
+  const Oop last = link_at(vm, list, LIST_FIRST_LINK) != 0 ? link_at(vm, list, LIST_LAST_LINK) : 0;
   if (last == 0) {
     heap_store(&vm->heap, list, LIST_FIRST_LINK, process);
   } else {
@@ -106,8 +124,10 @@ void scheduler_append(Vm *vm, Oop list, Oop process) {
   heap_store(&vm->heap, process, PROCESS_LIST, list);
 }
 
+void scheduler_append(Vm *vm, Oop list, Oop process) { append(vm, list, process); }
+
 static void prepend(Vm *vm, Oop list, Oop process) {
-  const Oop first = link_at(list, LIST_FIRST_LINK);
+  const Oop first = link_at(vm, list, LIST_FIRST_LINK);
   if (first == 0) {
     scheduler_append(vm, list, process);
     return;
@@ -117,7 +137,7 @@ static void prepend(Vm *vm, Oop list, Oop process) {
   heap_store(&vm->heap, process, PROCESS_LIST, list);
 }
 
-static void unlink_after(Vm *vm, Oop list, Oop previous, Oop process) {
+ALWAYS_INLINE void unlink_after(Vm *vm, Oop list, Oop previous, Oop process) {
   const bool is_last = process == object_slot_followed(list, LIST_LAST_LINK);
   const Oop next = is_last ? vm_nil(vm) : object_slot(process, PROCESS_NEXT_LINK);
   if (previous == 0) {
@@ -129,26 +149,28 @@ static void unlink_after(Vm *vm, Oop list, Oop previous, Oop process) {
   object_init_slot(process, PROCESS_NEXT_LINK, vm_nil(vm));
 }
 
-Oop scheduler_remove_first(Vm *vm, Oop list) {
-  const Oop first = link_at(list, LIST_FIRST_LINK);
+ALWAYS_INLINE Oop remove_first(Vm *vm, Oop list) {
+  const Oop first = link_at(vm, list, LIST_FIRST_LINK);
   if (first != 0) unlink_after(vm, list, 0, first);
   return first;
 }
 
+Oop scheduler_remove_first(Vm *vm, Oop list) { return remove_first(vm, list); }
+
 bool scheduler_remove(Vm *vm, Oop list, Oop process) {
   Oop previous = 0;
-  Oop link = link_at(list, LIST_FIRST_LINK);
+  Oop link = link_at(vm, list, LIST_FIRST_LINK);
   for (int length = 0; link != 0 && link != process && length < MAX_LIST_LENGTH; length++) {
     previous = link;
-    link = link_at(link, PROCESS_NEXT_LINK);
+    link = link_at(vm, link, PROCESS_NEXT_LINK);
   }
   if (link != process) return false;
   unlink_after(vm, list, previous, process);
   return true;
 }
 
-Oop scheduler_first_waiter(Oop semaphore) {
-  return scheduler_is_semaphore(semaphore) ? link_at(semaphore, LIST_FIRST_LINK) : 0;
+Oop scheduler_first_waiter(const Vm *vm, Oop semaphore) {
+  return scheduler_is_semaphore(semaphore) ? link_at(vm, semaphore, LIST_FIRST_LINK) : 0;
 }
 
 void scheduler_raise_above(Vm *vm, Oop process, Oop other) {
@@ -166,7 +188,7 @@ void scheduler_make_runnable(Vm *vm, Oop process, bool at_front) {
   make_runnable(vm, checked_scheduler(vm).queues, process, at_front);
 }
 
-static inline Oop deactivate(Vm *vm, Oop process, Oop value) {
+ALWAYS_INLINE Oop deactivate(Vm *vm, Oop process, Oop value) {
   heap_store(&vm->heap, process, PROCESS_SUSPENDED_CONTEXT, stack_suspend(vm, value));
   return process;
 }
@@ -175,11 +197,11 @@ Oop scheduler_deactivate(Vm *vm, Oop value) {
   return deactivate(vm, scheduler_active_process(vm), value);
 }
 
-static inline Oop activate(Vm *vm, Oop scheduler, Oop process) {
+ALWAYS_INLINE Oop activate(Vm *vm, Oop scheduler, Oop process) {
   const Oop context = object_slot_followed(process, PROCESS_SUSPENDED_CONTEXT);
   vm->statistics.process_switches++;
   // The image may have queued it by hand.
-  if (!object_has_flag(process, HEADER_KNOWN_TO_CODE)) process_registry_add(vm, process);
+  if (UNLIKELY(!object_has_flag(process, HEADER_KNOWN_TO_CODE))) process_registry_add(vm, process);
   heap_store(&vm->heap, scheduler, SCHEDULER_ACTIVE_PROCESS, process);
   object_init_slot(process, PROCESS_LIST, vm_nil(vm));
   object_init_slot(process, PROCESS_SUSPENDED_CONTEXT, vm_nil(vm));
@@ -190,13 +212,13 @@ Oop scheduler_activate(Vm *vm, Oop process) {
   return activate(vm, checked_scheduler(vm).object, process);
 }
 
-static Oop transfer_to(Vm *vm, const Scheduler *scheduler, Oop process, Oop value) {
+ALWAYS_INLINE Oop transfer_to(Vm *vm, const Scheduler *scheduler, Oop process, Oop value) {
   deactivate(vm, scheduler->active, value);
   return stack_resume(vm, activate(vm, scheduler->object, process));
 }
 
 // A process that was ended while it stood in a queue is dropped.
-static bool can_run(const Vm *vm, Oop process) {
+ALWAYS_INLINE bool can_run(const Vm *vm, Oop process) {
   const Oop context = object_slot_followed(process, PROCESS_SUSPENDED_CONTEXT);
   return context_is_well_formed(context) &&
          (context_is_married(context) || object_slot(context, CONTEXT_PC) != vm_nil(vm));
@@ -212,7 +234,7 @@ static Oop take_best_runnable(Vm *vm, Oop queues, size_t count) {
       continue;
     }
     vm->busy_queue_bound = index + 1;
-    for (Oop process; (process = scheduler_remove_first(vm, queue)) != 0;) {
+    for (Oop process; (process = remove_first(vm, queue)) != 0;) {
       if (can_run(vm, process)) return process;
     }
   }
@@ -225,7 +247,7 @@ bool scheduler_has_runnable(Vm *vm) {
   for (int64_t index = 0; index < priority && (size_t)index < object_slot_count(scheduler.queues);
        index++) {
     const Oop queue = object_slot_followed(scheduler.queues, (size_t)index);
-    if (scheduler_is_list(queue) && link_at(queue, LIST_FIRST_LINK) != 0) return true;
+    if (scheduler_is_list(queue) && link_at(vm, queue, LIST_FIRST_LINK) != 0) return true;
   }
   return false;
 }
@@ -233,7 +255,7 @@ bool scheduler_has_runnable(Vm *vm) {
 bool scheduler_should_give_way(Vm *vm) {
   if ((vm->settings.flags & SNAPSHOT_FLAG_PREEMPTION_DOES_NOT_YIELD) != 0) return false;
   const Scheduler scheduler = checked_scheduler(vm);
-  return link_at(run_queue_of(vm, scheduler.queues, scheduler.active), LIST_FIRST_LINK) != 0;
+  return link_at(vm, run_queue_of(vm, scheduler.queues, scheduler.active), LIST_FIRST_LINK) != 0;
 }
 
 Oop scheduler_wait(Vm *vm, Oop list, Oop value) {
@@ -244,7 +266,7 @@ Oop scheduler_wait(Vm *vm, Oop list, Oop value) {
   if (next == 0) next = take_best_runnable(vm, scheduler.queues, count);
   if (next == 0) vm_fatal(vm, "no process can run: every one is waiting or has ended");
   if (list != 0) {
-    scheduler_append(vm, list, scheduler.active);
+    append(vm, list, scheduler.active);
   } else {
     stack_flush_if_ended(vm);
   }
@@ -265,7 +287,7 @@ Oop scheduler_resume(Vm *vm, Oop process, Oop value) {
 }
 
 Oop scheduler_signal(Vm *vm, Oop semaphore, Oop value) {
-  const Oop process = scheduler_remove_first(vm, semaphore);
+  const Oop process = remove_first(vm, semaphore);
   if (process != 0) return scheduler_resume(vm, process, value);
   const int64_t excess = small_integer_value(object_slot(semaphore, SEMAPHORE_EXCESS_SIGNALS));
   if (excess < SMALL_INTEGER_MAX) {
@@ -277,9 +299,9 @@ Oop scheduler_signal(Vm *vm, Oop semaphore, Oop value) {
 Oop scheduler_yield(Vm *vm, Oop value) {
   const Scheduler scheduler = checked_scheduler(vm);
   const Oop queue = run_queue_of(vm, scheduler.queues, scheduler.active);
-  for (Oop peer; (peer = scheduler_remove_first(vm, queue)) != 0;) {
-    if (!can_run(vm, peer)) continue;
-    scheduler_append(vm, queue, scheduler.active);
+  for (Oop peer; (peer = remove_first(vm, queue)) != 0;) {
+    if (UNLIKELY(!can_run(vm, peer))) continue;
+    append(vm, queue, scheduler.active);
     return transfer_to(vm, &scheduler, peer, value);
   }
   return value;
@@ -299,7 +321,7 @@ Oop scheduler_park(Vm *vm) {
 
 Oop scheduler_wake_parked(Vm *vm, Oop value) {
   if (vm->parked_processes == 0) return value;
-  for (Oop process; (process = scheduler_remove_first(vm, vm->parked_processes)) != 0;) {
+  for (Oop process; (process = remove_first(vm, vm->parked_processes)) != 0;) {
     value = scheduler_resume(vm, process, value);
   }
   return value;

@@ -27,7 +27,7 @@ void scheduler_append(Vm *vm, Oop list, Oop process);
 Oop scheduler_remove_first(Vm *vm, Oop list);
 bool scheduler_remove(Vm *vm, Oop list, Oop process);
 // Of any value: the process that its signal would resume, or 0.
-Oop scheduler_first_waiter(Oop semaphore);
+Oop scheduler_first_waiter(const Vm *vm, Oop semaphore);
 // Gives a waiting process a higher priority than another, if it has none and there is one.
 void scheduler_raise_above(Vm *vm, Oop process, Oop other);
 

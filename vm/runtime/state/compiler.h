@@ -82,6 +82,7 @@ typedef struct OptimizerInterface {
   // As `describe`, one at a time and without positions. The second takes a cursor above level 0.
   void (*innermost_activation)(Vm *vm, const Frame *frame, ActivationCursor *cursor);
   void (*outer_activation)(const Frame *frame, ActivationCursor *cursor);
+  Oop (*innermost_context)(Vm *vm, const Frame *frame);  // 0 if it has none yet.
   // A block's `self`, which its closure may no longer hold.
   Oop (*outermost_self)(Vm *vm, const Frame *frame);
   // Whether it holds objects in place of reading their slots again. The program may have let go of

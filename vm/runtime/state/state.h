@@ -178,7 +178,8 @@ struct Vm {
 // save failed.
 _Noreturn void vm_exit(Vm *vm, int status);
 // For states that the image cannot get out of: prints the cause and the stack, and exits with 1.
-_Noreturn void vm_fatal(Vm *vm, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void vm_fatal(Vm *vm, const char *format, ...)
+    __attribute__((cold, format(printf, 2, 3)));
 
 // For the VM's own thread, outside a foreign call. Answers the activity to put back.
 static inline Activity vm_set_activity(Vm *vm, Activity activity) {

@@ -5,7 +5,7 @@
 
 enum { MAX_STRESS_INTERVAL = 400 };
 
-static const Safepoint *safepoint_of(const Frame *frame) {
+OUT_OF_LINE const Safepoint *safepoint_of(const Frame *frame) {
   const Code *code = code_of_frame(frame);
   const uint32_t offset = (uint32_t)((const uint8_t *)frame->resume - code->start);
   const Safepoint *first = code->safepoints;
@@ -74,12 +74,12 @@ uint32_t deoptimize_activations_at(const void *owner, const void *address,
   return count;
 }
 
-static const Safepoint *hinted_safepoint_of(Vm *vm, const Frame *frame) {
+ALWAYS_INLINE const Safepoint *hinted_safepoint_of(Vm *vm, const Frame *frame) {
   const Code *code = code_of_frame(frame);
   uint16_t *hint =
       &optimizer_of(vm)->safepoint_hints[(uintptr_t)frame->resume / 4 % SAFEPOINT_HINTS];
-  if (*hint < code->safepoint_count &&
-      code->start + code->safepoints[*hint].return_offset == frame->resume)
+  if (LIKELY(*hint < code->safepoint_count &&
+             code->start + code->safepoints[*hint].return_offset == frame->resume))
     return &code->safepoints[*hint];
   const Safepoint *safepoint = safepoint_of(frame);
   *hint = (uint16_t)(safepoint - code->safepoints);
@@ -101,6 +101,14 @@ static void move_cursor(const Frame *frame, ActivationCursor *cursor, uint32_t s
 void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor) {
   const Safepoint *safepoint = cursor->safepoint = hinted_safepoint_of(vm, frame);
   move_cursor(frame, cursor, safepoint->scope);
+}
+
+Oop deoptimize_innermost_context(Vm *vm, const Frame *frame) {
+  ActivationCursor cursor = {.safepoint = hinted_safepoint_of(vm, frame)};
+  const uint32_t scope = ((const Safepoint *)cursor.safepoint)->scope;
+  if (scope == 0) return frame->context;
+  move_cursor(frame, &cursor, scope);
+  return cursor.context;
 }
 
 void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor) {

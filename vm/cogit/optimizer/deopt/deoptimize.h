@@ -9,6 +9,7 @@ uint32_t deoptimize_describe(const Frame *frame, Activation activations[MAX_INLI
 uint32_t deoptimize_activations_at(const void *owner, const void *address,
                                    Routine *routines[MAX_INLINING_DEPTH]);
 void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor);
+Oop deoptimize_innermost_context(Vm *vm, const Frame *frame);
 void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor);
 Oop deoptimize_outermost_self(Vm *vm, const Frame *frame);
 bool deoptimize_keeps_objects(const Frame *frame);
