@@ -43,14 +43,8 @@ static inline bool runs_on_array(const SendSite *site, ShortCut primitive, Oop a
 
 // The routine of a full closure that needs nothing unusual, or NULL.
 static inline Routine *ready_block(const Vm *vm, Oop closure, uint32_t argument_count) {
-  if (oop_class_index(closure) != CLASS_INDEX_FULL_BLOCK_CLOSURE) return NULL;
-  const uint32_t size = object_header(closure) >> HEADER_SLOT_COUNT_SHIFT;
-  if (size < FULL_CLOSURE_FIRST_COPIED) return NULL;
-  const Oop block = object_slot(closure, FULL_CLOSURE_COMPILED_BLOCK);
-  Routine *routine = oop_is_pointer(block) ? routine_space_find(vm, block) : NULL;
-  return routine != NULL && routine->closure_shape == routine_closure_shape(size, argument_count) &&
-                 object_slot(closure, CLOSURE_ARGUMENT_COUNT) ==
-                     small_integer_from(argument_count) &&
+  Routine *routine = routine_space_find_block(vm, closure, argument_count);
+  return routine != NULL &&
                  routine_fits_receiver(routine, object_slot(closure, FULL_CLOSURE_RECEIVER))
              ? routine
              : NULL;

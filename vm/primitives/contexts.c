@@ -12,45 +12,68 @@ static bool is_context_or_nil(const Vm *vm, Oop oop) {
 PRIMITIVE(set_stack_pointer) {
   if (!context_is_well_formed(args[0])) return primitive_fail(ERROR_BAD_RECEIVER);
   if (!oop_is_small_integer(args[1])) return primitive_fail(ERROR_BAD_ARGUMENT);
-  if (context_store(vm, args[0], CONTEXT_STACK_POINTER, args[1])) return args[0];
-  const Oop longer = spill_lengthen(vm, args[0], (uint64_t)small_integer_value(args[1]));
+  const uint64_t size = (uint64_t)small_integer_value(args[1]);
+  if (context_set_stack_size(vm, args[0], size)) return args[0];
+  const Oop longer = spill_lengthen(vm, args[0], size);
   if (longer == 0) return primitive_fail(ERROR_BAD_ARGUMENT);
-  context_store(vm, longer, CONTEXT_STACK_POINTER, args[1]);
+  context_set_stack_size(vm, longer, size);
   return longer;
 }
 
-static PrimitiveError stack_slot_index(Vm *vm, Oop context, Oop index, uint32_t *slot) {
+static PrimitiveError check_stack_index(Vm *vm, Oop context, Oop index) {
   if (!context_is_well_formed(context)) return ERROR_BAD_RECEIVER;
   if (!oop_is_small_integer(index)) return ERROR_BAD_ARGUMENT;
   const uint64_t offset = (uint64_t)small_integer_value(index) - 1;
-  *slot = CONTEXT_FIXED_SLOTS + (uint32_t)offset;
   return offset < context_stack_size(vm, context) ? NO_ERROR : ERROR_BAD_INDEX;
 }
 
+// Whether the index is in the stack of a context that has no frame.
+ALWAYS_INLINE bool is_in_plain_stack(Oop context, Oop index) {
+  return context_is_plain(context) && oop_is_small_integer(index) &&
+         (uint64_t)small_integer_value(index) - 1 < context_plain_stack_size(context);
+}
+
+static size_t slot_named(Oop index) {
+  return (size_t)small_integer_value(index) - 1 + CONTEXT_FIXED_SLOTS;
+}
+
 static Oop *live_temporary(Vm *vm, Oop context, Oop index) {
-  return context_is_well_formed(context) && oop_is_small_integer(index)
+  return oop_is_small_integer(index)
              ? context_live_temporary(vm, context, (uint64_t)small_integer_value(index) - 1)
              : NULL;
 }
 
+OUT_OF_LINE Oop any_stack_at(Vm *vm, Oop context, Oop index) {
+  const Oop *temporary = live_temporary(vm, context, index);
+  if (temporary != NULL) return *temporary;
+  const PrimitiveError error = check_stack_index(vm, context, index);
+  return error != NO_ERROR ? primitive_fail(error)
+                           : context_fetch(vm, context, (uint32_t)slot_named(index));
+}
+
 PRIMITIVE(stack_at) {
   const Oop context = args[argument_count - 1];
-  const Oop *temporary = live_temporary(vm, context, args[argument_count]);
-  if (temporary != NULL) return *temporary;
-  uint32_t slot = 0;
-  const PrimitiveError error = stack_slot_index(vm, context, args[argument_count], &slot);
-  return error != NO_ERROR ? primitive_fail(error) : context_fetch(vm, context, slot);
+  const Oop index = args[argument_count];
+  return is_in_plain_stack(context, index) ? object_slot_followed(context, slot_named(index))
+                                           : any_stack_at(vm, context, index);
+}
+
+OUT_OF_LINE Oop any_stack_at_put(Vm *vm, Oop context, Oop index, Oop value) {
+  Oop *temporary = live_temporary(vm, context, index);
+  if (temporary != NULL) return *temporary = value;
+  const PrimitiveError error = check_stack_index(vm, context, index);
+  if (error != NO_ERROR) return primitive_fail(error);
+  context_store(vm, context, (uint32_t)slot_named(index), value);
+  return value;
 }
 
 PRIMITIVE(stack_at_put) {
   const Oop context = args[argument_count - 2];
-  Oop *temporary = live_temporary(vm, context, args[argument_count - 1]);
-  if (temporary != NULL) return *temporary = args[argument_count];
-  uint32_t slot = 0;
-  const PrimitiveError error = stack_slot_index(vm, context, args[argument_count - 1], &slot);
-  if (error != NO_ERROR) return primitive_fail(error);
-  context_store(vm, context, slot, args[argument_count]);
-  return args[argument_count];
+  const Oop index = args[argument_count - 1];
+  const Oop value = args[argument_count];
+  if (!is_in_plain_stack(context, index)) return any_stack_at_put(vm, context, index, value);
+  heap_store(&vm->heap, context, slot_named(index), value);
+  return value;
 }
 
 PRIMITIVE(stack_size) {

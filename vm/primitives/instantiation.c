@@ -55,6 +55,9 @@ PRIMITIVE(new_indexable) {
     if (format == FORMAT_INDEXABLE && fits_eden(heap, count)) {
       return new_filled(heap, index, format, count, heap->nil_object);
     }
+    const size_t all = class_fixed_slot_count(class_object) + count;
+    if (format == FORMAT_FIXED_AND_INDEXABLE && fits_eden(heap, all))
+      return new_filled(heap, index, format, all, heap->nil_object);
     size_t slots = (count + OBJECT_SLOT_BYTES - 1) / OBJECT_SLOT_BYTES;
     if (format == FORMAT_BYTES && fits_eden(heap, slots)) {
       return new_filled(heap, index, format + (uint32_t)(-count & 7), slots, 0);

@@ -68,6 +68,22 @@ static const void *loop_entry(Routine *routine, const Instruction *header) {
   return NULL;
 }
 
+// The search starts at the point last found, since a frame often goes on where it was flushed.
+static const void *return_entry(Routine *routine, const Instruction *next) {
+  BaselineCode *baseline = routine->baseline;
+  const uint32_t instruction = (uint32_t)(next - routine->instructions);
+  for (uint32_t left = baseline->point_count, i = baseline->last_found; left > 0; left--) {
+    const CodePoint *point = &baseline->points[i];
+    if (point->instruction == instruction && point->awaits_value) {
+      baseline->header.is_used = true;
+      baseline->last_found = i;
+      return baseline->header.code + point->offset;
+    }
+    if (++i == baseline->point_count) i = 0;
+  }
+  return NULL;
+}
+
 static int compare_points(const void *left, const void *right) {
   return (int)((const CodePoint *)left)->offset - (int)((const CodePoint *)right)->offset;
 }
@@ -186,6 +202,7 @@ BaselineInterface baseline_interface(const Cogit *cogit) {
                              .prepare = prepare,
                              .compile = compile,
                              .loop_entry = loop_entry,
+                             .return_entry = return_entry,
                              .position = position,
                              .release = release};
 }

@@ -79,7 +79,7 @@ static void emit_marry_frame(StubWriter *writer) {
   lir_save_volatile(lir, LIR_SAVE_GENERALS);
   lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
   lir_move(lir, LIR_C_ARGUMENT(1), lir_reg(REG_FRAME));
-  emit_call_slow_path(lir, lir_pointer(frame_context));
+  emit_call_slow_path(lir, lir_pointer(frame_marry));
   lir_move(lir, R(0), lir_reg(LIR_C_RESULT));
   lir_restore_volatile(lir, LIR_SAVE_GENERALS, R(0));
   lir_return(lir);

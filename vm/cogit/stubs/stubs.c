@@ -7,6 +7,7 @@
 #include "vm/cogit/objects/objects.h"
 #include "vm/cogit/perf_map.h"
 #include "vm/runtime/calls.h"
+#include "vm/runtime/frames/stack.h"
 #include "vm/runtime/frames/unwind.h"
 #include "vm/runtime/scheduling/events.h"
 
@@ -65,13 +66,17 @@ static void act_on_outcome(Lir *lir) {
   leave_to_interpreter(lir);
 }
 
-// The function may leave any frame on top, in any tier. Going on through that frame's `resume` is
-// right in every case, and in the usual one it is the return that the CPU predicts.
-static void return_if_object(Lir *lir, LirLabel no_object) {
+static void take_outcome(Lir *lir, LirLabel no_object) {
   lir_move(lir, REG_RESULT, lir_reg(LIR_C_RESULT));
   lir_load(lir, LIR_I64, REG_FRAME, VM_FIELD(frame));
   lir_and(lir, R(1), REG_RESULT, lir_imm(TAG_MASK));
   lir_branch(lir, LIR_EQ, R(1), lir_imm(OUTCOME_TAG), no_object);
+}
+
+// The function may leave any frame on top, in any tier. Going on through that frame's `resume` is
+// right in every case, and in the usual one it is the return that the CPU predicts.
+static void return_if_object(Lir *lir, LirLabel no_object) {
+  take_outcome(lir, no_object);
   lir_restore_link(lir, FRAME_FIELD(REG_FRAME, resume));
   lir_return(lir);
 }
@@ -117,10 +122,21 @@ static void emit_enter(StubWriter *writer, Passages *passages) {
   leave_to_interpreter(lir);
   stub_mark(writer, "resume interpreter", &passages->without_value);
   leave_to_interpreter(lir);
-  stub_mark(writer, "return to base", &passages->base_with_value);
-  leave_to_interpreter(lir);
-  stub_mark(writer, "resume base", &passages->base);
-  leave_to_interpreter(lir);
+}
+
+// Its context may get a baseline frame. No call led there, so it is jumped to.
+static void emit_enter_base(StubWriter *writer, const char *name, const void **address) {
+  Lir *lir = writer->lir;
+  const LirLabel no_object = lir_new_label(lir);
+  stub_begin(writer, name, address);
+  lir_store(lir, LIR_I64, REG_FRAME, VM_FIELD(frame));
+  lir_move(lir, LIR_C_ARGUMENT(1), lir_reg(REG_RESULT));
+  lir_move(lir, LIR_C_ARGUMENT(0), lir_reg(REG_VM));
+  lir_call_c(lir, lir_pointer(stack_enter_base));
+  take_outcome(lir, no_object);
+  lir_jump_to(lir, FRAME_FIELD(REG_FRAME, resume));
+  lir_bind(lir, no_object);
+  act_on_outcome(lir);
 }
 
 static Oop run_primitive(Vm *vm, Routine *routine, Frame *callee) {
@@ -200,6 +216,8 @@ bool stubs_install(Cogit *cogit) {
   Passages passages = {0};
   lir_reset(writer.lir);
   emit_enter(&writer, &passages);
+  emit_enter_base(&writer, "return to base", &passages.base_with_value);
+  emit_enter_base(&writer, "resume base", &passages.base);
   emit_passages_to_c(&writer);
   stubs_emit_sends(&writer);
   stubs_emit_slow_paths(&writer);

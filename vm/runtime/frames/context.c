@@ -2,10 +2,6 @@
 
 #include "vm/runtime/frames/walker.h"
 
-uint32_t context_plain_stack_size(Oop context) {
-  return (uint32_t)object_pointer_slot_count(context) - CONTEXT_FIXED_SLOTS;
-}
-
 void context_widow(const Vm *vm, Oop context) {
   context_kill(vm, context);
   const Oop method = object_slot_followed(context, CONTEXT_METHOD);
@@ -44,28 +40,26 @@ void context_move(Vm *vm, Oop context, Oop larger) {
   heap_replace(&vm->heap, context, larger);
 }
 
-// The usual case, without a walker: its frame if that is in the current segment and the context is
-// its outermost activation's; else NULL.
-static inline Frame *own_frame(Vm *vm, Oop context) {
-  vm->statistics.contexts_opened++;
+// The usual case, without a walker: the frame of a married context, if that is in the current
+// segment and the context is its outermost activation's; else NULL.
+ALWAYS_INLINE Frame *own_frame(Vm *vm, Oop context) {
   const Oop marker = object_slot(context, CONTEXT_SENDER);
   Frame *frame = vm->frame;
   const Segment *current = vm->stacks->current;
-  if (!oop_is_small_integer(marker) || current == NULL || marker <= frame_marker(current->sentinel))
-    return NULL;
+  if (current == NULL || marker <= frame_marker(current->sentinel)) return NULL;
   while (frame_marker(frame) > marker) frame = frame->caller;
   return frame_marker(frame) == marker && frame->context == context ? frame : NULL;
 }
 
+// Every access starts here.
+ALWAYS_INLINE bool may_have_frame(Vm *vm, Oop context) {
+  vm->statistics.contexts_opened++;
+  return context_is_well_formed(context) && context_is_married(context);
+}
+
 // Whether it stands for an activation in a frame, at which `walker` then is.
 static bool locate(Vm *vm, Oop context, Walker *walker) {
-  vm->statistics.contexts_opened++;
-  if (!context_is_well_formed(context) || !context_is_married(context)) return false;
-  Frame *frame = own_frame(vm, context);
-  if (frame != NULL) {
-    walker_start_at_outermost(walker, vm, frame);
-    return true;
-  }
+  if (!may_have_frame(vm, context)) return false;
   walker_start_at_context(walker, vm, context);
   return walker->frame != NULL;
 }
@@ -87,17 +81,26 @@ static Oop *stack_slot(Walker *walker, uint32_t slot) {
   return frame_slot(frame, frame->routine, (int32_t)slot);
 }
 
-uint32_t context_stack_size(Vm *vm, Oop context) {
-  const Frame *frame = own_frame(vm, context);
-  if (context_is_well_formed(context) && !context_is_married(context))
-    return context_plain_stack_size(context);
-  if (frame != NULL && !frame_is_optimized(frame)) return position_depth(frame_position(vm, frame));
+OUT_OF_LINE uint32_t stack_size_by_walking(Vm *vm, Oop context) {
   Walker walker;
-  if (locate_stack(vm, context, &walker)) return position_depth(walker_position(&walker));
-  return context_is_well_formed(context) ? context_plain_stack_size(context) : 0;
+  return locate_stack(vm, context, &walker) ? position_depth(walker_position(&walker))
+                                            : context_plain_stack_size(context);
 }
 
-__attribute__((noinline)) static Oop fetch_by_walking(Vm *vm, Oop context, uint32_t index) {
+uint32_t context_stack_size(Vm *vm, Oop context) {
+  if (!may_have_frame(vm, context))
+    return context_is_well_formed(context) ? context_plain_stack_size(context) : 0;
+  const Frame *frame = own_frame(vm, context);
+  return frame != NULL && !frame_is_optimized(frame) ? position_depth(frame_position(vm, frame))
+                                                     : stack_size_by_walking(vm, context);
+}
+
+OUT_OF_LINE Oop fetch_plain(Vm *vm, Oop context, uint32_t index) {
+  return index < object_pointer_slot_count(context) ? heap_fetch(&vm->heap, context, index)
+                                                    : vm_nil(vm);
+}
+
+OUT_OF_LINE Oop fetch_by_walking(Vm *vm, Oop context, uint32_t index) {
   Walker walker;
   if (index == CONTEXT_SENDER && locate(vm, context, &walker)) {
     if (walker.at.level == 0 && frame_is_sentinel(walker.frame->caller))
@@ -115,89 +118,104 @@ __attribute__((noinline)) static Oop fetch_by_walking(Vm *vm, Oop context, uint3
     const Oop *slot = stack_slot(&walker, index - CONTEXT_FIXED_SLOTS);
     return slot != NULL ? *slot : vm_nil(vm);
   }
-  return index < object_pointer_slot_count(context) ? heap_fetch(&vm->heap, context, index)
-                                                    : vm_nil(vm);
+  return fetch_plain(vm, context, index);
+}
+
+OUT_OF_LINE Oop sender_in_optimized_frame(Vm *vm, Oop context, const Frame *caller) {
+  const Oop known = vm->optimizer->innermost_context(vm, caller);
+  return known != 0 ? known : fetch_by_walking(vm, context, CONTEXT_SENDER);
 }
 
 Oop context_fetch(Vm *vm, Oop context, uint32_t index) {
+  if (!may_have_frame(vm, context)) return fetch_plain(vm, context, index);
   Frame *frame = own_frame(vm, context);
-  if (frame != NULL && index == CONTEXT_SENDER && !frame_is_optimized(frame->caller)) {
-    return frame_is_sentinel(frame->caller) ? frame->caller->self
-                                            : frame_context(vm, frame->caller);
+  if (frame != NULL && index == CONTEXT_SENDER) {
+    Frame *caller = frame->caller;
+    return frame_is_sentinel(caller)    ? caller->self
+           : frame_is_optimized(caller) ? sender_in_optimized_frame(vm, context, caller)
+                                        : frame_context(vm, caller);
   }
-  if (frame != NULL && index == CONTEXT_STACK_POINTER && !frame_is_optimized(frame))
-    return small_integer_from(position_depth(frame_position(vm, frame)));
-  if (frame == NULL && index < CONTEXT_FIXED_SLOTS && context_is_well_formed(context) &&
-      !context_is_married(context))
-    return heap_fetch(&vm->heap, context, index);
-  return fetch_by_walking(vm, context, index);
+  return index == CONTEXT_STACK_POINTER && frame != NULL && !frame_is_optimized(frame)
+             ? small_integer_from(context_stack_size(vm, context))
+             : fetch_by_walking(vm, context, index);
 }
 
 Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot) {
-  Frame *frame = own_frame(vm, context);
+  Frame *frame = may_have_frame(vm, context) ? own_frame(vm, context) : NULL;
   return frame != NULL && !frame_is_optimized(frame) && slot < frame->routine->temp_count
              ? frame_slot(frame, frame->routine, (int32_t)slot)
              : NULL;
 }
 
-static bool is_running(const Vm *vm, const Frame *frame) {
-  return stack_segment_at(vm, (uintptr_t)frame) == vm->stacks->current;
-}
-
 // What it has called keeps its frames, if they are running. Those of a suspended process whose
 // stack is being rewritten would seldom be returned to, and would hold on to their segment.
-void context_make_plain(Vm *vm, Oop context) {
-  Walker walker;
-  if (!locate(vm, context, &walker)) return;
-  Segment *segment = stack_segment_at(vm, (uintptr_t)walker.frame);
-  Frame *callee = stack_top_of(vm, segment);
-  if (callee == walker.frame || !is_running(vm, callee)) {
+static void flush_through(Vm *vm, const Frame *frame) {
+  Segment *segment = stack_segment_at(vm, (uintptr_t)frame);
+  Frame *callee = vm->frame;
+  if (segment != vm->stacks->current || callee == frame) {
     stack_flush(vm, segment);
     return;
   }
-  while (callee->caller != walker.frame) callee = callee->caller;
+  while (callee->caller != frame) callee = callee->caller;
   stack_flush_below(vm, callee);
 }
 
-static bool is_storable(const Vm *vm, Oop context, uint32_t index, Oop value) {
-  if (index == CONTEXT_SENDER) return !oop_is_small_integer(value);
-  if (index != CONTEXT_STACK_POINTER || value == vm_nil(vm)) return true;
-  return oop_is_small_integer(value) && small_integer_value(value) >= 0 &&
-         (size_t)small_integer_value(value) + CONTEXT_FIXED_SLOTS <= object_slot_count(context);
+OUT_OF_LINE const Frame *frame_by_walking(Vm *vm, Oop context) {
+  Walker walker;
+  return locate(vm, context, &walker) ? walker.frame : NULL;
 }
 
-static bool is_married_into(Vm *vm, Oop value, const Frame *frame) {
+void context_make_plain(Vm *vm, Oop context) {
+  if (!may_have_frame(vm, context)) return;
+  const Frame *frame = own_frame(vm, context);
+  if (frame == NULL) frame = frame_by_walking(vm, context);
+  if (frame != NULL) flush_through(vm, frame);
+}
+
+static bool is_married_into_current_segment(Vm *vm, Oop value) {
   return context_is_well_formed(value) && context_is_married(value) &&
-         stack_segment_at(vm, object_slot(value, CONTEXT_SENDER)) ==
-             stack_segment_at(vm, (uintptr_t)frame);
+         stack_segment_at(vm, object_slot(value, CONTEXT_SENDER)) == vm->stacks->current;
+}
+
+OUT_OF_LINE bool store_by_walking(Vm *vm, Oop context, uint32_t slot, Oop value) {
+  Walker walker;
+  if (!locate_stack(vm, context, &walker)) return false;
+  Oop *place = stack_slot(&walker, slot);
+  if (place != NULL) *place = value;
+  return true;
 }
 
 // Answers whether its frame could take the store. If not, the context is plain afterwards.
-__attribute__((noinline)) static bool store_in_frame(Vm *vm, Oop context, uint32_t index,
-                                                     Oop value) {
-  Walker walker;
-  if (index >= CONTEXT_FIXED_SLOTS && locate_stack(vm, context, &walker)) {
-    Oop *slot = stack_slot(&walker, index - CONTEXT_FIXED_SLOTS);
-    if (slot != NULL) *slot = value;
-    return true;
-  }
-  if (index == CONTEXT_SENDER && locate(vm, context, &walker) && walker.at.level == 0 &&
-      is_running(vm, walker.frame) && !is_married_into(vm, value, walker.frame)) {
-    stack_set_sender(vm, walker.frame, value);
+OUT_OF_LINE bool store_in_frame(Vm *vm, Oop context, uint32_t index, Oop value) {
+  if (index >= CONTEXT_FIXED_SLOTS)
+    return store_by_walking(vm, context, index - CONTEXT_FIXED_SLOTS, value);
+  Frame *frame = index == CONTEXT_SENDER ? own_frame(vm, context) : NULL;
+  if (frame != NULL && !is_married_into_current_segment(vm, value)) {
+    stack_set_sender(vm, frame, value);
     return true;
   }
   context_make_plain(vm, context);
   return false;
 }
 
+bool context_set_stack_size(Vm *vm, Oop context, uint64_t size) {
+  if (!context_is_well_formed(context) || size > object_slot_count(context) - CONTEXT_FIXED_SLOTS)
+    return false;
+  if (UNLIKELY(context_is_married(context))) context_make_plain(vm, context);
+  for (uint64_t i = context_plain_stack_size(context); i < size; i++)
+    object_init_slot(context, CONTEXT_FIXED_SLOTS + i, vm_nil(vm));
+  object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from((int64_t)size));
+  return true;
+}
+
 bool context_store(Vm *vm, Oop context, uint32_t index, Oop value) {
-  if (!is_storable(vm, context, index, value)) return false;
-  if (context_is_married(context) && store_in_frame(vm, context, index, value)) return true;
-  if (index == CONTEXT_STACK_POINTER && oop_is_small_integer(value)) {
-    for (int64_t i = context_plain_stack_size(context); i < small_integer_value(value); i++)
-      object_init_slot(context, CONTEXT_FIXED_SLOTS + (size_t)i, vm_nil(vm));
+  if (index == CONTEXT_STACK_POINTER && value != vm_nil(vm)) {
+    return oop_is_small_integer(value) &&
+           context_set_stack_size(vm, context, (uint64_t)small_integer_value(value));
   }
-  heap_store(&vm->heap, context, index, value);
+  if (index == CONTEXT_SENDER && oop_is_small_integer(value)) return false;
+  if (!may_have_frame(vm, context) || !store_in_frame(vm, context, index, value))
+    heap_store(&vm->heap, context, index, value);
   return true;
 }
 

@@ -19,8 +19,11 @@ Oop context_fetch(Vm *vm, Oop context, uint32_t index);
 // A short cut: where a temporary of the active process lies in an unoptimised frame, or NULL.
 Oop *context_live_temporary(Vm *vm, Oop context, uint64_t slot);
 
-// `index` must be within the object. A stack pointer that grows fills the new slots with nil. It
-// answers false, changing nothing, for a stack pointer that does not fit, or an integer as sender.
+// New slots are filled with nil. It answers false, changing nothing, for a size that does not fit.
+bool context_set_stack_size(Vm *vm, Oop context, uint64_t size);
+
+// `index` must be within the object. It answers false, changing nothing, for a stack pointer that
+// does not fit, or an integer as sender.
 bool context_store(Vm *vm, Oop context, uint32_t index, Oop value);
 
 // Makes it an ordinary object whose slots are the truth: for bulk copies, class change and the

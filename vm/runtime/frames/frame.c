@@ -3,12 +3,6 @@
 #include "vm/runtime/frames/stack.h"
 #include "vm/runtime/sends/send.h"
 
-Position frame_position(const Vm *vm, const Frame *frame) {
-  if (frame->resume == vm->resume_interpreter_with_value) return (Position){frame->next, true};
-  if (frame->resume == vm->resume_interpreter) return (Position){frame->next, false};
-  return vm->baseline->position(frame);
-}
-
 Oop *frame_free_room(const Vm *vm, Frame *frame) {
   if (frame_is_sentinel(frame)) return frame->slots;
   return frame->slots +
@@ -43,11 +37,6 @@ static inline Oop new_context(Vm *vm, const Frame *frame, const Routine *routine
   return context;
 }
 
-Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,
-                      Oop self, const Oop *arguments) {
-  return new_context(vm, frame, routine, closure_or_nil, self, arguments, routine->context_slots);
-}
-
 void frame_marry_short_context(Vm *vm, Frame *frame) {
   const Routine *routine = frame->routine;
   const Oop *operands = frame_slot(frame, routine, -1);
@@ -55,26 +44,16 @@ void frame_marry_short_context(Vm *vm, Frame *frame) {
                                frame->self, operands + 1, routine->max_depth);
 }
 
-Oop frame_context(Vm *vm, Frame *frame) {
-  if (frame->context != 0) return frame->context;
+Oop frame_marry(Vm *vm, Frame *frame) {
   const Routine *routine = frame_routine(frame);
   const Oop *operands = frame_slot(frame, routine, -1);
   const Oop closure = routine->is_block ? operands[0] : vm_nil(vm);
   const Oop self = !frame_is_optimized(frame) ? frame->self
                    : routine->is_block        ? vm->optimizer->outermost_self(vm, frame)
                                               : operands[0];
-  frame->context = frame_new_context(vm, frame, routine, closure, self, operands + 1);
+  frame->context =
+      new_context(vm, frame, routine, closure, self, operands + 1, routine->context_slots);
   return frame->context;
-}
-
-void frame_rebuild(Vm *vm, Frame *frame, Frame *caller, Routine *routine, Oop self, Oop context,
-                   Instruction *next, bool awaits_value) {
-  frame->caller = caller;
-  frame->routine = routine;
-  frame->context = context;
-  frame->self = self;
-  frame_set_position(vm, frame, next, awaits_value);
-  if (context != 0) object_init_slot(context, CONTEXT_SENDER, frame_marker(frame));
 }
 
 static Frame **top_link(Vm *vm, Segment *segment) {

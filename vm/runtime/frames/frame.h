@@ -84,20 +84,13 @@ static inline Oop *frame_slot(Frame *frame, const Routine *routine, int32_t slot
 // Nothing happens to it when its activation returns. The runtime believes it to be alive only if
 // that address is a live frame with an activation whose context it is. Machine code may make one
 // itself, for an inlined activation too, and then names the physical frame.
-Oop frame_context(Vm *vm, Frame *frame);
+Oop frame_marry(Vm *vm, Frame *frame);
+static inline Oop frame_context(Vm *vm, Frame *frame) {
+  return frame->context != 0 ? frame->context : frame_marry(vm, frame);
+}
 
 // Gives an unoptimised frame that has no context a short one (spill.h).
 void frame_marry_short_context(Vm *vm, Frame *frame);
-
-// Allocates a married context without recording it in the frame. `arguments` may be anywhere.
-Oop frame_new_context(Vm *vm, const Frame *frame, const Routine *routine, Oop closure_or_nil,
-                      Oop self, const Oop *arguments);
-
-// For deoptimisation: writes the header of an interpreter frame that goes on at `next`, after
-// pushing the value returned to it if `awaits_value`, and marries it to `context` (or 0). The
-// caller fills the receiver, the arguments and the slots below next->depth - awaits_value.
-void frame_rebuild(Vm *vm, Frame *frame, Frame *caller, Routine *routine, Oop self, Oop context,
-                   Instruction *next, bool awaits_value);
 
 // Turns a live optimised frame, on any segment, into interpreter frames and answers the innermost.
 // It may be called from any primitive or runtime call; it allocates but does not collect.

@@ -5,6 +5,7 @@
 #include "platform/virtual_memory.h"
 #include "vm/runtime/frames/context.h"
 #include "vm/runtime/frames/walker.h"
+#include "vm/runtime/sends/routine_space.h"
 #include "vm/runtime/sends/send.h"
 
 enum {
@@ -144,6 +145,13 @@ ALWAYS_INLINE void make_current(Vm *vm, Segment *segment) {
   stack_reset_limit(vm);
 }
 
+ALWAYS_INLINE void copy_few(Oop *to, const Oop *from, size_t count) {
+  for (; count != 0; count--) {
+    to[count - 1] = from[count - 1];
+    __asm__("");  // Too short to gain from becoming a call or vector code.
+  }
+}
+
 static void write_context(Vm *vm, Frame *frame, Position position, Oop sender) {
   const Routine *routine = frame->routine;
   const Oop context = frame->context;
@@ -152,9 +160,9 @@ static void write_context(Vm *vm, Frame *frame, Position position, Oop sender) {
   slots[CONTEXT_SENDER] = sender;
   slots[CONTEXT_PC] = small_integer_from(position_pc(routine, position));
   slots[CONTEXT_STACK_POINTER] = small_integer_from(depth);
-  for (uint32_t i = 0; i < depth; i++) {
-    slots[CONTEXT_FIXED_SLOTS + i] = *frame_slot(frame, routine, (int32_t)i);
-  }
+  const uint32_t arguments = routine->argument_count;
+  copy_few(slots + CONTEXT_FIXED_SLOTS, (Oop *)frame - arguments, arguments);
+  copy_few(slots + CONTEXT_FIXED_SLOTS + arguments, frame->slots, (size_t)depth - arguments);
   if (!object_has_flag(context, HEADER_REMEMBERED)) {
     barrier_after_bulk_store(&vm->heap.barrier, context, 0, CONTEXT_FIXED_SLOTS + depth);
   }
@@ -173,16 +181,26 @@ static Oop write_contexts(Vm *vm, Frame *first) {
   return context;
 }
 
-static void link_to_sentinel(Vm *vm, Frame *frame, Oop sender) {
-  Frame *sentinel = stack_segment_at(vm, (uintptr_t)frame)->sentinel;
+ALWAYS_INLINE void link_to_sentinel(Vm *vm, Frame *frame, Oop sender) {
+  Frame *sentinel = vm->stacks->current->sentinel;
   sentinel->self = sender;
   sentinel->context = frame_context(vm, frame);
   frame->caller = sentinel;
 }
 
+// A routine that names its context, and then has it rewritten, mostly does so at every call.
+OUT_OF_LINE void deoptimize_for_rewriting(Vm *vm, Frame *callee) {
+  for (Frame *frame = callee->caller; !frame_is_sentinel(frame); frame = frame->caller) {
+    if (frame_is_optimized(frame) && frame_routine(frame)->uses_context)
+      vm->optimizer->context_demanded(vm, frame, NULL);
+  }
+  frames_deoptimize_below(vm, callee);
+}
+
 void stack_flush_below(Vm *vm, Frame *frame) {
-  if (frame_is_sentinel(frame->caller)) return;
-  frames_deoptimize_below(vm, frame);
+  uintptr_t codes = 0;
+  for (const Frame *each = frame->caller; each != NULL; each = each->caller) codes |= each->code;
+  if ((codes & FRAME_OPTIMIZED) != 0) deoptimize_for_rewriting(vm, frame);
   link_to_sentinel(vm, frame, write_contexts(vm, frame->caller));
 }
 
@@ -198,7 +216,7 @@ static bool has_any_context(Vm *vm, Frame *frame) {
 void stack_set_sender(Vm *vm, Frame *frame, Oop sender) {
   while (!frame_is_sentinel(frame->caller) && !has_any_context(vm, frame->caller))
     frame->caller = frame->caller->caller;
-  stack_flush_below(vm, frame);
+  if (!frame_is_sentinel(frame->caller)) stack_flush_below(vm, frame);
   link_to_sentinel(vm, frame, sender);
 }
 
@@ -374,7 +392,7 @@ void stack_resume_awaiting(Vm *vm, Oop context) {
 }
 
 // The routine that a plain context runs, or NULL if it is dead or makes no sense.
-static Routine *routine_of_context(Vm *vm, Oop context) {
+OUT_OF_LINE Routine *routine_of_any_context(Vm *vm, Oop context) {
   const Oop method = heap_fetch(&vm->heap, context, CONTEXT_METHOD);
   const Oop closure = heap_fetch(&vm->heap, context, CONTEXT_CLOSURE);
   if (!oop_is_small_integer(object_slot(context, CONTEXT_PC) &
@@ -393,10 +411,25 @@ static Routine *routine_of_context(Vm *vm, Oop context) {
   return routine_for_receiver(vm, routine, heap_fetch(&vm->heap, context, CONTEXT_RECEIVER));
 }
 
+// The same, quickly if it has been decoded as it is needed, and nothing has been replaced.
+ALWAYS_INLINE Routine *routine_of_context(Vm *vm, Oop context) {
+  const Oop method = object_slot(context, CONTEXT_METHOD);
+  const Oop closure = object_slot(context, CONTEXT_CLOSURE);
+  const Oop receiver = object_slot(context, CONTEXT_RECEIVER);
+  Routine *routine = oop_is_compiled_code(method) ? routine_space_find(vm, method) : NULL;
+  return LIKELY(routine != NULL && !routine->checks_fields &&
+                oop_is_small_integer(object_slot(context, CONTEXT_PC) &
+                                     object_slot(context, CONTEXT_STACK_POINTER)) &&
+                (closure == vm_nil(vm)
+                     ? !routine->is_block
+                     : routine_space_find_block(vm, closure, routine->argument_count) == routine) &&
+                !oop_is_forwarder(receiver) && routine_fits_receiver(routine, receiver))
+             ? routine
+             : routine_of_any_context(vm, context);
+}
+
 // A married context must be able to hold its frame.
-static Oop with_room_for(Vm *vm, Oop context, const Routine *routine) {
-  if (object_slot_count(context) >= (size_t)CONTEXT_FIXED_SLOTS + routine->max_depth)
-    return context;
+OUT_OF_LINE Oop lengthen_for(Vm *vm, Oop context, const Routine *routine) {
   const Oop larger = heap_allocate_small(&vm->heap, CLASS_INDEX_CONTEXT, FORMAT_FIXED_AND_INDEXABLE,
                                          CONTEXT_FIXED_SLOTS + routine->context_slots);
   context_move(vm, context, larger);
@@ -406,23 +439,39 @@ static Oop with_room_for(Vm *vm, Oop context, const Routine *routine) {
 // The image may leave more or fewer values on a context's stack than its pc implies. Bytecodes
 // find temporaries from the bottom and operands from the top, so taking each from its own end
 // gives the frame the verified depth and the same behaviour.
-static void fill_slots(Vm *vm, Frame *frame, Oop context, const Oop *value) {
+OUT_OF_LINE void fill_slots_from_both_ends(Vm *vm, Frame *frame, Oop context, bool takes_value,
+                                           Oop value) {
   const Routine *routine = frame->routine;
   const Oop *stack = object_slots(context) + CONTEXT_FIXED_SLOTS;
   const int32_t stored = (int32_t)context_plain_stack_size(context);
-  const int32_t size = stored + (value != NULL);
+  const int32_t size = stored + takes_value;
   const int32_t depth = frame->next->depth;
   for (int32_t slot = 0; slot < depth; slot++) {
     const int32_t source = slot < routine->temp_count ? slot : slot + size - depth;
     *frame_slot(frame, routine, slot) = source < 0 || source >= size ? vm_nil(vm)
-                                        : source == stored           ? *value
+                                        : source == stored           ? value
                                                                      : stack[source];
   }
 }
 
+ALWAYS_INLINE void fill_slots(Vm *vm, Frame *frame, Oop context, bool takes_value, Oop value) {
+  const size_t arguments = frame->routine->argument_count;
+  const size_t stored = context_plain_stack_size(context);
+  const Oop *stack = object_slots(context) + CONTEXT_FIXED_SLOTS;
+  if (LIKELY(stored + takes_value == frame->next->depth && stored >= arguments)) {
+    frame->slots[stored - arguments] = value;
+    copy_few((Oop *)frame - arguments, stack, arguments);
+    copy_few(frame->slots, stack + arguments, stored - arguments);
+  } else {
+    fill_slots_from_both_ends(vm, frame, context, takes_value, value);
+  }
+  if (stored > arguments)
+    object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from((int64_t)arguments));
+}
+
 // The culprit is the context that last ran at the base, which has returned, and otherwise the one
 // that was to be resumed.
-static Oop cannot_resume(Vm *vm, Oop value) {
+__attribute__((cold)) OUT_OF_LINE Oop cannot_resume(Vm *vm, Oop value) {
   Frame *sentinel = vm->frame;
   const Oop target = sentinel->self;
   Oop culprit = sentinel->context != 0 ? sentinel->context : target;
@@ -443,7 +492,7 @@ Oop stack_enter_base(Vm *vm, Oop value) {
   Oop context = object_follow(sentinel->self);
   if (!takes_value) value = vm_nil(vm);
   if (!context_is_well_formed(context)) return cannot_resume(vm, value);
-  if (context_is_married(context)) context_make_plain(vm, context);
+  if (UNLIKELY(context_is_married(context))) context_make_plain(vm, context);
   Routine *routine = routine_of_context(vm, context);
   Instruction *next =
       routine != NULL
@@ -451,7 +500,8 @@ Oop stack_enter_base(Vm *vm, Oop value) {
           : NULL;
   if (next == NULL) return cannot_resume(vm, value);
 
-  context = with_room_for(vm, context, routine);
+  if (UNLIKELY(object_slot_count(context) < (size_t)CONTEXT_FIXED_SLOTS + routine->max_depth))
+    context = lengthen_for(vm, context, routine);
   const Oop self = object_slot(context, CONTEXT_RECEIVER);
   sentinel->self = object_slot_followed(context, CONTEXT_SENDER);
   sentinel->context = context;
@@ -459,13 +509,13 @@ Oop stack_enter_base(Vm *vm, Oop value) {
   Frame *frame = (Frame *)(sentinel->slots + 1 + routine->argument_count);
   frame_rebuild(vm, frame, sentinel, routine, self, context, next, false);
   sentinel->slots[0] = routine->is_block ? object_slot(context, CONTEXT_CLOSURE) : self;
-  fill_slots(vm, frame, context, takes_value ? &value : NULL);
+  fill_slots(vm, frame, context, takes_value, value);
   object_init_slot(context, CONTEXT_PC, vm_nil(vm));
-  if (context_plain_stack_size(context) > routine->argument_count) {
-    object_init_slot(context, CONTEXT_STACK_POINTER, small_integer_from(routine->argument_count));
-  }
   vm->frame = frame;
-  return vm_nil(vm);
+  const void *code = routine->baseline != NULL ? vm->baseline->return_entry(routine, next) : NULL;
+  if (code == NULL) return vm_nil(vm);
+  frame->resume = code;
+  return *frame_slot(frame, routine, next->depth - 1);
 }
 
 // A become may have given a running method a receiver that lacks its fields.

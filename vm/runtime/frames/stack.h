@@ -72,9 +72,10 @@ static inline Segment *stack_segment_at(const Vm *vm, uintptr_t address) {
 // Turns the segment's frames into contexts. The current one is left with only its sentinel; any
 // other becomes free.
 void stack_flush(Vm *vm, Segment *segment);
-// The same for the callers of a live frame, which then returns to its segment's sentinel.
+// The same for the callers of a frame of the current one, which must have some. It then returns to
+// the sentinel.
 void stack_flush_below(Vm *vm, Frame *frame);
-// Gives a live frame's outermost activation a sender that has no frame in the same segment.
+// Gives such a frame's outermost activation a sender that has no frame in the same segment.
 void stack_set_sender(Vm *vm, Frame *frame, Oop sender);
 // Frees the current segment at the next stack_suspend if its only frame has nowhere to return to,
 // which is how a process ends.
@@ -106,8 +107,14 @@ void stack_visit(Vm *vm, HeapVisitor *visitor);
 
 // ---- Single frames (frame.c)
 
+static inline Oop frame_marker(const Frame *frame) { return (Oop)frame + TAG_SMALL_INTEGER; }
+
 // Of a frame that is neither optimised nor a sentinel.
-Position frame_position(const Vm *vm, const Frame *frame);
+static inline Position frame_position(const Vm *vm, const Frame *frame) {
+  if (frame->resume == vm->resume_interpreter_with_value) return (Position){frame->next, true};
+  if (frame->resume == vm->resume_interpreter) return (Position){frame->next, false};
+  return vm->baseline->position(frame);
+}
 static inline uint32_t position_depth(Position position) {
   return position.next->depth - (position.awaits_value ? 1U : 0U);
 }
@@ -120,6 +127,18 @@ static inline void frame_set_position(const Vm *vm, Frame *frame, Instruction *n
   frame->next = next;
   frame->resume = awaits_value ? vm->resume_interpreter_with_value : vm->resume_interpreter;
 }
+// Writes the header of an interpreter frame that goes on at `next`, after pushing the value
+// returned to it if `awaits_value`, and marries it to `context` (or 0). The caller fills the
+// receiver, the arguments and the slots below next->depth - awaits_value.
+static inline void frame_rebuild(const Vm *vm, Frame *frame, Frame *caller, Routine *routine,
+                                 Oop self, Oop context, Instruction *next, bool awaits_value) {
+  frame->caller = caller;
+  frame->routine = routine;
+  frame->context = context;
+  frame->self = self;
+  frame_set_position(vm, frame, next, awaits_value);
+  if (context != 0) object_init_slot(context, CONTEXT_SENDER, frame_marker(frame));
+}
 // The first word above the slots in use.
 Oop *frame_free_room(const Vm *vm, Frame *frame);
 
@@ -130,8 +149,6 @@ Oop send_from_vm(Vm *vm, SpecialObject selector, Oop receiver, uint32_t argument
 // Deoptimises, if need be, because the image wants activation `level`; answers that one's frame.
 Frame *frame_separate(Vm *vm, Frame *frame, uint32_t level);
 
-static inline Oop frame_marker(const Frame *frame) { return (Oop)frame + TAG_SMALL_INTEGER; }
-
 // ---- Heap contexts (context.c)
 
 static inline bool context_is_well_formed(Oop oop) {
@@ -141,6 +158,9 @@ static inline bool context_is_well_formed(Oop oop) {
 static inline bool context_is_married(Oop context) {
   return oop_is_small_integer(object_slot(context, CONTEXT_SENDER));
 }
+static inline bool context_is_plain(Oop oop) {
+  return context_is_well_formed(oop) && !context_is_married(oop);
+}
 // Marks an unmarried context as having returned.
 static inline void context_kill(const Vm *vm, Oop context) {
   object_init_slot(context, CONTEXT_SENDER, vm_nil(vm));
@@ -149,8 +169,15 @@ static inline void context_kill(const Vm *vm, Oop context) {
 // The same for a married one whose activation has ended. It keeps its arguments; its other
 // temporaries are lost, but the image still expects to find their slots.
 void context_widow(const Vm *vm, Oop context);
-// These two take an unmarried context. A value that does not fit is dropped.
-uint32_t context_plain_stack_size(Oop context);
+// These two take a well-formed, unmarried context. A value that does not fit is dropped.
+static inline uint32_t context_plain_stack_size(Oop context) {
+  const Oop pointer = object_slot(context, CONTEXT_STACK_POINTER);
+  const uint64_t room = object_slot_count(context) - CONTEXT_FIXED_SLOTS;
+  const int64_t size = small_integer_value(pointer);
+  if (UNLIKELY(!oop_is_small_integer(pointer) || (uint64_t)size > room))
+    return oop_is_small_integer(pointer) && size > 0 ? (uint32_t)room : 0;
+  return (uint32_t)size;
+}
 void context_push(Vm *vm, Oop context, Oop value);
 // Replaces an unmarried context by a fresh and larger one, which gets its contents.
 void context_move(Vm *vm, Oop context, Oop larger);

@@ -18,10 +18,6 @@ typedef struct Walker {
 
 // At the innermost activation; at a sentinel's context.
 void walker_start_at_frame(Walker *walker, Vm *vm, Frame *frame);
-static inline void walker_start_at_outermost(Walker *walker, Vm *vm, Frame *frame) {
-  *walker = (Walker){
-      .vm = vm, .frame = frame, .at = {.routine = frame_routine(frame), .context = frame->context}};
-}
 // Takes any value. A married context whose activation has ended is marked as dead here.
 void walker_start_at_context(Walker *walker, Vm *vm, Oop context);
 void walker_advance(Walker *walker);

@@ -290,12 +290,6 @@ bool routine_fits_literals(const Routine *routine) {
   return true;
 }
 
-bool routine_fits_receiver(const Routine *routine, Oop receiver) {
-  return routine->field_count == 0 ||
-         (oop_has_pointers(receiver) && object_slot_count(receiver) >= routine->field_count &&
-          (routine->fits_contexts || !oop_is_context(receiver)));
-}
-
 Routine *routine_checking_fields(Vm *vm, const Routine *routine) {
   return find_or_create(vm, routine->method,
                         (Variant){routine->is_block, true, routine->start_pc,
@@ -330,15 +324,8 @@ Instruction *routine_instruction_at(Routine *routine, int64_t pc) {
   if (pc == routine->pcs[routine->last_found]) return &routine->instructions[routine->last_found];
   if (pc < routine->pcs[0] || (uint64_t)pc > object_byte_count(routine->method) + 1) return NULL;
   uint32_t low = 0;
-  uint32_t high = routine->instruction_count;
-  while (high - low > 1) {
-    const uint32_t middle = (low + high) / 2;
-    if (routine->pcs[middle] <= pc) {
-      low = middle;
-    } else {
-      high = middle;
-    }
-  }
+  for (uint32_t count = routine->instruction_count; count > 1; count -= count / 2)
+    low += routine->pcs[low + count / 2] <= pc ? count / 2 : 0;
   while (low > 0 && routine->pcs[low - 1] == routine->pcs[low] &&
          routine->instructions[low - 1].operation != OP_AFTER_RETURN) {
     low--;

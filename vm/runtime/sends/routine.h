@@ -164,7 +164,11 @@ static inline bool routine_can_be_compiled(const Routine *routine) {
 }
 
 // Whether `routine`'s field accesses stay inside `receiver`.
-bool routine_fits_receiver(const Routine *routine, Oop receiver);
+static inline bool routine_fits_receiver(const Routine *routine, Oop receiver) {
+  return routine->field_count == 0 ||
+         (oop_has_pointers(receiver) && object_slot_count(receiver) >= routine->field_count &&
+          (routine->fits_contexts || !oop_is_context(receiver)));
+}
 
 // `routine` if it fits `receiver`, else its variant that checks each access.
 Routine *routine_for_receiver(Vm *vm, Routine *routine, Oop receiver);

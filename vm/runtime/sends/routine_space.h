@@ -52,6 +52,20 @@ static inline Routine *routine_space_find(const Vm *vm, Oop method) {
   return routine != NULL && routine->method == method ? routine : NULL;
 }
 
+// Of any value: the routine of a full closure of so many arguments, if that is its block's first.
+static inline Routine *routine_space_find_block(const Vm *vm, Oop closure,
+                                                uint32_t argument_count) {
+  if (oop_class_index(closure) != CLASS_INDEX_FULL_BLOCK_CLOSURE) return NULL;
+  const uint32_t size = object_header(closure) >> HEADER_SLOT_COUNT_SHIFT;
+  if (size < FULL_CLOSURE_FIRST_COPIED) return NULL;
+  const Oop block = object_slot(closure, FULL_CLOSURE_COMPILED_BLOCK);
+  Routine *routine = oop_is_pointer(block) ? routine_space_find(vm, block) : NULL;
+  return routine != NULL && routine->closure_shape == routine_closure_shape(size, argument_count) &&
+                 object_slot(closure, CLOSURE_ARGUMENT_COUNT) == small_integer_from(argument_count)
+             ? routine
+             : NULL;
+}
+
 // Whether any address is that of a routine. It searches them all.
 bool routine_space_contains(const Vm *vm, const Routine *routine);
 

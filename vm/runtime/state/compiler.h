@@ -45,6 +45,8 @@ typedef struct BaselineInterface {
   void (*compile)(Vm *vm, Routine *routine);
   // Where an interpreter frame at a loop header can go on in machine code, or NULL.
   const void *(*loop_entry)(Routine *routine, const Instruction *header);
+  // Where its code takes the value that comes before `next`, as after a send; or NULL.
+  const void *(*return_entry)(Routine *routine, const Instruction *next);
   Position (*position)(const Frame *frame);
   // No frame runs the routine's baseline code any more.
   void (*release)(Vm *vm, Routine *routine);

@@ -1,6 +1,7 @@
 #include "vm/cogit/optimizer/deopt/deoptimize.h"
 
 #include "vm/runtime/frames/spill.h"
+#include "vm/runtime/frames/stack.h"
 #include "vm/runtime/scheduling/events.h"
 
 enum { MAX_STRESS_INTERVAL = 400 };
