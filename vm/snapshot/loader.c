@@ -39,12 +39,21 @@ typedef struct Helper {
   atomic_bool *is_read;  // By portion; NULL if the segment is not shared.
 } Helper;
 
+// What an ordinary object of one format must satisfy.
+typedef struct FormatRule {
+  uint64_t header_mask, header;  // For the first slot, which is a header in compiled code.
+  uint32_t census;               // With no slots.
+  uint32_t literals_mask;
+  uint64_t least_slots;  // Beyond those literals.
+} FormatRule;
+
 typedef struct Loader {
   Helper helper;
   Heap *heap;
   Reader reader;
   ImageOutline *outline;
   SnapshotError *error;
+  FormatRule rules[HEADER_FORMAT_MASK + 1];
   bool relocates;
   uint32_t highest_class_index;
   uint64_t read_end;  // The file has been read up to this address of the heap,
@@ -52,10 +61,13 @@ typedef struct Loader {
 } Loader;
 
 // Answers the bytes of heap needed. The gaps between segments become free chunks.
-static uint64_t place_segments(ImageOutline *outline, size_t limit) {
+static uint64_t place_segments(ImageOutline *outline, const HeapOptions *options) {
+  const FileHeader *header = &outline->header;
   const Segment *last = &outline->segments[outline->segment_count - 1];
-  bool keeps_gaps = last->saved_address + last->bytes - outline->header.base_address <=
-                    size_min(limit / 2, outline->header.heap_bytes * 2 + 256 * MEGABYTE);
+  const bool keeps_gaps = outline->segment_count == 1 ||
+                          last->saved_address + last->bytes - header->base_address <=
+                              size_min(heap_planned_limit(options, header->base_address) / 2,
+                                       header->heap_bytes * 2 + 256 * MEGABYTE);
   uint64_t end = 0;
   for (size_t i = 0; i < outline->segment_count; i++) {
     Segment *segment = &outline->segments[i];
@@ -234,28 +246,38 @@ static uint64_t load_carefully(Loader *loader, const Segment *segment, uint64_t 
   return end;
 }
 
-// The same for a run of small, ordinary objects like others seen before, all of which have been
-// read. It stops before any other. Nothing here branches on the kind of an object.
+static FormatRule rule_for(uint32_t format) {
+  const bool is_code = format_is_compiled_code(format);
+  const bool is_ordinary = format_is_pointers(format) || format >= FORMAT_WORDS_64;
+  return (FormatRule){.header_mask = is_code ? METHOD_VM_INDEX_BITS | TAG_MASK : 0,
+                      .header = is_code ? TAG_SMALL_INTEGER : 0,
+                      .census = census_of(format, 0),
+                      .literals_mask = is_code ? METHOD_LITERAL_COUNT_MASK : 0,
+                      .least_slots = !is_ordinary ? HEADER_SLOT_COUNT_OVERFLOW
+                                     : is_code    ? 2
+                                                  : format_unused_elements(format) != 0};
+}
+
+// As load_carefully, for a run of small, ordinary objects like others seen before, all of which
+// have been read. It stops before any other. Nothing here branches on the kind of an object.
 ALWAYS_INLINE uint64_t load_quickly(const Loader *loader, uint64_t address, uint64_t end,
                                     uint8_t *classes, bool relocates) {
   const uint32_t *censuses = loader->heap->instance_shapes;
-  const uint32_t odd_formats = 7U << 6;
   while (address < end) {
     __builtin_prefetch(words_at(address + 2 * KILOBYTE));
-    uint64_t header = object_header(address);
-    uint64_t first_slot = object_slot(address, 0);
-    size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
-    uint32_t format = header_format(header);
-    uint32_t class_index = header_class_index(header);
-    uint64_t is_odd = (header & HEADER_TRANSIENT_BITS) | ((count + 1) >> 8) |
-                      ((odd_formats >> format) & 1) |
-                      !census_admits(censuses[class_index], census_of(format, count));
-    uint64_t is_odd_code = ((first_slot & (METHOD_VM_INDEX_BITS | TAG_MASK)) ^ TAG_SMALL_INTEGER) |
-                           (uint64_t)(method_header_literal_count(first_slot) + 1 >= count);
-    is_odd |= is_odd_code & -(uint64_t)format_is_compiled_code(format);
-    is_odd |= (uint64_t)(count == 0) & (uint64_t)(format > FORMAT_WORDS_32) &
-              (uint64_t)(format != FORMAT_BYTES);
-    if (UNLIKELY(is_odd != 0)) break;
+    const uint64_t header = object_header(address);
+    const uint64_t first_slot = object_slot(address, 0);
+    const size_t count = header >> HEADER_SLOT_COUNT_SHIFT;
+    const uint32_t class_index = header_class_index(header);
+    const FormatRule *rule = &loader->rules[header_format(header)];
+    if (UNLIKELY((header & HEADER_TRANSIENT_BITS) != 0)) break;
+    if (UNLIKELY(count == HEADER_SLOT_COUNT_OVERFLOW)) break;
+    if (UNLIKELY((first_slot & rule->header_mask) != rule->header)) break;
+    if (UNLIKELY(count < rule->least_slots +
+                             (first_slot >> METHOD_LITERAL_COUNT_SHIFT & rule->literals_mask)))
+      break;
+    if (UNLIKELY(!census_admits(censuses[class_index], census_with_slots(rule->census, count))))
+      break;
     if (relocates && !relocate_slots(loader, address)) return 0;
     classes[span_filter_bit(class_index, false)] = classes[span_filter_bit(class_index, true)] = 1;
     address += OBJECT_HEADER_BYTES + size_max(count, 1) * OBJECT_SLOT_BYTES;
@@ -293,6 +315,8 @@ static bool load_segments(Loader *loader) {
     loader->relocates |=
         outline->segments[i].saved_address != state->old.start + outline->segments[i].heap_offset;
   }
+  for (uint32_t format = 0; format <= HEADER_FORMAT_MASK; format++)
+    loader->rules[format] = rule_for(format);
   heap_begin_settling(loader->heap);
   uint64_t address = state->old.start;
   for (size_t i = 0; i < outline->segment_count; i++) {
@@ -355,11 +379,11 @@ static bool mend_objects(const Loader *loader) {
 
 bool loader_run(Heap *heap, const HeapOptions *options, const ImageSource *source,
                 ImageOutline *outline, SnapshotError *error) {
-  size_t limit = heap_planned_limit(options, outline->header.base_address);
-  uint64_t bytes = place_segments(outline, limit);
+  const uint64_t bytes = place_segments(outline, options);
   // The client knows nothing of this heap yet.
   HeapClient client = heap->client;
   if (!heap_open(heap, options, outline->header.base_address, bytes)) {
+    const size_t limit = heap_planned_limit(options, outline->header.base_address);
     return snapshot_fail(error, ENOMEM,
                          "the image needs %zu MB and the heap can have %zu MB; raise "
                          "--maxOldSpaceSize or the memory limit",

@@ -66,7 +66,11 @@ static bool open_pages(CodeZone *zone, size_t start, size_t end) {
   if (start >= zone->open_start && end <= zone->open_end) return true;
   close_pages(zone);
   start -= start % platform_page_size();
-  if (zone->is_in_batch || end > zone->supplied_end) end += LEAD_BYTES;
+  if (end > zone->supplied_end) {
+    end += LEAD_BYTES;
+  } else if (zone->is_in_batch) {
+    end = end + LEAD_BYTES < zone->supplied_end ? end + LEAD_BYTES : zone->supplied_end;
+  }
   end = end < zone->memory.code_size ? platform_round_up_to_pages(end) : zone->memory.code_size;
   if (!code_memory_open(zone->memory.code + start, end - start)) return false;
   zone->open_start = start;

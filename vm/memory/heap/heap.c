@@ -22,8 +22,8 @@ typedef struct Layout {
 } Layout;
 
 // What the heap, its tables included, may take of the machine.
-static size_t memory_allowance(bool must_reserve) {
-  size_t memory = size_min(platform_memory_limit(), platform_physical_memory() / 4 * 3);
+static size_t memory_allowance(size_t memory_limit, bool must_reserve) {
+  size_t memory = size_min(memory_limit, platform_physical_memory() / 4 * 3);
   memory -= size_min(memory / 8, 96 * MEGABYTE);  // For code, stacks and C libraries.
   size_t data = platform_data_space_left();
   // The same, with the code zone's data and threads' stacks, which count although unused.
@@ -41,7 +41,8 @@ static size_t survivor_bytes_for(size_t eden) { return round_up(eden / 4, 64 * K
 static size_t young_bytes_for(size_t eden) { return eden + 3 * survivor_bytes_for(eden); }
 
 static Layout plan_layout(const HeapOptions *options, uint64_t wanted_start) {
-  size_t allowance = memory_allowance(old_space_must_reserve(wanted_start));
+  const size_t memory_limit = platform_memory_limit();
+  size_t allowance = memory_allowance(memory_limit, old_space_must_reserve(wanted_start));
   size_t asked = size_min(options->max_old_space_bytes, LARGEST_LIMIT);
   Layout layout;
   layout.max_eden =
@@ -56,7 +57,7 @@ static Layout plan_layout(const HeapOptions *options, uint64_t wanted_start) {
   // A user may know of swap, but nobody gets past a ulimit or a control group.
   bool is_confined = platform_address_space_left() != PLATFORM_NO_LIMIT ||
                      platform_data_space_left() != PLATFORM_NO_LIMIT ||
-                     platform_memory_limit() < platform_physical_memory();
+                     memory_limit < platform_physical_memory();
   if (asked != 0) layout.limit = is_confined ? size_min(asked, layout.limit) : asked;
   return layout;
 }

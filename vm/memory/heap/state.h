@@ -567,9 +567,11 @@ static inline uint32_t shape_family(uint32_t format) {
 
 // A census is a family and a least number of slots, in an even word.
 enum { CENSUS_FAMILY_SHIFT = 24, CENSUS_MOST_SLOTS = 0xFFFF, CENSUS_MIXED = 0x7F << 24 };
+static inline uint32_t census_with_slots(uint32_t census_with_none, size_t slot_count) {
+  return census_with_none + ((uint32_t)size_min(slot_count, CENSUS_MOST_SLOTS) << 1);
+}
 static inline uint32_t census_of(uint32_t format, size_t slot_count) {
-  return shape_family(format) << CENSUS_FAMILY_SHIFT |
-         (uint32_t)size_min(slot_count, CENSUS_MOST_SLOTS) << 1;
+  return census_with_slots(shape_family(format) << CENSUS_FAMILY_SHIFT, slot_count);
 }
 // Whether `other` has the same family and no fewer slots.
 static inline bool census_admits(uint32_t census, uint32_t other) {
