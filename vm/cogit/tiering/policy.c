@@ -18,6 +18,7 @@ enum {
   REENTRIES_PER_BUDGET = 64,  // So many of those count as one whole budget.
   MAX_REFUSALS = 4,
   SEARCHED_FRAMES = 256,  // A routine that may be deeper than this is taken to be running.
+  SEARCHED_CALLERS = 4,   // For one that may inline it.
   // Heat counts budgets. Probes ask for new code after about this many.
   REPLACEMENT_HEAT = 16,
   LONGEST_STRESS_DELAY_BITS = 11,
@@ -234,7 +235,7 @@ static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
   enqueue(vm, routine, loop_entry);
-  tiering_of(vm)->short_run_calls -= routine->budget;
+  tiering_of(vm)->short_run_calls -= vm->frame->routine->budget;
   serve(vm);
 }
 
@@ -244,8 +245,32 @@ static bool may_ask(Vm *vm, Routine *routine) {
   return !image_is_profiling(vm);
 }
 
+static bool is_awaited(const Vm *vm, const Routine *routine) {
+  return routine->optimizer != NULL &&
+         (routine->optimizer->queue_place != 0 || backlog_has(&tiering_of(vm)->backlog, routine));
+}
+
+// The running routine; or a caller whose code is about to inline it, and would leave its own
+// unused. If that proves wrong, it will ask again.
+static Routine *routine_to_heat(const Vm *vm) {
+  const Frame *frame = vm->frame;
+  Routine *running = frame->routine;
+  if (is_awaited(vm, running)) return running;
+  for (int depth = 0; depth < SEARCHED_CALLERS; depth++) {
+    const Routine *callee = frame_routine(frame);
+    frame = frame->caller;
+    if (frame_is_sentinel(frame) || (!callee->is_block && (callee->instruction_count > SMALL_SIZE ||
+                                                           frame_is_optimized(frame))))
+      break;
+    // A block's maker may lie beyond the method that evaluates it.
+    if (!frame_is_optimized(frame) && is_awaited(vm, frame->routine)) return frame->routine;
+  }
+  return running;
+}
+
 static void hot_entry(Vm *vm, Routine *routine) {
-  if (may_ask(vm, routine) && lacks_good_code(routine, NULL)) ask_for(vm, routine, NULL);
+  if (may_ask(vm, routine) && lacks_good_code(routine, NULL))
+    ask_for(vm, routine_to_heat(vm), NULL);
 }
 
 static void known_hot(Vm *vm, Routine *routine) {

@@ -3,7 +3,6 @@
 // Sizes count instructions.
 enum {
   TINY_SIZE = 14,  // No larger than the call that it replaces.
-  SMALL_SIZE = 40,
   ORDINARY_SIZE = 130,
   CLOSURE_SIZE = 320,  // For a block, or a method that is given one: that saves its allocation.
   HOT_SIZE = 400,

@@ -43,6 +43,9 @@ typedef struct OptimizerNotes {
   bool returns_from_home;
 } OptimizerNotes;
 
+// A routine of so many instructions is inlined nearly wherever it runs.
+enum { SMALL_SIZE = 40 };
+
 // Contexts demanded this often keep a send from being inlined, or a routine from being optimised.
 // An occasional stack trace must not do that.
 enum { DEMAND_LIMIT = 24 };
