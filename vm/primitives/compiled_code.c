@@ -64,6 +64,6 @@ PRIMITIVE(new_method) {
   return method;
 }
 
-NUMBERED_PRIMITIVES({68, object_at, 1, 2, MAY_READ},
+NUMBERED_PRIMITIVES({68, object_at, 1, 2, MAY_READ, "code_at"},
                     {69, object_at_put, 2, 3, MAY_READ | MAY_WRITE_ELEMENTS | MAY_WRITE_FIELDS},
                     {79, new_method, 2, 3, MAY_READ | MAY_ALLOCATE | ANSWERS_INSTANCE})

@@ -2,16 +2,6 @@
 #include "vm/primitives/support.h"
 #include "vm/runtime/frames/context.h"
 
-enum { LARGEST_SMALL_OBJECT = HEADER_SLOT_COUNT_OVERFLOW - 1 };
-
-// Whether an object of this many slots fits in eden as it is. Beyond that, heap_allocate_small
-// would draw on the reserve instead of failing.
-static inline bool fits_eden(const Heap *heap, size_t slot_count) {
-  return slot_count <= LARGEST_SMALL_OBJECT &&
-         heap->young_top + OBJECT_MINIMUM_BYTES + slot_count * OBJECT_SLOT_BYTES <=
-             heap->young_limit;
-}
-
 static inline Oop new_filled(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
                              Oop filler) {
   Oop object = heap_allocate_small(heap, class_index, format, slot_count);
@@ -33,7 +23,7 @@ PRIMITIVE(new_fixed) {
   if (index != 0) {
     uint32_t format = class_instance_format(class_object);
     size_t slots = class_fixed_slot_count(class_object);
-    if (format <= FORMAT_FIXED && fits_eden(heap, slots)) {
+    if (format <= FORMAT_FIXED && heap_eden_has_room(heap, slots)) {
       return new_filled(heap, index, format, slots, heap->nil_object);
     }
   }
@@ -50,16 +40,16 @@ PRIMITIVE(new_indexable) {
   uint64_t count = 0;
   if (!support_to_uint64(args[argument_count], &count)) return primitive_fail(ERROR_BAD_ARGUMENT);
   uint32_t index = heap_fitting_class_index(heap, class_object);
-  if (index != 0 && count <= (uint64_t)LARGEST_SMALL_OBJECT * OBJECT_SLOT_BYTES) {
+  if (index != 0 && count <= (uint64_t)HEADER_SLOT_COUNT_OVERFLOW * OBJECT_SLOT_BYTES) {
     uint32_t format = class_instance_format(class_object);
-    if (format == FORMAT_INDEXABLE && fits_eden(heap, count)) {
+    if (format == FORMAT_INDEXABLE && heap_eden_has_room(heap, count)) {
       return new_filled(heap, index, format, count, heap->nil_object);
     }
     const size_t all = class_fixed_slot_count(class_object) + count;
-    if (format == FORMAT_FIXED_AND_INDEXABLE && fits_eden(heap, all))
+    if (format == FORMAT_FIXED_AND_INDEXABLE && heap_eden_has_room(heap, all))
       return new_filled(heap, index, format, all, heap->nil_object);
     size_t slots = (count + OBJECT_SLOT_BYTES - 1) / OBJECT_SLOT_BYTES;
-    if (format == FORMAT_BYTES && fits_eden(heap, slots)) {
+    if (format == FORMAT_BYTES && heap_eden_has_room(heap, slots)) {
       return new_filled(heap, index, format + (uint32_t)(-count & 7), slots, 0);
     }
   }
@@ -74,7 +64,7 @@ PRIMITIVE(shallow_copy) {
   uint32_t class_index = header_class_index(header);
   if (class_index == CLASS_INDEX_CONTEXT) return support_or_no_memory(context_clone(vm, original));
   size_t slots = header >> HEADER_SLOT_COUNT_SHIFT;
-  if (!fits_eden(heap, slots) || format_is_compiled_code(header_format(header))) {
+  if (!heap_eden_has_room(heap, slots) || format_is_compiled_code(header_format(header))) {
     return support_or_no_memory(heap_clone(heap, original));
   }
   Oop copy = heap_allocate_small(heap, class_index, header_format(header), slots);

@@ -328,6 +328,12 @@ static inline uint32_t heap_fitting_class_index(const Heap *heap, Oop class_obje
              ? index
              : 0;
 }
+// Whether heap_allocate_small can make it in eden as that is, and so will not draw on the reserve.
+static inline bool heap_eden_has_room(const Heap *heap, size_t slot_count) {
+  return slot_count < HEADER_SLOT_COUNT_OVERFLOW &&
+         heap->young_top + OBJECT_MINIMUM_BYTES + slot_count * OBJECT_SLOT_BYTES <=
+             heap->young_limit;
+}
 // As heap_allocate_small, for pointers and a special class. If that has been made unfit for such an
 // object, the answer is an Array.
 static inline Oop heap_allocate_special(Heap *heap, SpecialObject class_entry, uint32_t format,

@@ -22,7 +22,7 @@ typedef struct Scratch {
 } Scratch;
 
 // GMP aborts when it cannot allocate, so see first that `factor` times as much can be had.
-static bool can_afford(Vm *vm, size_t limbs, size_t factor) {
+OUT_OF_LINE bool can_afford(Vm *vm, size_t limbs, size_t factor) {
   if (limbs < HUGE_LIMBS) return true;
   if (limbs > heap_available_bytes(&vm->heap) / LIMB_BYTES / factor) return false;
   void *volatile trial = malloc(limbs * LIMB_BYTES * factor);
@@ -31,7 +31,7 @@ static bool can_afford(Vm *vm, size_t limbs, size_t factor) {
   return succeeded;
 }
 
-static mp_limb_t *scratch_begin(Vm *vm, Scratch *scratch, size_t limbs, size_t factor) {
+ALWAYS_INLINE mp_limb_t *scratch_begin(Vm *vm, Scratch *scratch, size_t limbs, size_t factor) {
   if (limbs <= LOCAL_LIMBS) {
     scratch->limbs = scratch->local;
   } else {
@@ -55,15 +55,7 @@ static size_t byte_count(const mp_limb_t *limbs, mp_size_t size) {
   return size == 0 ? 0 : (size_t)size * LIMB_BYTES - (size_t)__builtin_clzl(limbs[size - 1]) / 8;
 }
 
-bool big_view(Oop oop, Big *big) {
-  if (oop_is_small_integer(oop)) {
-    int64_t value = small_integer_value(oop);
-    big->only_limb = (mp_limb_t)(value < 0 ? -value : value);
-    big->limbs = &big->only_limb;
-    big->size = value != 0;
-    big->negative = value < 0;
-    return true;
-  }
+bool big_view_large(Oop oop, Big *big) {
   if (!support_is_large_integer(oop)) return false;
   mp_limb_t *limbs = (mp_limb_t *)object_slots(oop);
   mp_size_t size = (mp_size_t)object_slot_count(oop);
@@ -82,9 +74,12 @@ static Oop new_integer(Vm *vm, const mp_limb_t *limbs, mp_size_t size, bool nega
   size = significant(limbs, size);
   if (size <= 1) return support_from_magnitude(vm, size == 0 ? 0 : limbs[0], negative);
   uint32_t format = FORMAT_BYTES + (uint32_t)(-byte_count(limbs, size) % LIMB_BYTES);
-  Oop result = heap_try_allocate(
-      &vm->heap, negative ? CLASS_INDEX_LARGE_NEGATIVE_INTEGER : CLASS_INDEX_LARGE_POSITIVE_INTEGER,
-      format, (size_t)size, HEAP_ANYWHERE);
+  const uint32_t class_index =
+      negative ? CLASS_INDEX_LARGE_NEGATIVE_INTEGER : CLASS_INDEX_LARGE_POSITIVE_INTEGER;
+  const Oop result =
+      heap_eden_has_room(&vm->heap, (size_t)size)
+          ? heap_allocate_small(&vm->heap, class_index, format, (size_t)size)
+          : heap_try_allocate(&vm->heap, class_index, format, (size_t)size, HEAP_ANYWHERE);
   if (result != 0) memcpy(object_slots(result), limbs, (size_t)size * LIMB_BYTES);
   return result;
 }
@@ -128,7 +123,7 @@ Oop big_add(Vm *vm, const Big *a, const Big *b) {
 }
 
 // Writes a->size + b->size limbs. Neither factor is zero.
-static void multiply_limbs(mp_limb_t *product, const Big *a, const Big *b) {
+ALWAYS_INLINE void multiply_limbs(mp_limb_t *product, const Big *a, const Big *b) {
   const Big *longer = a->size >= b->size ? a : b;
   const Big *shorter = a->size >= b->size ? b : a;
   if (shorter->size == 1) {

@@ -19,8 +19,19 @@ typedef struct Big {
 
 typedef enum BigLogic { BIG_AND, BIG_OR, BIG_XOR } BigLogic;
 
-// False unless `oop` is an integer.
-bool big_view(Oop oop, Big *big);
+// False unless `oop` is an integer; for the first, a large one.
+bool big_view_large(Oop oop, Big *big);
+static inline bool big_view(Oop oop, Big *big) {
+  if (oop_is_small_integer(oop)) {
+    int64_t value = small_integer_value(oop);
+    big->only_limb = (mp_limb_t)(value < 0 ? -value : value);
+    big->limbs = &big->only_limb;
+    big->size = value != 0;
+    big->negative = value < 0;
+    return true;
+  }
+  return big_view_large(oop, big);
+}
 size_t big_byte_count(const Big *big);
 Oop big_to_object(Vm *vm, const Big *big);
 

@@ -29,10 +29,12 @@ static Oop dictionary_at(Vm *vm, Oop dictionary, Oop selector) {
 }
 
 // Answers the class's index, or 0 if it cannot have one.
-static uint32_t note_searched(Vm *vm, Oop class_object, uint32_t previous_index) {
+ALWAYS_INLINE uint32_t note_searched(Vm *vm, Oop class_object, uint32_t previous_index) {
   const uint32_t class_index = heap_class_index(&vm->heap, class_object);
-  if (class_index != 0)
-    searched_classes_note(vm, class_index, previous_index != class_index ? previous_index : 0);
+  const uint32_t subclass_index = previous_index != class_index ? previous_index : 0;
+  if (class_index != 0 &&
+      !searched_classes_know(&vm->lookups->classes, class_index, subclass_index))
+    searched_classes_note(vm, class_index, subclass_index);
   return class_index;
 }
 
@@ -44,7 +46,8 @@ static LookupResult search(Vm *vm, Oop start_class, Oop selector, uint32_t start
        depth++) {
     if (class_object == vm->lookups->changing) break;
     if (start_index != 0) {
-      if (depth == 0) searched_classes_note(vm, start_index, 0);
+      if (depth == 0 && !searched_classes_has(&vm->lookups->classes, start_index))
+        searched_classes_note(vm, start_index, 0);
       class_index = note_searched(vm, class_object, class_index);
       if (class_index == 0) break;
     }
@@ -97,7 +100,6 @@ static Routine *lookup_and_describe(Vm *vm, uint32_t class_index, Oop selector,
                          .argument_count = is_fit ? routine->argument_count : UNFIT_ARGUMENT_COUNT,
                          .routine = routine,
                          .bucket = bucket - 1};
-  vm->lookups->cache_has_bucket[entry->bucket] = true;
   return routine;
 }
 
@@ -129,7 +131,7 @@ static uint32_t entries_to_flush(Vm *vm) {
 
 // Machine code tries two places. What they displace lies in the rest of their group, since even a
 // roomy cache has many threes that collide, and a loop over all classes would miss on each of them.
-enum { GROUP_ENTRIES = 8 };
+enum { GROUP_ENTRIES = 8, CACHE_PARTS = 64 };
 
 Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
   MethodCacheEntry *cache = vm->method_cache;
@@ -151,6 +153,7 @@ Routine *lookup_routine(Vm *vm, uint32_t class_index, Oop selector) {
   if (way > 1) cache[first ^ way] = cache[first ^ 1];
   if (way > 0) cache[first ^ 1] = cache[first];
   cache[first] = entry;
+  vm->lookups->cache_parts[entry.bucket] |= UINT64_C(1) << (first / GROUP_ENTRIES % CACHE_PARTS);
   if (displaces) add_pressure(vm, 1);
   return entry.routine;
 }
@@ -232,11 +235,19 @@ void lookup_flush_routine(Vm *vm, const Routine *routine) {
 }
 
 static void flush_bucket(Vm *vm, uint32_t bucket) {
-  if (!vm->lookups->cache_has_bucket[bucket]) return;
-  vm->lookups->cache_has_bucket[bucket] = false;
-  for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
-    MethodCacheEntry *entry = &vm->method_cache[i];
-    if (entry->bucket == bucket && entry->selector != 0) *entry = (MethodCacheEntry){0};
+  uint64_t parts = vm->lookups->cache_parts[bucket];
+  vm->lookups->cache_parts[bucket] = 0;
+  if (parts == 0) return;
+  add_pressure(vm, -(int64_t)cache_entries(vm) / CACHE_PARTS * __builtin_popcountll(parts) /
+                       ENTRIES_READ_PER_MISS);
+  MethodCacheEntry *end = vm->method_cache + cache_entries(vm);
+  for (; parts != 0; parts &= parts - 1) {
+    for (MethodCacheEntry *group = vm->method_cache + __builtin_ctzll(parts) * GROUP_ENTRIES;
+         group < end; group += CACHE_PARTS * GROUP_ENTRIES) {
+      for (MethodCacheEntry *entry = group; entry < group + GROUP_ENTRIES; entry++) {
+        if (entry->bucket == bucket && entry->selector != 0) *entry = (MethodCacheEntry){0};
+      }
+    }
   }
 }
 
@@ -261,7 +272,7 @@ static void flush_taken(Vm *vm, WordVector *taken) {
   for (uint32_t i = entries_to_flush(vm); i-- > 0;) {
     MethodCacheEntry *entry = &vm->method_cache[i];
     if (entry->class_index >= lowest && entry->selector != 0 &&
-        !searched_classes_has(vm, entry->class_index))
+        !searched_classes_has(&vm->lookups->classes, entry->class_index))
       *entry = (MethodCacheEntry){0};
   }
   for (size_t i = 0; i < taken->count; i++) {

@@ -19,8 +19,9 @@ typedef struct Lookups {
   // before the write, so those that pass through it must fail meanwhile.
   Oop changing;
   bool cache_has_young_selector;
-  // By link bucket: whether the cache may have an entry, so that most flushes need not read it.
-  bool cache_has_bucket[LINK_BUCKET_COUNT];
+  // By link bucket: a bit for each 64th of the cache that may have an entry, so that most flushes
+  // read little of it. The parts are interleaved, and so stay the same when it is resized.
+  uint64_t cache_parts[LINK_BUCKET_COUNT];
   int64_t cache_pressure;  // Entries displaced, less a share of those that flushes have read.
 } Lookups;
 

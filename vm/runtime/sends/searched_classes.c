@@ -6,7 +6,6 @@
 
 typedef struct SearchedClass {
   uint32_t class_index;
-  bool is_searched;
   bool is_listed_as_stale;
   Dependent on_superclass;
   Dependent on_dictionary, on_methods;  // Out of the index while the class is stale.
@@ -20,15 +19,22 @@ static SearchedClass *find(const SearchedClasses *classes, uint32_t class_index)
   return class_index < classes->capacity ? classes->by_index[class_index] : NULL;
 }
 
+// It frees the old table.
+static void *lengthened(Vm *vm, void *table, size_t old_bytes, size_t bytes) {
+  void *longer = calloc(1, bytes);
+  if (longer == NULL) vm_fatal(vm, "out of memory for what code depends on");
+  if (table != NULL) memcpy(longer, table, old_bytes);
+  free(table);
+  return longer;
+}
+
 static SearchedClass *create(Vm *vm, SearchedClasses *classes, uint32_t class_index) {
   if (class_index >= classes->capacity) {
     const uint32_t capacity = class_index + heap_class_index_end(&vm->heap);
-    SearchedClass **grown = calloc(capacity, sizeof(SearchedClass *));
-    if (grown == NULL) vm_fatal(vm, "out of memory for what code depends on");
-    if (classes->by_index != NULL)
-      memcpy(grown, classes->by_index, classes->capacity * sizeof(SearchedClass *));
-    free(classes->by_index);
-    classes->by_index = grown;
+    classes->by_index =
+        lengthened(vm, classes->by_index, classes->capacity * sizeof(SearchedClass *),
+                   capacity * sizeof(SearchedClass *));
+    classes->states = lengthened(vm, classes->states, classes->capacity, capacity);
     classes->capacity = capacity;
   }
   SearchedClass *searched = classes->by_index[class_index] = calloc(1, sizeof(SearchedClass));
@@ -57,18 +63,14 @@ void searched_classes_note(Vm *vm, uint32_t class_index, uint32_t subclass_index
   SearchedClasses *classes = &vm->lookups->classes;
   SearchedClass *searched = find(classes, class_index);
   if (searched == NULL) searched = create(vm, classes, class_index);
-  if (!searched->is_searched) watch_class(vm, searched);
-  searched->is_searched = true;
+  if (!searched_classes_has(classes, class_index)) watch_class(vm, searched);
+  classes->states[class_index] |= CLASS_IS_SEARCHED;
   SearchedClass *subclass = find(classes, subclass_index);
   if (subclass != NULL && subclass->on_superclass.owner == NULL) {
+    classes->states[subclass_index] |= CLASS_KNOWS_SUPERCLASS;
     dependents_add(vm, &classes->index, &subclass->on_superclass, subclasses_key(class_index),
                    subclass);
   }
-}
-
-bool searched_classes_has(const Vm *vm, uint32_t class_index) {
-  const SearchedClass *searched = find(&vm->lookups->classes, class_index);
-  return searched != NULL && searched->is_searched;
 }
 
 static void stop_watching_holders(SearchedClasses *classes, SearchedClass *searched) {
@@ -88,14 +90,14 @@ void searched_classes_note_write(Vm *vm, Oop object) {
 }
 
 static void forget(SearchedClasses *classes, SearchedClass *searched) {
-  searched->is_searched = false;
+  classes->states[searched->class_index] = 0;
   stop_watching_holders(classes, searched);
   dependents_remove(&classes->index, &searched->on_superclass);
 }
 
 void searched_classes_take(Vm *vm, uint32_t class_index, WordVector *taken) {
   SearchedClasses *classes = &vm->lookups->classes;
-  if (!searched_classes_has(vm, class_index)) return;
+  if (!searched_classes_has(classes, class_index)) return;
   forget(classes, classes->by_index[class_index]);
   word_vector_push(taken, class_index);
   for (size_t next = taken->count - 1; next < taken->count; next++) {
@@ -132,6 +134,7 @@ void searched_classes_sweep(Vm *vm) {
 void searched_classes_release(SearchedClasses *classes) {
   for (uint32_t i = 0; i < classes->capacity; i++) free(classes->by_index[i]);
   free(classes->by_index);
+  free(classes->states);
   dependents_clear(&classes->index);
   word_vector_free(&classes->stale);
 }

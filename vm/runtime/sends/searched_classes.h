@@ -9,8 +9,11 @@
 #include "vm/memory/object/vector.h"
 #include "vm/runtime/sends/dependents.h"
 
+enum { CLASS_IS_SEARCHED = 1, CLASS_KNOWS_SUPERCLASS = 2 };
+
 typedef struct SearchedClasses {
   struct SearchedClass **by_index;  // NULL where no lookup has been.
+  uint8_t *states;                  // By index too, and apart, since every search reads many.
   uint32_t capacity;
   DependentIndex index;
   WordVector stale;  // Class indices.
@@ -19,7 +22,16 @@ typedef struct SearchedClasses {
 // A lookup is about to search the class with this index, having come from the one with
 // `subclass_index` (0: it starts here). An alias counts as a subclass of its class.
 void searched_classes_note(Vm *vm, uint32_t class_index, uint32_t subclass_index);
-bool searched_classes_has(const Vm *vm, uint32_t class_index);
+
+static inline bool searched_classes_has(const SearchedClasses *classes, uint32_t class_index) {
+  return class_index < classes->capacity && (classes->states[class_index] & CLASS_IS_SEARCHED) != 0;
+}
+// Whether that note would add nothing. The subclass has been noted.
+static inline bool searched_classes_know(const SearchedClasses *classes, uint32_t class_index,
+                                         uint32_t subclass_index) {
+  return searched_classes_has(classes, class_index) &&
+         (subclass_index == 0 || (classes->states[subclass_index] & CLASS_KNOWS_SUPERCLASS) != 0);
+}
 
 // A WATCHED object is about to change. If it is a dictionary or holds methods, its classes become
 // stale, and no longer need it watched.

@@ -250,6 +250,25 @@ OPTIMIZER_FORM(compare_bytes, .is_partial = true) {
   return value_append(b, difference);
 }
 
+// Only its header, from which Pharo works out most facts about a method.
+OPTIMIZER_FORM(code_at, .is_partial = true) {
+  Node *code = send_operand(b, send, 0);
+  const Type index = builder_type(b, send_operand(b, send, 1));
+  if (builder_type(b, code).kinds != KIND_OBJECT || node_is_virtual(code) ||
+      index.kinds != KIND_INTEGER || index.min != 1 || index.max != 1)
+    return NULL;
+  code = value_followed(b, code);
+  Node *start = value_raw(b, 0);
+  Node *format = load_bits(b, code, start, LIR_U8, 0, HEADER_FORMAT_SHIFT / 8);
+  guard_that(b, LIR_EQ, value_with_word(b, LIR_AND, format, FORMAT_COMPILED_CODE),
+             value_raw(b, FORMAT_COMPILED_CODE), REASON_PRIMITIVE);
+  Node *header =
+      value_with_word(b, LIR_AND, load_bits(b, code, start, LIR_I64, 0, OBJECT_HEADER_BYTES),
+                      (int64_t)~METHOD_VM_INDEX_BITS);
+  return value_tag(b, value_with_word(b, LIR_SAR, header, TAG_BITS), TAG_SMALL_INTEGER,
+                   SMALL_INTEGER_MIN, SMALL_INTEGER_MAX);
+}
+
 // Loads or stores, by the send's argument count.
 static Node *field_at(Builder *b, const Send *send) {
   const Shape shape = value_shape(b, send_operand(b, send, 0));
