@@ -51,7 +51,8 @@ void statistics_print(Vm *vm, FILE *out) {
   fprintf(out, "cycles: %" PRIu64 ", in %" PRIu64 " pauses, %.1f ms, longest %.2f ms\n",
           heap.cycles, heap.cycle_pauses, milliseconds(heap.cycle_nanoseconds),
           milliseconds(heap.longest_cycle_pause_nanoseconds));
-  fprintf(out, "partial markings: %" PRIu64 "\n", heap.partial_markings);
+  fprintf(out, "partial markings: %" PRIu64 ", markings on two threads: %" PRIu64 "\n",
+          heap.partial_markings, heap.shared_markings);
   fprintf(out, "edens promoted whole: %" PRIu64 ", bytes evacuated: %" PRIu64 "\n", heap.promotions,
           heap.evacuated_bytes);
   fprintf(out, "full collections: %" PRIu64 ", %.1f ms, longest %.2f ms\n", heap.full_collections,

@@ -9,44 +9,18 @@
 // ones start unmarked. The write barrier reports every slot written behind it, so it is done when,
 // with nothing young and nothing remembered, the roots lead to nothing unmarked. Until then nothing
 // is freed, and whatever the image gets from a weak slot or a search of the heap is still whole.
+#include "platform/system.h"
 #include "platform/virtual_memory.h"
-#include "vm/memory/collector/phases.h"
+#include "vm/memory/collector/marks.h"
+
+#define LEAST_SHARED_BYTES (16 * MEGABYTE)  // Less takes a few milliseconds on one thread.
 
 enum {
-  QUEUE_SIZE = 32,
-  CACHE_LINE_BYTES = 64,
-  READ_AHEAD_BYTES = 4096,   // The scavenger leaves objects much in the order of their marking.
   MOST_ORDINARY_SLOTS = 62,  // Such an object's bits fit a word.
-  SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
-  SLICE_TAG = 1,      // On the stack: the object is below, and this word says where to go on.
-  OBJECT_WORK = 8,    // What an object costs, where a slot costs one.
-  UNUSUAL_WORK = 24,  // The same outside the inner loop.
-  RUN_OBJECTS = 512,  // The inner loop scans so many before the work done is counted.
+  OBJECT_WORK = 8,           // What an object costs, where a slot costs one.
+  UNUSUAL_WORK = 24,         // The same outside the inner loop.
+  RUN_OBJECTS = 512,         // The inner loop scans so many before the work done is counted.
 };
-
-// The values of class_marks, once an instance has been reached.
-enum { CLASS_ORDINARY = 1, CLASS_UNUSUAL };
-
-#define RARE_FLAGS (HEADER_PINNED | HEADER_COLLECTOR)
-#define RARE_FORMATS (1U << FORMAT_WEAK | 1U << FORMAT_EPHEMERON | 1U << FORMAT_FORWARDER)
-
-// What the inner loop needs, held in registers.
-typedef struct Tables {
-  uint64_t start;
-  uint64_t floor;
-  uint64_t extent;  // From there.
-  uint64_t *bits;
-  const uint8_t *forwarder_regions;
-} Tables;
-
-ALWAYS_INLINE Tables tables_of(const HeapState *state) {
-  return (Tables){state->old.start, state->marker.floor, state->old.top - state->marker.floor,
-                  state->side.mark_bits, state->side.forwarder_regions};
-}
-
-ALWAYS_INLINE void prefetch_mark(Tables tables, Oop object) {
-  __builtin_prefetch(&tables.bits[(object - tables.start) >> BLOCK_SHIFT], 1);
-}
 
 // The referents of a large object may lie anywhere, and so may their bits.
 static void prefetch_marks(Tables tables, const Oop *first, const Oop *end) {
@@ -143,7 +117,7 @@ static void scan_slice(Marker *marker, Oop object, size_t first) {
       (marker->stack.count + 2 <= marker->stack.capacity || make_stack_room(marker))) {
     end = first + SLICE_SLOTS;
     word_vector_push(&marker->stack, object);
-    word_vector_push(&marker->stack, (end << TAG_BITS) | SLICE_TAG);
+    word_vector_push(&marker->stack, slice_from(end));
   }
   marker->work_left -= (int64_t)(end - first);
   prefetch_marks(tables_of(marker->state), object_slots(object) + first,
@@ -200,7 +174,7 @@ void heap_keep_class_index(Heap *heap, uint32_t class_index) {
   Marker *marker = &heap->state->marker;
   uint8_t *mark = &heap->state->side.class_marks[class_index];
   if (*mark) return;
-  *mark = class_index == CLASS_INDEX_CONTEXT ? CLASS_UNUSUAL : CLASS_ORDINARY;
+  *mark = class_mark_for(class_index);
   heap_visit(&marker->visitor, &heap->class_table[class_index]);
 }
 
@@ -246,51 +220,31 @@ ALWAYS_INLINE uint64_t *scan_ordinary(Marker *marker, Tables tables, RegionSumma
                    object_slots(object) + count, top);
 }
 
-typedef struct Queue {
-  Oop objects[QUEUE_SIZE];
-  size_t added;
-  size_t taken;
-} Queue;
-
 // The inner loop. It stops with work left when it meets anything that needs more than registers.
-static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *queue) {
+static __attribute__((noinline)) void drain_ordinary(Marker *marker, Queue *restrict queue) {
   Tables tables = tables_of(marker->state);
   RegionSummary *regions = marker->state->side.regions;
   const uint8_t *class_marks = marker->state->side.class_marks;
   uint64_t *bottom = marker->stack.words;
   uint64_t *top = bottom + marker->stack.count;
   uint64_t *limit = bottom + size_beyond(marker->stack.capacity, MOST_ORDINARY_SLOTS);
-  size_t added = queue->added;
-  size_t taken = queue->taken;
+  const size_t first = queue->taken;
   size_t slots = 0;
-  Oop previous = 0;
-  for (const size_t last = taken + RUN_OBJECTS; taken != last; taken++) {
-    while (added - taken < QUEUE_SIZE && top != bottom && !(top[-1] & SLICE_TAG)) {
-      Oop object = *--top;
-      __builtin_prefetch(words_at(object));
-      __builtin_prefetch(words_at(object + CACHE_LINE_BYTES));
-      prefetch_mark(tables, object);
-      // Among scattered objects, reading ahead would only double the misses.
-      if (object - previous + READ_AHEAD_BYTES < 2 * (uint64_t)READ_AHEAD_BYTES)
-        __builtin_prefetch(words_at(object + READ_AHEAD_BYTES));
-      previous = object;
-      queue->objects[added++ % QUEUE_SIZE] = object;
-    }
-    if (UNLIKELY(added == taken || top >= limit)) break;
-    Oop object = queue->objects[taken % QUEUE_SIZE];
+  for (; queue->taken != first + RUN_OBJECTS; queue->taken++) {
+    top = queue_fill(queue, tables, bottom, top);
+    if (UNLIKELY(queue->added == queue->taken || top >= limit)) break;
+    Oop object = queue->objects[queue->taken % QUEUE_SIZE];
     uint64_t header = object_header(object);
-    if (UNLIKELY(header >> HEADER_SLOT_COUNT_SHIFT > MOST_ORDINARY_SLOTS || (header & RARE_FLAGS) ||
-                 (RARE_FORMATS >> header_format(header) & 1) ||
+    if (UNLIKELY(header >> HEADER_SLOT_COUNT_SHIFT > MOST_ORDINARY_SLOTS ||
+                 header_is_rare(header) ||
                  class_marks[header_class_index(header)] != CLASS_ORDINARY)) {
       break;
     }
     slots += size_max(header >> HEADER_SLOT_COUNT_SHIFT, 1);
     top = scan_ordinary(marker, tables, regions, object, header, top);
   }
-  marker->marked_bytes += (slots + taken - queue->taken) * OBJECT_SLOT_BYTES;
-  marker->work_left -= (int64_t)(slots + (taken - queue->taken) * OBJECT_WORK);
-  queue->added = added;
-  queue->taken = taken;
+  marker->marked_bytes += (slots + queue->taken - first) * OBJECT_SLOT_BYTES;
+  marker->work_left -= (int64_t)(slots + (queue->taken - first) * OBJECT_WORK);
   marker->stack.count = (size_t)(top - bottom);
 }
 
@@ -418,17 +372,19 @@ static void conclude(Marker *marker) {
   heap->has_forwarders = state->has_old_forwarders = marker->has_new_forwarders;
 }
 
+static bool is_worth_sharing(const HeapState *state) {
+  return state->options.always_cycles ||
+         (old_space_used(&state->old) >= LEAST_SHARED_BYTES && platform_has_second_core());
+}
+
 void marker_run(Heap *heap, WordVector *pinned) {
   Marker *marker = prepare(heap, pinned, heap->state->old.start);
   marker->work_left = INT64_MAX;
   mark_roots(marker);
+  if (is_worth_sharing(heap->state)) shared_marking_run(marker);
   while (drain(marker) && ephemerons_may_wait(&marker->ephemerons))
     ephemerons_fire_all(heap->state, &marker->ephemerons);
   conclude(marker);
-}
-
-static size_t regions_up_to(const HeapState *state, uint64_t end) {
-  return ((end - state->old.start) >> REGION_SHIFT) + 1;
 }
 
 static void clear_table(void *table, size_t bytes) {

@@ -110,6 +110,7 @@ typedef struct HeapStatistics {
   uint64_t mark_nanoseconds;     // Part of the full collections' time.
   uint64_t compact_nanoseconds;  // Likewise.
   uint64_t cycles;               // Those whose marking has ended.
+  uint64_t shared_markings;      // Those of full collections that had a second thread.
   uint64_t partial_markings;     // Those begun that took the image's own objects to be live.
   uint64_t cycle_pauses;
   uint64_t cycle_nanoseconds;
@@ -199,7 +200,7 @@ static inline void heap_store(Heap *heap, Oop object, size_t index, Oop value) {
 // A slot's value, followed; a slot that held a forwarder is mended.
 static inline Oop heap_fetch(Heap *heap, Oop object, size_t index) {
   Oop value = object_slot(object, index);
-  if (UNLIKELY(oop_is_forwarder(value))) {
+  if (UNLIKELY(heap->has_forwarders) && oop_is_forwarder(value)) {
     value = object_follow(value);
     heap_store(heap, object, index, value);
   }

@@ -13,7 +13,7 @@
 // they have passed. Only stores of immediates, nil, false and true may thus leave the barrier out,
 // and stores into fresh objects.
 //
-// Only the VM's thread reads or writes objects, and the collector runs on it. So no order of these
+// While the image runs, only the VM's thread reads or writes objects. So no order of these
 // stores matters, and a CPU with a weak memory order, such as ARM64, needs no fence.
 #ifndef VM_MEMORY_OBJECT_BARRIER_H
 #define VM_MEMORY_OBJECT_BARRIER_H

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "platform/virtual_memory.h"
 #include "vm/runtime/sends/short_cuts.h"
 
 // Deeper hierarchies are taken to be cyclic.
@@ -109,6 +110,15 @@ enum { FEWEST_ENTRIES = 2048, TURNOVERS_TO_RESIZE = 2, ENTRIES_READ_PER_MISS = 1
 
 static uint32_t cache_entries(const Vm *vm) { return (uint32_t)vm->method_cache_mask + 1; }
 
+// Probes of a cache that has grown so far would each miss the address translations too.
+enum { LARGE_CACHE_ENTRIES = 1 << 16 };
+
+static void prefer_large_pages_beyond(Vm *vm, uint32_t entries) {
+  const size_t start = platform_round_up_to_pages((uintptr_t)(vm->method_cache + entries));
+  const size_t end = (uintptr_t)(vm->method_cache + METHOD_CACHE_MOST_ENTRIES);
+  platform_memory_prefer_large_pages((void *)start, end - end % platform_page_size() - start);
+}
+
 static void add_pressure(Vm *vm, int64_t misses) {
   const uint32_t entries = cache_entries(vm);
   int64_t *pressure = &vm->lookups->cache_pressure;
@@ -116,6 +126,7 @@ static void add_pressure(Vm *vm, int64_t misses) {
   if (llabs(*pressure) < TURNOVERS_TO_RESIZE * entries) return;
   if (*pressure > 0 && entries < METHOD_CACHE_MOST_ENTRIES) {
     vm->method_cache_mask = 2 * entries - 1;
+    if (2 * entries == LARGE_CACHE_ENTRIES) prefer_large_pages_beyond(vm, entries);
   } else if (*pressure < 0 && entries > FEWEST_ENTRIES) {
     memset(vm->method_cache + entries / 2, 0, entries / 2 * sizeof(MethodCacheEntry));
     vm->method_cache_mask = entries / 2 - 1;
