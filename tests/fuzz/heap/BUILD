@@ -7,5 +7,6 @@ unit_test(
         "1",
         "12",
     ],
+    tags = ["threads"],
     deps = ["//tests/unit/memory:world"],
 )

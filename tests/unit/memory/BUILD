@@ -12,6 +12,7 @@ fresnel_library(
 )
 
 unit_tests(
+    tags = ["threads"],
     deps = [
         ":world",
         "//platform",
