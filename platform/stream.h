@@ -13,6 +13,10 @@ bool platform_is_open_stream(const void *address);
 // Makes feof answer true, until clearerr.
 void platform_stream_note_end(FILE *stream);
 
+// As fseeko from the start, for a read that will be too large to gain from the buffer. So it need
+// not fill that on the way, as glibc's does.
+bool platform_stream_seek_afresh(FILE *stream, off_t position);
+
 // How many bytes an fwrite may add to the buffer without its being written out; fewer if in doubt.
 // With `by_lines`, a line feed writes it out regardless.
 size_t platform_stream_room(FILE *stream, bool *by_lines);

@@ -39,6 +39,13 @@ enum { END_SEEN = 0x10 };
 
 void platform_stream_note_end(FILE *stream) { ((StreamHead *)stream)->flags |= END_SEEN; }
 
+// After a flush, neither glibc nor musl remembers where the descriptor is.
+bool platform_stream_seek_afresh(FILE *stream, off_t position) {
+  if (fflush(stream) != 0 || lseek(fileno(stream), position, SEEK_SET) < 0) return false;
+  ((StreamHead *)stream)->flags &= ~END_SEEN;
+  return true;
+}
+
 size_t platform_stream_room(FILE *stream, bool *by_lines) {
   enum { TERMINAL_BUFFER = 1024 };
   size_t size = __fbufsize(stream);

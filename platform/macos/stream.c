@@ -24,6 +24,10 @@ bool platform_is_open_stream(const void *address) {
 
 void platform_stream_note_end(FILE *stream) { stream->_flags |= __SEOF; }
 
+bool platform_stream_seek_afresh(FILE *stream, off_t position) {
+  return fseeko(stream, position, SEEK_SET) == 0;
+}
+
 size_t platform_stream_pending(FILE *stream, const void **bytes) {
   *bytes = stream->_bf._base;
   bool is_writing = (stream->_flags & __SWR) != 0 && stream->_bf._base != NULL;

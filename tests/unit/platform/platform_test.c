@@ -91,6 +91,25 @@ static void spoil_errno(int signal_number) {
   errno = signal_number;
 }
 
+TEST(a_stream_goes_on_from_a_fresh_seek_whatever_it_had_buffered) {
+  FILE *stream = tmpfile();
+  assert_non_null(stream);
+  char text[8] = {0};
+  assert_true(fputs("abcdef", stream) >= 0);
+  assert_true(platform_stream_seek_afresh(stream, 1));
+  assert_int_equal(getc(stream), 'b');
+  assert_true(platform_stream_seek_afresh(stream, 4));
+  assert_int_equal(ftello(stream), 4);
+  assert_int_equal(fread(text, 1, 7, stream), 2);
+  assert_true(platform_stream_seek_afresh(stream, 2));
+  assert_false(feof(stream));
+  assert_int_equal(putc('X', stream), 'X');
+  assert_int_equal(fseeko(stream, -3, SEEK_CUR), 0);
+  assert_int_equal(fread(text, 1, 7, stream), 6);
+  assert_string_equal(text, "abXdef");
+  fclose(stream);
+}
+
 TEST(a_handler_has_its_own_stack_and_keeps_errno) {
   platform_signal_prepare_thread();
   platform_signal_handle(SIGUSR2, spoil_errno);
@@ -109,6 +128,7 @@ int main(void) {
       cmocka_unit_test(the_executable_is_found),
       cmocka_unit_test(libraries_open_or_say_why_not),
       cmocka_unit_test(only_open_streams_are_taken_for_streams),
+      cmocka_unit_test(a_stream_goes_on_from_a_fresh_seek_whatever_it_had_buffered),
       cmocka_unit_test(a_handler_has_its_own_stack_and_keeps_errno),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,6 +17,7 @@ typedef struct File {
   Input *input;    // If not NULL, all reading goes through it.
   Output *output;  // The same for writing.
   Direction direction;
+  bool reads_in_bulk;  // Its last read asked for more than a buffer holds.
   bool is_writable;
   bool is_standard;  // Shared by all of its handles, and never really closed.
 } File;

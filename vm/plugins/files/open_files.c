@@ -151,6 +151,7 @@ FILE_PRIMITIVE(read_elements) {
   uint32_t shift = format_element_shift(object_format(args[2]));
   if (file->input != NULL) return showing_prompt(input_read(file->input, target, shift));
   turn(file, DIRECTION_READING);
+  file->reads_in_bulk = target.size > BUFSIZ;
   size_t size = fread(target.data, 1, target.size, file->stream);
   // The image opens folders as it does files, and takes them for empty.
   if (size == 0 && ferror(file->stream) && errno != EISDIR)
@@ -223,7 +224,10 @@ FILE_PRIMITIVE(set_position) {
   if (file->output != NULL) return args[0];
   if (!write_out(file)) return primitive_fail_with_os_error(vm, errno);
   file->direction = DIRECTION_NONE;
-  return receiver_if(vm, fseeko(file->stream, position, SEEK_SET) == 0 || errno == ESPIPE, args);
+  const bool has_moved =
+      (file->reads_in_bulk && platform_stream_seek_afresh(file->stream, position)) ||
+      fseeko(file->stream, position, SEEK_SET) == 0;
+  return receiver_if(vm, has_moved || errno == ESPIPE, args);
 }
 
 FILE_PRIMITIVE(get_size) {
