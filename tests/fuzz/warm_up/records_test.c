@@ -25,30 +25,37 @@ static File add(File old, const Record *fresh, uint32_t count) {
 }
 
 static File small_file(void) {
-  return add((File){0},
-             (Record[]){{.key = 30, .hot_since = 700, .fact_count = 1},
-                        {.key = 10,
-                         .hot_since = 500,
-                         .first_fact = 1,
-                         .fact_count = 2,
-                         .commands = {7, 8, 9, 6}}},
-             2);
+  return add(
+      (File){0},
+      (Record[]){{.key = 30, .hot_since = 700, .fact_count = 1},
+                 {.key = 10, .hot_since = 500, .first_fact = 1, .fact_count = 2, .command = 7}},
+      2);
 }
 
 TEST(a_later_run_replaces_what_it_knows_and_keeps_the_rest) {
   const File file = add(small_file(),
                         (Record[]){{.key = 20, .hot_since = 600},
-                                   {.key = 10, .first_fact = 2, .fact_count = 1, .commands = {5}}},
+                                   {.key = 10, .first_fact = 2, .fact_count = 1, .command = 7}},
                         2);
   assert_int_equal(file.records.count, 3);
-  const Record *replaced = records_find(&file.records, 10);
+  const Record *replaced = records_find(&file.records, 10, ANY_COMMAND);
   assert_int_equal(replaced->hot_since, 500);
-  assert_memory_equal(replaced->commands, ((uint16_t[]){5, 7, 8, 9}), sizeof replaced->commands);
   assert_int_equal(replaced->fact_count, 1);
   assert_int_equal(file.records.facts[replaced->first_fact].instruction, 3);
-  const Record *kept = records_find(&file.records, 30);
+  const Record *kept = records_find(&file.records, 30, ANY_COMMAND);
   assert_int_equal(file.records.facts[kept->first_fact].instruction, 1);
-  assert_null(records_find(&file.records, 25));
+  assert_null(records_find(&file.records, 25, ANY_COMMAND));
+  free(file.bytes);
+}
+
+TEST(each_command_keeps_its_own_record_and_another_gets_the_latest) {
+  const File file = add(small_file(), &(Record){.key = 10, .command = 9}, 1);
+  assert_int_equal(records_find(&file.records, 10, 7)->hot_since, 500);
+  assert_int_equal(records_find(&file.records, 10, 9)->hot_since, 0);
+  assert_int_equal(records_find(&file.records, 10, ANY_COMMAND)->command, 9);
+  assert_null(records_find(&file.records, 10, 8));
+  assert_true(records_have_command(&file.records, 7));
+  assert_false(records_have_command(&file.records, 8));
   free(file.bytes);
 }
 
@@ -58,8 +65,8 @@ TEST(a_full_file_loses_the_oldest) {
   for (uint32_t i = 0; i < COUNT; i++) many[i].key = 100 + i;
   const File file = add(add(small_file(), many, COUNT), &(Record){.key = 5}, 1);
   assert_in_range(file.size, RECORDS_MOST_BYTES - sizeof(Record), RECORDS_MOST_BYTES);
-  assert_non_null(records_find(&file.records, 5));
-  assert_null(records_find(&file.records, 10));
+  assert_non_null(records_find(&file.records, 5, ANY_COMMAND));
+  assert_null(records_find(&file.records, 10, ANY_COMMAND));
   free(file.bytes);
   free(many);
 }
@@ -95,6 +102,7 @@ TEST(edited_files_with_a_good_checksum_are_refused_or_sound) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_later_run_replaces_what_it_knows_and_keeps_the_rest),
+      cmocka_unit_test(each_command_keeps_its_own_record_and_another_gets_the_latest),
       cmocka_unit_test(a_full_file_loses_the_oldest),
       cmocka_unit_test(any_flipped_bit_or_lost_end_empties_it),
       cmocka_unit_test(edited_files_with_a_good_checksum_are_refused_or_sound)};

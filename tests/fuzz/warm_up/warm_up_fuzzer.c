@@ -14,7 +14,10 @@ static void check_rewriting(const Records *records) {
   const Records again = records_decode(bytes, size);
   if (again.items == NULL || again.count > records->count || size > RECORDS_MOST_BYTES) abort();
   for (uint32_t i = 0; i < again.count; i++) {
-    if (records_find(&again, again.items[i].key) != &again.items[i]) abort();
+    const Record *record = &again.items[i];
+    if (record->command != ANY_COMMAND &&
+        records_find(&again, record->key, record->command) != record)
+      abort();
   }
   free(bytes);
 }

@@ -35,6 +35,8 @@ typedef struct OptimizerNotes {
   bool is_hot_by_hearsay;  // That was in an earlier run.
   bool was_captured;       // A compilation has read its feedback.
   bool is_recalled;        // Its own feedback may be too little, so the file's is added.
+  bool was_sought;         // Its record has been, which takes longer than reading its feedback.
+  const struct Record *record;
 
   bool wants_receiver_class;  // A loop in it sends to receivers of many classes as `self`.
   bool is_supported;

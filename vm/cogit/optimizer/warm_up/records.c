@@ -5,7 +5,7 @@
 
 #include "platform/xxh3/xxh3.h"
 
-static const RecordsHeader blank = {.kind = "fresnel-warmup", .version = 2};
+static const RecordsHeader blank = {.kind = "fresnel-warmup", .version = 3};
 
 static uint64_t checksum_of(const void *bytes, size_t size) {
   const size_t start = offsetof(RecordsHeader, generation);
@@ -47,14 +47,17 @@ uint32_t records_place_of(const Records *records, uint64_t key) {
   return low;
 }
 
-const Record *records_find(const Records *records, uint64_t key) {
-  const uint32_t place = records_place_of(records, key);
-  return place < records->count && records->items[place].key == key ? &records->items[place] : NULL;
+const Record *records_find(const Records *records, uint64_t key, uint16_t command) {
+  for (uint32_t i = records_place_of(records, key);
+       i < records->count && records->items[i].key == key; i++) {
+    if (command == ANY_COMMAND || records->items[i].command == command) return &records->items[i];
+  }
+  return NULL;
 }
 
-bool record_has_command(const Record *record, uint16_t command) {
-  for (uint32_t i = 0; i < RECORD_COMMANDS; i++) {
-    if (record->commands[i] == command) return true;
+bool records_have_command(const Records *records, uint16_t command) {
+  for (uint32_t i = 0; i < records->count; i++) {
+    if (records->items[i].command == command) return true;
   }
   return false;
 }
@@ -78,25 +81,22 @@ static int by_key(const void *first, const void *second) {
   return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : by_worth(a, b);
 }
 
-// A routine that was hot once stays so, although this time it was only inlined.
-static void inherit(Record *later, const Record *earlier) {
-  if (later->hot_since == 0) later->hot_since = earlier->hot_since;
-  uint32_t count = 0;
-  while (count < RECORD_COMMANDS && later->commands[count] != 0) count++;
-  for (uint32_t i = 0; i < RECORD_COMMANDS && count < RECORD_COMMANDS; i++) {
-    if (!record_has_command(later, earlier->commands[i]))
-      later->commands[count++] = earlier->commands[i];
-  }
+static int by_key_and_command(const void *first, const void *second) {
+  const Record *a = first;
+  const Record *b = second;
+  return a->key == b->key && a->command != b->command ? a->command - b->command : by_key(a, b);
 }
 
 static size_t drop_repeats(Candidate *candidates, size_t count) {
-  qsort(candidates, count, sizeof *candidates, by_key);
+  qsort(candidates, count, sizeof *candidates, by_key_and_command);
   size_t kept = 0;
   for (size_t i = 0; i < count; i++) {
-    if (kept == 0 || candidates[kept - 1].record.key != candidates[i].record.key) {
+    const Record *record = &candidates[i].record;
+    Record *later = kept != 0 ? &candidates[kept - 1].record : NULL;
+    if (later == NULL || later->key != record->key || later->command != record->command) {
       candidates[kept++] = candidates[i];
-    } else {
-      inherit(&candidates[kept - 1].record, &candidates[i].record);
+    } else if (later->hot_since == 0) {
+      later->hot_since = record->hot_since;  // It stays hot, although this time it was inlined.
     }
   }
   return kept;

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { RECORDS_MOST_BYTES = 2 << 20 };
+enum { RECORDS_MOST_BYTES = 2 << 20, ANY_COMMAND = 0 };
 
 typedef struct RecordsHeader {
   char kind[15];
@@ -44,17 +44,16 @@ typedef struct MethodName {
   uint32_t selector;                 // A hash.
 } MethodName;
 
-enum { RECORD_COMMANDS = 4 };
-
-// One routine's. Its facts are in the order of its instructions.
+// One routine's, under one command: two programs send a library's messages to different classes.
+// Its facts are in the order of its instructions.
 typedef struct Record {
   uint64_t key;
   uint32_t hot_since;   // As OptimizerNotes's.
   uint32_t generation;  // The last that had a use for it.
   uint32_t first_fact, fact_count;
   MethodName method;
-  uint32_t growths;  // The runs that have added their own facts to those that they recalled.
-  uint16_t commands[RECORD_COMMANDS];  // Hashes of the last that made it hot; 0 for none.
+  uint16_t growths;  // The runs that have added their own facts to those that they recalled.
+  uint16_t command;  // A hash, and not ANY_COMMAND.
 } Record;
 
 // All zero is empty.
@@ -71,8 +70,9 @@ bool records_are_recognized(const void *bytes, size_t size);
 Records records_decode(const void *bytes, size_t size);
 // The place of the first record whose key is not less.
 uint32_t records_place_of(const Records *records, uint64_t key);
-const Record *records_find(const Records *records, uint64_t key);
-bool record_has_command(const Record *record, uint16_t command);
+// Of several, the latest.
+const Record *records_find(const Records *records, uint64_t key, uint16_t command);
+bool records_have_command(const Records *records, uint16_t command);
 
 // The records of `fresh`, in any order, and then as many of `old` as fit, the latest used first.
 // Answers bytes from malloc, or NULL.

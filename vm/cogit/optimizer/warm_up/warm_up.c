@@ -29,7 +29,8 @@ typedef struct WarmUp {
   WordVector waiting;  // Each is a due time above the index of a routine, which may have died.
   uint32_t next_due;
   uint16_t command;
-  WordVector expected;  // Each is a hot_since above the index of a record; sorted.
+  uint16_t recalled_command;  // That one, or if the file does not know it, any.
+  WordVector expected;        // Each is a hot_since above the index of a record; sorted.
   uint32_t expected_taken;
 } WarmUp;
 
@@ -46,6 +47,14 @@ void warm_up_open(Vm *vm) {
 }
 
 // ---- Recalling
+
+static const Record *record_of(Vm *vm, const WarmUp *w, const Routine *routine) {
+  return records_find(&w->records, key_of_routine(vm, routine), w->recalled_command);
+}
+
+static bool is_recalled_from(const WarmUp *w, const Record *record) {
+  return w->recalled_command == ANY_COMMAND || record->command == w->recalled_command;
+}
 
 static bool is_usable(const Record *record) {
   return record != NULL && record->growths < MOST_GROWTHS;
@@ -68,14 +77,15 @@ static bool recall(Vm *vm, Routine *routine, const Record *record) {
   OptimizerNotes *notes = notes_of(routine);
   if (notes == NULL || notes->hot_since != 0) return notes != NULL;
   notes->hot_since = record->hot_since;
-  notes->is_recalled = notes->is_hot_by_hearsay = true;
+  notes->record = record;
+  notes->was_sought = notes->is_recalled = notes->is_hot_by_hearsay = true;
   optimizer_of(vm)->statistics.recalled_routines++;
   return true;
 }
 
 static void recall_if_due(Vm *vm, WarmUp *w, Routine *routine) {
   if (routine == NULL || (routine->optimizer != NULL && routine->optimizer->hot_since != 0)) return;
-  const Record *record = records_find(&w->records, key_of_routine(vm, routine));
+  const Record *record = record_of(vm, w, routine);
   if (due_time(record) > notes_time(vm)) {
     wait_until(w, routine, due_time(record));
     return;
@@ -109,7 +119,8 @@ void warm_up_meet(Vm *vm, Routine *new_routine) {
   uint32_t due = UINT32_MAX;
   for (uint32_t i = records_place_of(&w->records, least_key);
        i < w->records.count && (w->records.items[i].key & ~KEY_NAME_MASK) == least_key; i++) {
-    if (due_time(&w->records.items[i]) < due) due = due_time(&w->records.items[i]);
+    const Record *record = &w->records.items[i];
+    if (is_recalled_from(w, record) && due_time(record) < due) due = due_time(record);
   }
   if (due <= notes_time(vm)) {
     recall_if_due(vm, w, new_routine);
@@ -124,6 +135,7 @@ void warm_up_read(Vm *vm) {
   if (w == NULL || w->was_read) return;
   w->was_read = true;
   w->bytes = warm_up_file_read(&w->file, &w->records);
+  if (records_have_command(&w->records, w->command)) w->recalled_command = w->command;
   for (uint32_t i = 1; i < vm->routine_space->end; i++) {
     Routine *routine = vm->routines[i];
     if (routine != NULL && routine->kind != ROUTINE_DISCARDED) warm_up_meet(vm, routine);
@@ -136,12 +148,17 @@ static int by_rising_value(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
-static void list_expected(WarmUp *w, bool takes_last_run) {
+// A file that was named is meant for this program, perhaps with other arguments.
+static bool is_expected(const WarmUp *w, const Record *record) {
+  return w->recalled_command != ANY_COMMAND
+             ? record->command == w->command
+             : !w->file.is_default && record->generation == w->records.generation;
+}
+
+static void list_expected(WarmUp *w) {
   for (uint32_t i = 0; i < w->records.count; i++) {
     const Record *record = &w->records.items[i];
-    if (due_time(record) != UINT32_MAX &&
-        (takes_last_run ? record->generation == w->records.generation
-                        : record_has_command(record, w->command)))
+    if (due_time(record) != UINT32_MAX && is_expected(w, record))
       word_vector_push(&w->expected, (uint64_t)record->hot_since << 32 | i);
   }
 }
@@ -151,9 +168,7 @@ bool warm_up_take_expected(Vm *vm, Routine **routine) {
   *routine = NULL;
   if (w == NULL) return false;
   if (w->expected_taken == 0) {
-    list_expected(w, false);
-    // A file that was named is meant for this program, perhaps with other arguments.
-    if (w->expected.count == 0 && !w->file.is_default) list_expected(w, true);
+    list_expected(w);
     if (w->expected.count != 0)
       qsort(w->expected.words, w->expected.count, sizeof(uint64_t), by_rising_value);
   }
@@ -169,17 +184,20 @@ bool warm_up_take_expected(Vm *vm, Routine **routine) {
 
 Recollection warm_up_recall(Vm *vm, const Routine *routine) {
   const WarmUp *w = optimizer_of(vm)->warm_up;
-  const Record *record = routine->optimizer->is_recalled
-                             ? records_find(&w->records, key_of_routine(vm, routine))
-                             : NULL;
+  OptimizerNotes *notes = routine->optimizer;
+  if (notes->is_recalled && !notes->was_sought) notes->record = record_of(vm, w, routine);
+  notes->was_sought = notes->is_recalled;
+  const Record *record = notes->record;
   if (!is_usable(record)) return (Recollection){0};
   const Fact *first = w->records.facts + record->first_fact;
-  return (Recollection){first, first + record->fact_count};
+  return (Recollection){first, first + record->fact_count, record->command != w->command};
 }
 
 Observation warm_up_observe(Vm *vm, const Routine *routine, uint32_t instruction,
                             Recollection *recollection) {
   Observation observation = observation_of(vm, &routine->instructions[instruction]);
+  // Another program's receivers would only get in the way of those that this one has shown.
+  if (observation.has_run && recollection->is_foreign) return observation;
   for (; recollection->next != recollection->end && recollection->next->instruction <= instruction;
        recollection->next++) {
     if (recollection->next->instruction == instruction)
@@ -201,11 +219,11 @@ static const OptimizerNotes *notes_to_keep(const Routine *routine) {
 
 // A routine may have become hot before the file was read.
 static bool is_news(Vm *vm, const WarmUp *w, const Routine *routine, bool is_long) {
-  const Record *record = records_find(&w->records, key_of_routine(vm, routine));
+  const Record *record = record_of(vm, w, routine);
   const OptimizerNotes *notes = routine->optimizer;
   return due_time(record) == UINT32_MAX ||
          (notes->is_hot_by_hearsay && notes->failure_count != 0) ||
-         (is_long && !record_has_command(record, w->command));
+         (is_long && record->command != w->command);
 }
 
 static bool has_news(Vm *vm, const WarmUp *w, bool is_long) {
@@ -242,8 +260,9 @@ static uint32_t gather(Vm *vm, WarmUp *w, Record *records, Fact *facts, size_t r
                        .first_fact = first,
                        .fact_count = fact_count - first,
                        .method = method_name_of(&w->class_names, vm, routine),
-                       .commands = {notes->hot_since != 0 ? w->command : 0}};
-    const Record *old = notes->is_recalled ? records_find(&w->records, record->key) : NULL;
+                       .command = w->command};
+    const Record *old =
+        notes->is_recalled ? records_find(&w->records, record->key, w->command) : NULL;
     if (is_usable(old)) record->growths = old->growths + (record->fact_count > old->fact_count);
   }
   return count;

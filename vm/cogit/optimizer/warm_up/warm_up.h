@@ -27,6 +27,7 @@ void warm_up_close(Vm *vm, bool is_long);
 // The facts about a routine that have not been read yet.
 typedef struct Recollection {
   const Fact *next, *end;
+  bool is_foreign;  // They are of another command.
 } Recollection;
 
 // Empty unless its notes say that it is recalled.
