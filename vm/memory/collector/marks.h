@@ -6,7 +6,6 @@
 
 enum {
   QUEUE_SIZE = 32,
-  CACHE_LINE_BYTES = 64,
   READ_AHEAD_BYTES = 4096,  // The scavenger leaves objects much in the order of their marking.
   SLICE_SLOTS = 256,  // A large object is scanned this much at a time, to keep the stack short.
   SLICE_TAG = 1,      // On the stack: the object is below, and this word says where to go on.

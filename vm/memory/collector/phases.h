@@ -5,6 +5,8 @@
 #include "vm/memory/collector/collector.h"
 #include "vm/memory/heap/state.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 typedef struct ScavengePlan {
   size_t survivor_room;  // What does not fit is tenured.
   // Not where a marking is about to end, since the marker decides for old and young keys at once.

@@ -123,6 +123,10 @@ ALWAYS_INLINE Oop finish_copy(Scavenger *scavenger, Oop object, Oop copy, uint64
   object_set_header(object, (header & ~OVERFLOW_SLOT_COUNT_MASK) |
                                 header_make(CLASS_INDEX_FORWARDER, FORMAT_FORWARDER, 0));
   object_init_slot(object, 0, copy);
+  // What was made at about the same time tends to survive with it, and has left the cache too.
+  __builtin_prefetch(words_at(object - CACHE_LINE_BYTES), 1);
+  __builtin_prefetch(words_at(object + CACHE_LINE_BYTES), 1);
+  __builtin_prefetch(words_at(object + 8 * (uint64_t)CACHE_LINE_BYTES), 1);
   if (!format_is_bits(header_format(header))) word_vector_push(&scavenger->stack, copy);
   return copy;
 }

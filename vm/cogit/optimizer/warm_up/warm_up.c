@@ -18,6 +18,7 @@ enum {
   // this often is ignored, and the next run to use its routine starts it afresh.
   MOST_GROWTHS = 4,
   MOST_EXPECTED = 2000,
+  TELLING_COUNT = 100,  // Of sends at one site.
 };
 
 typedef struct WarmUp {
@@ -197,7 +198,7 @@ Observation warm_up_observe(Vm *vm, const Routine *routine, uint32_t instruction
                             Recollection *recollection) {
   Observation observation = observation_of(vm, &routine->instructions[instruction]);
   // Another program's receivers would only get in the way of those that this one has shown.
-  if (observation.has_run && recollection->is_foreign) return observation;
+  if (recollection->is_foreign && observation.classes[0].count >= TELLING_COUNT) return observation;
   for (; recollection->next != recollection->end && recollection->next->instruction <= instruction;
        recollection->next++) {
     if (recollection->next->instruction == instruction)
