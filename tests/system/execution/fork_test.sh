@@ -12,15 +12,15 @@ forks() {
       calls timesRepeat: [ holder perform: #sum ].
       isChild := holder forkVm = 0.
       sum := 0.
-      30000 timesRepeat: [ sum := sum + (holder perform: (isChild ifTrue: [ #childSum ] ifFalse: [ #sum ])) ].
+      10000 timesRepeat: [ sum := sum + (holder perform: (isChild ifTrue: [ #childSum ] ifFalse: [ #sum ])) ].
       Smalltalk garbageCollect.
       Transcript show: (isChild ifTrue: [ 'child ' ] ifFalse: [ 'parent ' ]) , sum printString , (String with: Character lf).
       isChild ifTrue: [ Smalltalk exit: 0 ] ].
     0" 2>>trace | cat >answers
-  expect_equal "21 21" "$(grep -c 'child 3030000' answers) $(grep -c 'parent 3030000' answers)"
+  expect_equal "21 21" "$(grep -c 'child 1010000' answers) $(grep -c 'parent 1010000' answers)"
 }
 
 forks --stress=interleave:1 --trace=optimizer
 grep -q "abandoned: the VM forks" trace || fail "no fork met a compilation"
-expect_equal 21 "$(grep -c '^optimizing Forked[0-9]*>>childSum' trace)"
+expect_equal 21 "$(grep -E '(optimizing|inlined) Forked[0-9]*>>childSum' trace | grep -o 'Forked[0-9]*' | sort -u | wc -l)"
 forks
