@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "platform/signals.h"
+#include "platform/helper.h"
 #include "platform/system.h"
 #include "vm/snapshot/format.h"
 
@@ -28,8 +28,7 @@ typedef struct Reader {
 // ahead in a large segment. Each thread takes the next portion that nobody has, and so a helper
 // that gets little of a CPU holds up no more than one.
 typedef struct Helper {
-  pthread_t thread;
-  bool is_running;
+  PlatformHelper *thread;  // NULL unless it is running.
   Reader reader;
   SnapshotError error;
   uint64_t file_offset;
@@ -121,12 +120,11 @@ static bool read_portion(Reader *reader, const Helper *helper, size_t portion) {
   return true;
 }
 
-static void *run_helper(void *argument) {
+static void run_helper(void *argument) {
   Helper *helper = argument;
   for (size_t portion; (portion = helper->next_portion++) < helper->portion_count;) {
     if (!read_portion(&helper->reader, helper, portion)) break;
   }
-  return NULL;
 }
 
 static void start_helper(Loader *loader, const Segment *segment) {
@@ -141,17 +139,17 @@ static void start_helper(Loader *loader, const Segment *segment) {
                      .portion_count = count,
                      .next_portion = 1,
                      .is_read = calloc(count, sizeof *helper->is_read)};
-  helper->is_running = helper->is_read != NULL &&
-                       platform_thread_start(&helper->thread, 256 * KILOBYTE, run_helper, helper);
-  if (helper->is_running) loader->own_end = portion_end(helper, 0);
+  if (helper->is_read != NULL)
+    helper->thread = platform_helper_start(256 * KILOBYTE, run_helper, helper);
+  if (helper->thread != NULL) loader->own_end = portion_end(helper, 0);
 }
 
 static void join_helper(Loader *loader) {
   Helper *helper = &loader->helper;
-  if (!helper->is_running) return;
+  if (helper->thread == NULL) return;
   helper->next_portion = helper->portion_count;
-  pthread_join(helper->thread, NULL);
-  helper->is_running = false;
+  platform_helper_join(helper->thread);
+  helper->thread = NULL;
   loader->reader.sum += helper->reader.sum;
 }
 
@@ -167,7 +165,7 @@ static bool obtain_portion(Loader *loader) {
   const size_t wanted = (loader->read_end - helper->range.start) / PORTION_BYTES;
   loader->own_end = portion_end(helper, wanted);
   while (!helper->is_read[wanted]) {
-    if (!helper->is_running) {
+    if (helper->thread == NULL) {
       *loader->error = helper->error;
       return false;
     }

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 
 #include "platform/clock.h"
 #include "platform/dynamic_library.h"
+#include "platform/helper.h"
 #include "platform/signals.h"
 #include "platform/stream.h"
 #include "platform/system.h"
@@ -110,6 +112,24 @@ TEST(a_stream_goes_on_from_a_fresh_seek_whatever_it_had_buffered) {
   fclose(stream);
 }
 
+static void count_run(void *runs) { ++*(_Atomic int *)runs; }
+
+// Each ends at once, so that some have ended before they are placed.
+TEST(helpers_run_once_and_leave_their_owner_its_cores) {
+  static _Atomic int runs;
+  const bool had_second_core = platform_has_second_core();
+  for (int i = 0; i < 200; i++) {
+    PlatformHelper *helper = platform_helper_start(0, count_run, &runs);
+    assert_non_null(helper);
+    while (runs == i) sched_yield();
+    platform_helper_let_near(helper);
+    platform_helper_keep_apart(helper);
+    (i % 2 == 0 ? platform_helper_join : platform_helper_detach)(helper);
+    assert_int_equal(platform_has_second_core(), had_second_core);
+  }
+  assert_int_equal(runs, 200);
+}
+
 TEST(a_handler_has_its_own_stack_and_keeps_errno) {
   platform_signal_prepare_thread();
   platform_signal_handle(SIGUSR2, spoil_errno);
@@ -129,6 +149,7 @@ int main(void) {
       cmocka_unit_test(libraries_open_or_say_why_not),
       cmocka_unit_test(only_open_streams_are_taken_for_streams),
       cmocka_unit_test(a_stream_goes_on_from_a_fresh_seek_whatever_it_had_buffered),
+      cmocka_unit_test(helpers_run_once_and_leave_their_owner_its_cores),
       cmocka_unit_test(a_handler_has_its_own_stack_and_keeps_errno),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

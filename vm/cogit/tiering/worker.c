@@ -1,7 +1,6 @@
 #include "vm/cogit/tiering/worker.h"
 
 #include "platform/clock.h"
-#include "platform/signals.h"
 #include "vm/runtime/scheduling/events.h"
 
 enum {
@@ -70,7 +69,7 @@ void worker_ask(void *worker, Question question) {
   call_for_vm(w, true);
 }
 
-static void *work(void *worker) {
+static void work(void *worker) {
   Worker *w = worker;
   sleep_until(w, true);
   while (!atomic_load(&w->must_quit)) {
@@ -78,27 +77,26 @@ static void *work(void *worker) {
     atomic_fetch_add(&w->finished, 1);
     if (worker_is_running_out(w)) call_for_vm(w, atomic_load(&w->expects_more));
   }
-  return NULL;
 }
 
 bool worker_start(Worker *worker) {
-  if (worker->is_started) return true;
+  if (worker->thread != NULL) return true;
   worker->must_quit = false;
   worker->spin_credit = MOST_CREDIT;
   pthread_mutex_init(&worker->lock, NULL);
   pthread_cond_init(&worker->changed, NULL);
-  worker->is_started = platform_thread_start(&worker->thread, STACK_BYTES, work, worker);
-  return worker->is_started;
+  worker->thread = platform_helper_start(STACK_BYTES, work, worker);
+  return worker->thread != NULL;
 }
 
 void worker_stop(Worker *worker) {
-  if (!worker->is_started) return;
+  if (worker->thread == NULL) return;
   atomic_store(&worker->must_quit, true);
   tell_other_thread(worker);
-  pthread_join(worker->thread, NULL);
+  platform_helper_join(worker->thread);
   pthread_cond_destroy(&worker->changed);
   pthread_mutex_destroy(&worker->lock);
-  worker->is_started = false;
+  worker->thread = NULL;
 }
 
 // The one that was taken last is preferred, so that a ring that is seldom full uses little memory.
@@ -114,18 +112,26 @@ Compilation *worker_spare(Worker *worker) {
   return *next;
 }
 
+static void wake_compiler(Worker *worker) {
+  if (atomic_load(&worker->sleepers) != 0) platform_helper_keep_apart(worker->thread);
+  tell_other_thread(worker);
+}
+
 void worker_give(Worker *worker) {
   if (atomic_load(&worker->given) == worker->added) return;
   atomic_store(&worker->given, worker->added);
-  tell_other_thread(worker);
+  wake_compiler(worker);
 }
 
 void worker_resume(Worker *worker) {
   atomic_store(&worker->is_asking, false);
-  tell_other_thread(worker);
+  wake_compiler(worker);
 }
 
-void worker_await(Worker *worker) { sleep_until(worker, false); }
+void worker_await(Worker *worker) {
+  if (compiler_can_go_on(worker)) platform_helper_let_near(worker->thread);
+  sleep_until(worker, false);
+}
 
 void worker_cancel_all(Worker *worker) {
   for (uint32_t i = 0; i < worker_count(worker); i++) compilation_cancel(worker_at(worker, i));

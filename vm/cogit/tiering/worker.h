@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include "platform/helper.h"
 #include "vm/cogit/optimizer/compilation.h"
 
 enum { WORKER_CAPACITY = 8 };
@@ -22,8 +23,7 @@ typedef struct Worker {
   Question question;
 
   atomic_bool is_attended, expects_more, must_quit;
-  bool is_started;
-  pthread_t thread;
+  PlatformHelper *thread;  // NULL unless it has been started.
   pthread_mutex_t lock;
   pthread_cond_t changed;
   _Atomic uint32_t sleepers;

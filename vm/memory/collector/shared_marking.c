@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "platform/signals.h"
+#include "platform/helper.h"
 #include "vm/memory/collector/marks.h"
 
 enum { OBJECTS_BETWEEN_OFFERS = 256 };
@@ -27,6 +27,7 @@ typedef struct Member {
   WordVector stack;
   WordVector left;  // For the marker to scan: pairs of an object and a slice's word, or 0 for none.
   RegionSummary *regions;
+  PlatformHelper *helper;  // NULL in that thread's own.
 } Member;
 
 // Answers whether this thread was the first.
@@ -145,6 +146,7 @@ static void offer_half(Member *member) {
   size_t half = stack->count / 2;
   if (half == 0) return;
   half += stack->words[half] & SLICE_TAG;
+  if (member->helper != NULL) platform_helper_keep_apart(member->helper);
   pthread_mutex_lock(&team->lock);
   for (size_t i = 0; i < half; i++) word_vector_push(&team->offered, stack->words[i]);
   team->wants_offer = false;
@@ -193,6 +195,7 @@ static bool take_offer(Member *member, bool was_busy) {
   team->busy -= was_busy;
   while (team->offered.count == 0 && team->busy != 0) {
     team->wants_offer = true;
+    if (member->helper != NULL) platform_helper_let_near(member->helper);
     pthread_cond_wait(&team->changed, &team->lock);
   }
   const WordVector emptied = member->stack;
@@ -205,9 +208,8 @@ static bool take_offer(Member *member, bool was_busy) {
   return has_work;
 }
 
-static void *help(void *member) {
+static void help(void *member) {
   for (bool was_busy = false; take_offer(member, was_busy); was_busy = true) drain(member);
-  return NULL;
 }
 
 static int by_falling_address(const void *first, const void *second) {
@@ -232,11 +234,11 @@ void shared_marking_run(Marker *marker) {
   Team team = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .busy = 1};
   Member own = {&team, marker->heap, marker->stack, .regions = state->side.regions};
   Member other = {&team, marker->heap, .regions = calloc(region_count, sizeof(RegionSummary))};
-  pthread_t thread;
-  if (other.regions != NULL && platform_thread_start(&thread, 256 * KILOBYTE, help, &other)) {
+  if (other.regions != NULL) own.helper = platform_helper_start(256 * KILOBYTE, help, &other);
+  if (own.helper != NULL) {
     do drain(&own);
     while (take_offer(&own, true));
-    pthread_join(thread, NULL);
+    platform_helper_join(own.helper);
     marker->stack = own.stack;
     hand_back(marker, &own.left, &other.left);
     for (size_t i = 0; i < region_count; i++) {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "platform/clock.h"
-#include "platform/signals.h"
+#include "platform/helper.h"
 #include "platform/virtual_memory.h"
 #include "vm/memory/heap/state.h"
 
@@ -33,7 +33,7 @@ static void leave(PagerJob *job) {
   if (atomic_exchange(&job->is_abandoned, true)) free(job);
 }
 
-static void *supply_pages(void *argument) {
+static void supply_pages(void *argument) {
   PagerJob *job = argument;
   for (uint64_t at = job->survivors.start; at < job->survivors.end; at += PIECE_BYTES)
     platform_memory_prefault(words_at(at), size_min(PIECE_BYTES, job->survivors.end - at));
@@ -44,7 +44,6 @@ static void *supply_pages(void *argument) {
     job->done_to += PIECE_BYTES;
   }
   leave(job);
-  return NULL;
 }
 
 void pager_stop(Pager *pager) {
@@ -62,12 +61,12 @@ static void start_job(OldSpace *space, AddressRange survivors, AddressRange old)
                     .done_to = old.start,
                     .end = old.end,
                     .large_pages_start = space->modest_end};
-  pthread_t thread;
-  if (!platform_thread_start(&thread, 256 * KILOBYTE, supply_pages, job)) {
+  PlatformHelper *thread = platform_helper_start(256 * KILOBYTE, supply_pages, job);
+  if (thread == NULL) {
     free(job);
     return;
   }
-  pthread_detach(thread);
+  platform_helper_detach(thread);
   pager->job = job;
 }
 

@@ -16,7 +16,6 @@ enum {
   // Segments start at different cache sets. A small one still has most of its first page.
   SEGMENT_STAGGER = 320,
   SMALL_STAGGERS = 10,
-  SMALL_SEGMENTS_AT_ONCE = 256,
   // Every scavenge reads all frames, and the start of a marking flushes the suspended ones.
   MOST_SUSPENDED_BYTES = 2 << LARGE_SEGMENT_SHIFT,
 };
@@ -92,8 +91,8 @@ static void add_segment(Vm *vm, size_t limit) {
   const size_t bytes = offset_of(stacks, index + 1) - offset_of(stacks, index);
   if (index >= limit) return;
   if (index == stacks->committed_count) {
-    // Small ones are needed by the hundred. Under a limit there are none, and each page counts.
-    const size_t count = index < stacks->large_limit ? 1 : SMALL_SEGMENTS_AT_ONCE;
+    // Under a limit there are no small ones, and each page counts.
+    const size_t count = stacks->small_limit == 0 ? 1 : index / 2 + 1;
     const size_t end = index + count < limit ? index + count : limit;
     if (!platform_memory_commit(start, offset_of(stacks, end) - offset_of(stacks, index))) return;
     stacks->committed_count = (uint32_t)end;
