@@ -127,7 +127,7 @@ static Segment *free_segment(Vm *vm, bool has_waited) {
   return take_segment(stacks, stacks->first_free_large);
 }
 
-void stack_reset_limit(Vm *vm) {
+ALWAYS_INLINE void reset_limit(Vm *vm) {
   atomic_store(&vm->stack_limit, vm->stacks->limit);
   if (UNLIKELY(atomic_load(&vm->pending_events) != 0 ||
                (vm->options.stress & STRESS_EVENTS) != 0)) {
@@ -135,13 +135,15 @@ void stack_reset_limit(Vm *vm) {
   }
 }
 
+void stack_reset_limit(Vm *vm) { reset_limit(vm); }
+
 ALWAYS_INLINE void make_current(Vm *vm, Segment *segment) {
   Stacks *stacks = vm->stacks;
   stacks->current = segment;
   stacks->limit = (uintptr_t)segment->sentinel + segment->usable_bytes;
   segment->last_run = stacks->epoch;
   vm->frame = segment->top;
-  stack_reset_limit(vm);
+  reset_limit(vm);
 }
 
 ALWAYS_INLINE void copy_few(Oop *to, const Oop *from, size_t count) {

@@ -87,16 +87,19 @@ ALWAYS_INLINE const Safepoint *hinted_safepoint_of(Vm *vm, const Frame *frame) {
   return safepoint;
 }
 
-static void move_cursor(const Frame *frame, ActivationCursor *cursor, uint32_t scope_index) {
+ALWAYS_INLINE Oop context_in(const Frame *frame, const Safepoint *safepoint, uint32_t scope_index) {
+  if (scope_index == 0) return frame->context;  // The outermost.
   const Code *code = code_of_frame(frame);
-  const Safepoint *safepoint = cursor->safepoint;
-  const CodeScope *scope = cursor->scope = &code->scopes[scope_index];
-  const Location context = code->locations[safepoint->first_location + scope->base + SCOPE_CONTEXT];
+  const Location context =
+      code->locations[safepoint->first_location + code->scopes[scope_index].base + SCOPE_CONTEXT];
+  return kind_of(context) == LOCATION_SLOT ? word_at(frame, context) : 0;
+}
+
+static void move_cursor(const Frame *frame, ActivationCursor *cursor, uint32_t scope_index) {
+  const CodeScope *scope = cursor->scope = &code_of_frame(frame)->scopes[scope_index];
   cursor->routine = scope->routine;
   cursor->level = scope->depth;
-  cursor->context = scope->depth == 0                   ? frame->context
-                    : kind_of(context) == LOCATION_SLOT ? word_at(frame, context)
-                                                        : 0;
+  cursor->context = context_in(frame, cursor->safepoint, scope_index);
 }
 
 void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCursor *cursor) {
@@ -105,11 +108,8 @@ void deoptimize_innermost_activation(Vm *vm, const Frame *frame, ActivationCurso
 }
 
 Oop deoptimize_innermost_context(Vm *vm, const Frame *frame) {
-  ActivationCursor cursor = {.safepoint = hinted_safepoint_of(vm, frame)};
-  const uint32_t scope = ((const Safepoint *)cursor.safepoint)->scope;
-  if (scope == 0) return frame->context;
-  move_cursor(frame, &cursor, scope);
-  return cursor.context;
+  const Safepoint *safepoint = hinted_safepoint_of(vm, frame);
+  return context_in(frame, safepoint, safepoint->scope);
 }
 
 void deoptimize_outer_activation(const Frame *frame, ActivationCursor *cursor) {
