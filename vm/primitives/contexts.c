@@ -27,12 +27,6 @@ static PrimitiveError check_stack_index(Vm *vm, Oop context, Oop index) {
   return offset < context_stack_size(vm, context) ? NO_ERROR : ERROR_BAD_INDEX;
 }
 
-// Whether the index is in the stack of a context that has no frame.
-ALWAYS_INLINE bool is_in_plain_stack(Oop context, Oop index) {
-  return context_is_plain(context) && oop_is_small_integer(index) &&
-         (uint64_t)small_integer_value(index) - 1 < context_plain_stack_size(context);
-}
-
 static size_t slot_named(Oop index) {
   return (size_t)small_integer_value(index) - 1 + CONTEXT_FIXED_SLOTS;
 }
@@ -43,7 +37,9 @@ static Oop *live_temporary(Vm *vm, Oop context, Oop index) {
              : NULL;
 }
 
-OUT_OF_LINE Oop any_stack_at(Vm *vm, Oop context, Oop index) {
+PRIMITIVE(stack_at) {
+  const Oop context = args[argument_count - 1];
+  const Oop index = args[argument_count];
   const Oop *temporary = live_temporary(vm, context, index);
   if (temporary != NULL) return *temporary;
   const PrimitiveError error = check_stack_index(vm, context, index);
@@ -51,28 +47,15 @@ OUT_OF_LINE Oop any_stack_at(Vm *vm, Oop context, Oop index) {
                            : context_fetch(vm, context, (uint32_t)slot_named(index));
 }
 
-PRIMITIVE(stack_at) {
-  const Oop context = args[argument_count - 1];
-  const Oop index = args[argument_count];
-  return is_in_plain_stack(context, index) ? object_slot_followed(context, slot_named(index))
-                                           : any_stack_at(vm, context, index);
-}
-
-OUT_OF_LINE Oop any_stack_at_put(Vm *vm, Oop context, Oop index, Oop value) {
+PRIMITIVE(stack_at_put) {
+  const Oop context = args[argument_count - 2];
+  const Oop index = args[argument_count - 1];
+  const Oop value = args[argument_count];
   Oop *temporary = live_temporary(vm, context, index);
   if (temporary != NULL) return *temporary = value;
   const PrimitiveError error = check_stack_index(vm, context, index);
   if (error != NO_ERROR) return primitive_fail(error);
   context_store(vm, context, (uint32_t)slot_named(index), value);
-  return value;
-}
-
-PRIMITIVE(stack_at_put) {
-  const Oop context = args[argument_count - 2];
-  const Oop index = args[argument_count - 1];
-  const Oop value = args[argument_count];
-  if (!is_in_plain_stack(context, index)) return any_stack_at_put(vm, context, index, value);
-  heap_store(&vm->heap, context, slot_named(index), value);
   return value;
 }
 
@@ -125,11 +108,12 @@ PRIMITIVE(copy_v3_closure) {
 }
 
 NUMBERED_PRIMITIVES(
-    {76, set_stack_pointer, 1, 1},
+    {76, set_stack_pointer, 1, 1, .primitive.form = "set_stack_size"},
     {195, find_unwind_context, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
     {196, terminate_to, 1, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
     {197, find_handler_context, 0, 0, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
     {200, copy_v3_closure, 2, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
-    {210, stack_at, 1, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
-    {211, stack_at_put, 2, 3, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES},
+    {210, stack_at, 1, 2, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES, "stack_at"},
+    {211, stack_at_put, 2, 3, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES,
+     "stack_at_put"},
     {212, stack_size, 0, 1, MAY_READ | MAY_WRITE_OTHERS | MAY_ALLOCATE | MAY_USE_FRAMES})

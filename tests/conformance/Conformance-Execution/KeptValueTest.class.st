@@ -274,3 +274,15 @@ KeptValueTest >> testAFloatThatWasNeverReadIsStillThere [
 	heat value.
 	self assert: (self product: 1.0e100 if: true twin: true show: true) equals: { 1.0e100 squared. 1.0e100 squared. true }
 ]
+
+{ #category : 'tests' }
+KeptValueTest >> testAMethodsHeaderIsReadAgainAndShowsNothingOfItsRunning [
+
+	| method header around |
+	method := MethodAssembler answering: 7 arguments: 0.
+	header := method objectAt: 1.
+	around := [ :action | | before | before := method objectAt: 1. action value. { before. method objectAt: 1 } ].
+	self heat: [ around value: [ 3 ] ].
+	self assert: (around value: [ self send: nil arguments: #(  ) method: method ]) equals: { header. header }.
+	self assert: (around value: [ method objectAt: 1 put: (header bitXor: 1 << 17) ]) equals: { header. header bitXor: 1 << 17 }
+]

@@ -498,3 +498,18 @@ RunningContextTest >> testContextSurvivesCollections [
 	self assert: context identicalTo: thisContext.
 	self assert: (context tempAt: 1) identicalTo: local
 ]
+
+{ #category : 'tests' }
+RunningContextTest >> testAStackKeepsItsBoundsInHotCode [
+
+	| context try |
+	context := Context sender: nil receiver: self method: RunningContextTest >> #add:to: arguments: #( 3 4 ).
+	try := [ :size :index |
+	       [
+	       context stackp: 2; stackp: size; at: index put: index printString.
+	       { context at: size. context at: index } ] on: Error do: [ #refused ] ].
+	self heat: [ try value: 4 value: 4 ].
+	self assert: (try value: 4 value: 3) equals: #( nil '3' ).
+	self assert: (#( #( 4 5 ) #( 4 0 ) #( 300 1 ) #( -1 1 ) #( nil 1 ) ) collect: [ :each | try valueWithArguments: each ]) asSet size equals: 1.
+	self assert: (try value: 4 value: 5) equals: #refused
+]

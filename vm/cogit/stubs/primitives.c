@@ -100,6 +100,61 @@ STUB_FORM(size) {
   lir_return(lir);
 }
 
+// ---- Contexts that have no frame, of which Pharo makes its processes
+
+// Leaves the size of the receiver's stack in R5, and the room for it in R6.
+static void measure_plain_stack(Lir *lir, LirLabel fail) {
+  emit_branch_if_immediate(lir, R(0), fail);
+  emit_object_class_index(lir, R(5), R(0), false);
+  lir_branch(lir, LIR_NE, R(5), lir_imm(CLASS_INDEX_CONTEXT), fail);
+  emit_short_slot_count(lir, R(6), R(0));
+  lir_sub(lir, R(6), R(6), lir_imm(CONTEXT_FIXED_SLOTS));
+  lir_branch(lir, LIR_LT, R(6), lir_imm(0), fail);
+  lir_branch_memory(lir, LIR_TEST_NONZERO, LIR_U8, slot_operand(R(0), CONTEXT_SENDER),
+                    TAG_SMALL_INTEGER, fail);
+  emit_load_slot(lir, R(5), R(0), CONTEXT_STACK_POINTER);
+  emit_branch_unless_integer(lir, R(5), fail);
+  lir_sar(lir, R(5), R(5), lir_imm(TAG_BITS));
+  lir_branch(lir, LIR_ABOVE, R(5), lir_reg(R(6)), fail);
+}
+
+static LirOperand stack_slot_at(LirReg index) {
+  return lir_indexed(R(0), index, WORD_SHIFT,
+                     OBJECT_HEADER_BYTES + CONTEXT_FIXED_SLOTS * OBJECT_SLOT_BYTES);
+}
+
+STUB_FORM(stack_at) {
+  measure_plain_stack(lir, writer->call_primitive);
+  check_index(lir, LAST_ARGUMENT, writer->call_primitive);
+  lir_load(lir, LIR_I64, R(0), stack_slot_at(R(3)));
+  lir_return(lir);
+}
+
+STUB_FORM(stack_at_put) {
+  measure_plain_stack(lir, writer->call_primitive);
+  check_store(lir, writer->call_primitive);
+  emit_store_or_branch(lir, stack_slot_at(R(3)), R(7), R(6), writer->call_primitive);
+  lir_move(lir, R(0), lir_reg(R(7)));
+  lir_return(lir);
+}
+
+STUB_FORM(set_stack_size) {
+  const LirLabel filled = lir_new_label(lir);
+  measure_plain_stack(lir, writer->call_primitive);
+  lir_load(lir, LIR_I64, R(7), LAST_ARGUMENT);
+  emit_branch_unless_integer(lir, R(7), writer->call_primitive);
+  lir_sar(lir, R(3), R(7), lir_imm(TAG_BITS));
+  lir_branch(lir, LIR_ABOVE, R(3), lir_reg(R(6)), writer->call_primitive);
+  const LirLabel fill = lir_here(lir);
+  lir_branch(lir, LIR_GE, R(5), lir_reg(R(3)), filled);
+  lir_store(lir, LIR_I64, REG_NIL, stack_slot_at(R(5)));
+  lir_add(lir, R(5), R(5), lir_imm(1));
+  lir_jump(lir, fill);
+  lir_bind(lir, filled);
+  lir_store(lir, LIR_I64, R(7), slot_operand(R(0), CONTEXT_STACK_POINTER));
+  lir_return(lir);
+}
+
 // ---- Objects
 
 STUB_FORM(new) {

@@ -158,9 +158,6 @@ static inline bool context_is_well_formed(Oop oop) {
 static inline bool context_is_married(Oop context) {
   return oop_is_small_integer(object_slot(context, CONTEXT_SENDER));
 }
-static inline bool context_is_plain(Oop oop) {
-  return context_is_well_formed(oop) && !context_is_married(oop);
-}
 // Marks an unmarried context as having returned.
 static inline void context_kill(const Vm *vm, Oop context) {
   object_init_slot(context, CONTEXT_SENDER, vm_nil(vm));
