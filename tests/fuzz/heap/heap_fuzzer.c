@@ -365,6 +365,7 @@ static void make_all_settled(void) {
   if (cycle_is_running(heap->state)) return;
   old_space_forget_holes(&heap->state->old);
   heap_begin_settling(heap);
+  heap->state->has_settled_forwarders = heap->state->has_old_forwarders;
 }
 
 static void step(void) {

@@ -130,6 +130,13 @@ TEST(the_room_of_many_dead_settled_objects_is_used_again) {
   }
 }
 
+TEST(objects_stay_settled_when_they_are_moved) {
+  world.roots[DOOMED] = new_old(WORLD_BYTES, 5000);
+  heap_collect_thoroughly(heap);
+  assert_int_equal(heap->state->old.settled_end, object_start(world.roots[DOOMED]));
+  assert_true(run_cycle());
+}
+
 TEST(a_settled_forwarder_makes_the_next_marking_complete) {
   heap_store(heap, world.roots[SMALL], 0, world.roots[DOOMED]);
   assert_true(mark_all());
@@ -139,7 +146,11 @@ TEST(a_settled_forwarder_makes_the_next_marking_complete) {
   world.roots[DOOMED] = heap->nil_object;
   end_cycle();
   assert_true(heap->has_forwarders);
-  assert_false(run_cycle());
+  assert_false(mark_all());
+  assert_int_equal(
+      world_become(&world, new_old(WORLD_PAIR, 0), heap->nil_object, HEAP_BECOME_FORWARD), HEAP_OK);
+  end_cycle();
+  assert_true(run_cycle());
   assert_false(heap->has_forwarders);
   assert_int_equal(object_class_index(object_slot(world.roots[SMALL], 0)), WORLD_PAIR);
 }
@@ -152,6 +163,7 @@ int main(void) {
       CASE(a_newer_class_lives_by_its_settled_instance),
       CASE(a_dead_settled_object_is_found_within_eight_cycles_and_its_room_is_not_used),
       CASE(the_room_of_many_dead_settled_objects_is_used_again),
+      CASE(objects_stay_settled_when_they_are_moved),
       CASE(a_settled_forwarder_makes_the_next_marking_complete),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

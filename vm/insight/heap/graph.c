@@ -6,7 +6,6 @@
 // so only the other references are stored, and only those that can matter.
 #include "vm/insight/heap/graph.h"
 
-#include "platform/signals.h"
 #include "platform/system.h"
 #include "platform/virtual_memory.h"
 
@@ -178,7 +177,7 @@ static uint32_t **table_by_number(Graph *graph, int index) {
 }
 
 // It counts the objects as it goes, so as to ask for no more than will be used.
-static void *supply_pages(void *argument) {
+static void supply_pages(void *argument) {
   enum { STEP = 512 * 1024 };
   Graph *graph = argument;
   platform_memory_prefault(graph->numbers, graph->capacity * sizeof(uint32_t));
@@ -188,7 +187,6 @@ static void *supply_pages(void *argument) {
     for (int i = 0; i < TABLES_BY_NUMBER; i++)
       platform_memory_prefault(*table_by_number(graph, i) + count - STEP, STEP * sizeof(uint32_t));
   }
-  return NULL;
 }
 
 const char *graph_create(Graph *graph, const Heap *heap) {
@@ -202,8 +200,8 @@ const char *graph_create(Graph *graph, const Heap *heap) {
   for (int i = 0; i < TABLES_BY_NUMBER; i++)
     has_memory &= (*table_by_number(graph, i) = new_table(bytes)) != NULL;
   if (!has_memory) return GRAPH_NO_MEMORY;
-  graph->has_helper = bytes >= LARGE_TABLE_BYTES && platform_has_second_core() &&
-                      platform_thread_start(&graph->helper, 0, supply_pages, graph);
+  if (bytes >= LARGE_TABLE_BYTES && platform_has_second_core())
+    graph->helper = platform_helper_start(0, supply_pages, graph);
   return NULL;
 }
 
@@ -228,7 +226,7 @@ bool graph_search(Graph *graph, const WordVector *roots) {
 }
 
 void graph_destroy(Graph *graph) {
-  if (graph->has_helper) pthread_join(graph->helper, NULL);
+  if (graph->helper != NULL) platform_helper_join(graph->helper);
   free_table(graph->numbers, graph->capacity * sizeof(uint32_t));
   free_table(graph->is_tangled, graph->capacity);
   for (int i = 0; i < TABLES_BY_NUMBER; i++)

@@ -7,8 +7,7 @@
 #ifndef VM_INSIGHT_HEAP_GRAPH_H_
 #define VM_INSIGHT_HEAP_GRAPH_H_
 
-#include <pthread.h>
-
+#include "platform/helper.h"
 #include "vm/memory/heap/heap.h"
 #include "vm/memory/object/vector.h"
 
@@ -33,8 +32,7 @@ typedef struct Graph {
   // which is thus their dominator. This is 0 for those.
   uint8_t *is_tangled;
 
-  pthread_t helper;
-  bool has_helper;
+  PlatformHelper *helper;  // Or NULL.
 } Graph;
 
 // The heap must have nothing young. Answers why it cannot, or NULL; either way graph_destroy is

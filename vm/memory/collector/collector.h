@@ -5,7 +5,8 @@
 // regions (evacuator.c); then it marks (marker.c) behind the write barrier, and sweeps
 // (../heap/sweeper.c). A full collection, in one pause, makes all objects old, marks and compacts
 // (compactor.c). All three clear weak slots and fire ephemerons (ephemerons.c), and reach the rest
-// of the VM through its HeapClient.
+// of the VM through its HeapClient. Most cycles spare the objects that came with the image
+// (settled.c), and a full collection marks on two threads (shared_marking.c).
 #ifndef VM_MEMORY_COLLECTOR_COLLECTOR_H
 #define VM_MEMORY_COLLECTOR_COLLECTOR_H
 

@@ -168,6 +168,14 @@ static void slide(const Compactor *shared, OldSpace *old) {
   old->top = filled;
 }
 
+// Where an address between objects comes to lie; as it is, if nothing lives above it.
+static uint64_t moved_boundary(const Compactor *compactor, uint64_t address) {
+  const uint64_t next = skip_dead(compactor, address, compactor->top);
+  if (address <= compactor->dense_end || next == compactor->top) return address;
+  const Oop object = object_starting_at(next);
+  return new_address(compactor, object) - (object - next);
+}
+
 void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough) {
   HeapState *state = heap->state;
   SideTables *side = &state->side;
@@ -179,14 +187,15 @@ void compactor_run(Heap *heap, const WordVector *pinned, bool is_thorough) {
   compactor.dense_end = find_dense_end(&compactor, is_thorough);
   old_space_forget_holes(&state->old);
   state->old.has_been_swept = false;
-  state->old.settled_end = size_min(state->old.settled_end, compactor.dense_end);
-  sweep_dense_prefix(&compactor, &state->old);
   if (skip_dead(&compactor, compactor.dense_end, compactor.top) < compactor.top) {
     plan_addresses(&compactor, pinned);
     heap_visit_all_roots(heap, &compactor.visitor);
     update_dense_prefix(&compactor, side->regions);
   }
+  state->old.settled_end = moved_boundary(&compactor, state->old.settled_end);
+  sweep_dense_prefix(&compactor, &state->old);
   slide(&compactor, &state->old);
+  state->old.settled_end = size_min(state->old.settled_end, state->old.top);
   marker_clear_tables(state, compactor.top);
   memset(side->forwarder_regions, 0, ((compactor.top - compactor.start) >> REGION_SHIFT) + 1);
 }

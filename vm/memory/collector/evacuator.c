@@ -24,6 +24,7 @@ enum {
   SLICE_SLOTS = 1024,
   READ_AHEAD = 8,
   STRESS_STRIDE = 3,  // Under stress, one region in so many is a candidate.
+  STRESS_CYCLES_WITH_SETTLED = 24,
   // What things cost, in the marker's units.
   HOLE_WORK = 32,
   OBJECT_WORK = 4,
@@ -111,6 +112,14 @@ static size_t least_free_bytes(const HeapState *state, size_t room) {
   return eighths * EIGHTH;
 }
 
+// Moving settled objects unsettles them for good, so partial markings get their turn first.
+static bool is_stressed(const HeapState *state, size_t region) {
+  const uint64_t cycles = state->statistics.cycles;
+  return state->options.always_cycles && (region + cycles / 2) % STRESS_STRIDE == 0 &&
+         (cycles >= STRESS_CYCLES_WITH_SETTLED ||
+          state->old.start + (region << REGION_SHIFT) >= state->old.settled_end);
+}
+
 static void choose_candidates(HeapState *state) {
   Evacuator *evacuator = &state->evacuator;
   size_t room = most_moved_bytes(state);
@@ -120,9 +129,7 @@ static void choose_candidates(HeapState *state) {
   for (size_t i = region_count(state); i-- > 0;) {
     uint32_t *note = &state->side.region_notes[i];
     const size_t free = *note;
-    const bool is_sparse =
-        (free >= least_free && free < REGION_BYTES) ||
-        (state->options.always_cycles && (i + state->statistics.cycles / 2) % STRESS_STRIDE == 0);
+    const bool is_sparse = (free >= least_free && free < REGION_BYTES) || is_stressed(state, i);
     *note = 0;
     if (!is_sparse || evacuator->candidates == NULL) continue;
     if (room < REGION_BYTES) {

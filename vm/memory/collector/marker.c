@@ -326,6 +326,7 @@ static Marker *prepare(Heap *heap, WordVector *pinned, uint64_t floor) {
   marker->state = heap->state;
   marker->pinned = pinned;
   marker->floor = floor;
+  if (floor == heap->state->old.start) heap->state->has_settled_forwarders = false;
   marker->settled_span = (AddressRange){heap->state->old.start, heap->state->old.start};
   marker->marked_bytes = 0;
   marker->search_at = marker->tries_to_end = 0;

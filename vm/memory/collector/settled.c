@@ -15,10 +15,9 @@ enum {
 };
 
 bool settled_can_be_spared(const HeapState *state) {
-  const size_t bytes = state->old.settled_end - state->old.start;
   // Only a complete marking leads every slot past a forwarder, or frees what was evacuated.
-  return bytes != 0 && state->evacuator.stage == EVACUATION_NONE &&
-         memchr(state->side.forwarder_regions, 1, ((bytes - 1) >> REGION_SHIFT) + 1) == NULL;
+  return state->old.settled_end != state->old.start && !state->has_settled_forwarders &&
+         state->evacuator.stage == EVACUATION_NONE;
 }
 
 // Any word counts, so bytes can give a false alarm. The next scavenge reports what is young.

@@ -62,6 +62,7 @@ static void forward(Heap *heap, Oop object, Oop target) {
   if (!heap_is_young(heap, object)) {
     state->side.forwarder_regions[(object - state->old.start) >> REGION_SHIFT] = 1;
     state->has_old_forwarders = state->marker.has_new_forwarders = true;
+    state->has_settled_forwarders |= object < state->old.settled_end;
   }
 }
 

@@ -293,6 +293,7 @@ typedef struct HeapState {
   WordVector written;  // Within a scavenge: object, first slot and end of each run for the cycle.
   WordVector temporary_roots;
   bool has_old_forwarders;
+  bool has_settled_forwarders;  // Made since the last complete marking started.
   bool needs_finalization;
   bool is_scavenge_requested;
   bool is_increment_requested;

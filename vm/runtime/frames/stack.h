@@ -100,7 +100,8 @@ Oop stack_resume(Vm *vm, Oop context);
 // The same, for a context that is to get another value than the one it was suspended with.
 void stack_resume_awaiting(Vm *vm, Oop context);
 
-// vm->frame is a sentinel that has been handed `value`: gives its context a frame. An outcome.
+// vm->frame is a sentinel that has been handed `value`: gives its context a frame. An outcome: if
+// that frame can go on in baseline code, the value that was on top of its stack.
 Oop stack_enter_base(Vm *vm, Oop value);
 
 void stack_visit(Vm *vm, HeapVisitor *visitor);
