@@ -22,7 +22,7 @@ static bool full_collection_is_due(const HeapState *state) {
 
 static size_t survivor_room(const HeapState *state) {
   const Nursery *nursery = &state->nursery;
-  if (nursery->tenures_at_once || nursery->ageless_scavenges != 0) return 0;
+  if (nursery->tenures_at_once) return 0;
   const size_t room = size_min(nursery->survivor_bytes, nursery->eden_bytes / 2);
   return state->options.eden_bytes != 0 ? room : size_min(room, MOST_SURVIVOR_BYTES);
 }

@@ -5,7 +5,6 @@
 
 #define CROWDED_EDEN_BYTES MEGABYTE
 #define LEAST_EDEN_BYTES (256 * KILOBYTE)
-#define LEAST_TELLING_BYTES (256 * KILOBYTE)  // Copying fewer survivors twice costs little.
 
 enum {
   // Eden doubles when a scavenge costs more than this fraction of it, and halves when a series of
@@ -13,7 +12,6 @@ enum {
   COSTLY_FRACTION = 16,
   QUIET_FRACTION = 128,
   QUIET_SERIES = 16,
-  AGELESS_SERIES = 14,  // Then two scavenges find out whether ageing pays again.
   USUAL_WORK = MOST_SCAVENGE_WORK / 2,
 };
 
@@ -46,12 +44,6 @@ static size_t size_in_time(size_t used, size_t work) {
 
 void eden_resize(HeapState *state, size_t used, ScavengeCost cost) {
   Nursery *nursery = &state->nursery;
-  if (nursery->ageless_scavenges != 0) {
-    nursery->ageless_scavenges--;
-  } else if (cost.aged_bytes >= LEAST_TELLING_BYTES &&
-             cost.lasting_bytes > cost.aged_bytes / 8 * 7) {
-    nursery->ageless_scavenges = AGELESS_SERIES;
-  }
   // One that allocation did not cause is no guide, unless it had much to do.
   if (used < nursery->eden_bytes / 2 && cost.work < USUAL_WORK / 4) return;
   const size_t total = cost.copied_bytes + cost.root_bytes;

@@ -16,10 +16,9 @@ typedef struct ScavengePlan {
 
 typedef struct ScavengeCost {
   size_t copied_bytes;
-  size_t aged_bytes;     // What the last scavenge had kept young,
-  size_t lasting_bytes;  // and the part of it that has survived again.
-  size_t root_bytes;     // An allowance for the roots and the remembered set.
-  size_t work;  // The part that a smaller eden would lessen, in MOST_SCAVENGE_WORK's units.
+  size_t aged_bytes;  // At most so much of that had been copied before.
+  size_t root_bytes;  // An allowance for the roots and the remembered set.
+  size_t work;        // The part that a smaller eden would lessen, in MOST_SCAVENGE_WORK's units.
   bool has_promoted;
 } ScavengeCost;
 

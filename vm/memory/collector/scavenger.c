@@ -31,7 +31,6 @@ typedef struct Scavenger {
   WordVector stack;     // Copies whose slots have not been scanned.
   size_t tenured_objects;
   size_t tenured_bytes;
-  size_t lasting_bytes;  // Of the old survivors.
   size_t root_count;
   int64_t work;       // Of copying.
   int64_t most_work;  // Beyond which eden is promoted.
@@ -101,9 +100,8 @@ ALWAYS_INLINE uint64_t place_copy(Scavenger *scavenger, Oop object, size_t bytes
                                   uint64_t *header) {
   scavenger->work += COPY_WORK + (int64_t)(bytes / OBJECT_SLOT_BYTES * WORD_WORK);
   uint64_t start = scavenger->to.start;
-  if (object - scavenger->aged.start < scavenger->aged.end - scavenger->aged.start) {
-    scavenger->lasting_bytes += bytes;
-  } else if (start + bytes <= scavenger->to.end) {
+  if (start + bytes <= scavenger->to.end &&
+      object - scavenger->aged.start >= scavenger->aged.end - scavenger->aged.start) {
     scavenger->to.start = start + bytes;
     return start;
   }
@@ -501,7 +499,6 @@ ScavengeCost scavenger_run(Heap *heap, ScavengePlan plan) {
   const ScavengeCost cost = {
       .copied_bytes = scavenger.tenured_bytes + (scavenger.to.start - to_start),
       .aged_bytes = scavenger.aged.end - scavenger.aged.start,
-      .lasting_bytes = scavenger.lasting_bytes,
       .root_bytes = (scavenger.root_count + remembered.count) * OBJECT_SLOT_BYTES,
       .work = (size_t)(scavenger.work + remembered_cost * REMEMBERED_WORK),
       .has_promoted = scavenger.distance != 0};

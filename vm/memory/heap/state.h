@@ -55,9 +55,8 @@ typedef struct Nursery {
   size_t max_eden_bytes;      // What can be afforded now.
   size_t largest_eden_bytes;  // What the range allows.
   size_t survivor_bytes;
-  AddressRange survivors;      // The objects that have lived through one scavenge.
-  bool tenures_at_once;        // Most objects survive, so ageing would only copy them twice.
-  uint32_t ageless_scavenges;  // So many more do the same, since nearly all that aged lived on.
+  AddressRange survivors;  // The objects that have lived through one scavenge.
+  bool tenures_at_once;    // Most objects survive, so ageing would only copy them twice.
   uint32_t quiet_scavenges;
   size_t most_work;  // Of a scavenge, before it promotes eden whole; 0 if the user chose its size.
   size_t last_object_bytes;  // Of the object that filled eden.
