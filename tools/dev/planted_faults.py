@@ -30,7 +30,7 @@ FAULTS = [
           "lir_call(lir, lir_pointer(stubs->remember));", "(void)stubs;",
           "//tests/matrix:baseline"),
     Fault("the write barrier ignores a marking", "vm/memory/object/barrier.h",
-          "&& barrier_notices(barrier, value)", "&& barrier_is_young(barrier, value)",
+          "(barrier_notices(barrier, value))", "(barrier_is_young(barrier, value))",
           "//tests/fuzz/heap:heap_fuzzer"),
     Fault("bulk stores ignore a marking", "vm/memory/object/barrier.c",
           "barrier_notices(", "barrier_is_young(", "//tests/unit/memory:cycle_test"),

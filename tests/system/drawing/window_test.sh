@@ -4,6 +4,8 @@ source tests/system/lib.sh
 
 unset WAYLAND_DISPLAY
 export SDL_FRAMEBUFFER_ACCELERATION=0 ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+# SDL drops a click that it reads together with the gain of focus, as it may on a slow machine.
+export SDL_MOUSE_FOCUS_CLICKTHROUGH=1
 expect_failure 1 "no display" env -u DISPLAY SDL_VIDEODRIVER=dummy fresnel sketch
 
 # The window is as large as the screen, which Xvfb keeps in a file.

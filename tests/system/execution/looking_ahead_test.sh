@@ -33,7 +33,7 @@ expect_contains "optimizing [] in K>>inner" "$stderr"
 expect_lacks "optimizing K>>brief" "$stderr"
 
 # The default file serves all programs, so only the same command expects them. This is by the clock.
-server="k := K new. 'busy' asFileReference exists ifTrue: [ 5000 timesRepeat: [ k call: #work; call: #inner; call: #steady ] ].
+server="k := K new. 'busy' asFileReference exists ifTrue: [ 200000 timesRepeat: [ k call: #work; call: #inner; call: #steady ] ].
   [ k call: #tock. (Delay forMilliseconds: 20) wait ] repeat"
 has_optimized() { grep -qs "K>>$1 .optimized" "/tmp/perf-$!.map"; }
 stop() {

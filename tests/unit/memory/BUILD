@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "fresnel_library", "unit_tests")
+load("//tools:rules.bzl", "fresnel_library", "unit_test", "unit_tests")
 
 fresnel_library(
     name = "world",
@@ -11,8 +11,14 @@ fresnel_library(
     ],
 )
 
-unit_tests(
+unit_test(
+    name = "shared_marking_test",
     tags = ["threads"],
+    deps = [":world"],
+)
+
+unit_tests(
+    exclude = ["shared_marking_test.c"],
     deps = [
         ":world",
         "//platform",

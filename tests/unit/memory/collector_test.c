@@ -298,35 +298,8 @@ TEST(a_large_request_succeeds_once_the_garbage_is_gone) {
   assert_int_not_equal(heap_new_bits(heap, WORLD_BYTES, FORMAT_BYTES, 100 * MEGABYTE), 0);
 }
 
-// Wide and deep enough for both threads to get work, with all that they must leave to the marker.
-TEST(two_threads_mark_what_one_would) {
-  enum { LISTS = 3000, LENGTH = 40 };
-  heap->state->options.always_cycles = true;
-  heap_collect_full(heap);
-  const size_t pairs_before = world_count_instances(&world, WORLD_PAIR);
-  const Oop lists = world.roots[0] = world_new(&world, CLASS_INDEX_ARRAY, LISTS);
-  for (size_t i = 0; i < LISTS; i++) {
-    const Oop doomed = world_new_pair(&world, WORLD_PAIR, heap->nil_object, heap->nil_object);
-    Oop list = world_new(&world, WORLD_WEAK, 1);
-    heap_store(heap, list, 1, doomed);
-    for (size_t n = 0; n < LENGTH; n++) list = world_new_pair(&world, WORLD_PAIR, list, lists);
-    heap_store(heap, lists, i, list);
-  }
-  heap_collect_full(heap);
-  for (size_t i = 1; i < LISTS; i += 2) {
-    assert_int_equal(world_become(&world, object_slot(world.roots[0], i),
-                                  object_slot(world.roots[0], i - 1), HEAP_BECOME_FORWARD),
-                     HEAP_OK);
-  }
-  heap_collect_thoroughly(heap);
-  assert_int_equal(heap_statistics(heap).shared_markings, 3);
-  assert_int_equal(world_count_instances(&world, WORLD_PAIR) - pairs_before, LISTS / 2 * LENGTH);
-  assert_int_equal(object_slot(world.roots[0], LISTS - 1), object_slot(world.roots[0], LISTS - 2));
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
-      CASE(two_threads_mark_what_one_would),
       CASE(an_object_is_tenured_by_its_second_scavenge),
       CASE(a_large_array_is_scanned_only_where_it_was_written),
       CASE(a_card_that_is_written_twice_keeps_both_objects),

@@ -27,12 +27,8 @@ static int close_world(void **state __attribute__((unused))) {
   return 0;
 }
 
-static Oop new_old(uint32_t class_index, size_t indexable_count) {
-  Oop object = 0;
-  assert_int_equal(
-      heap_instantiate(heap, heap_class_at(heap, class_index), indexable_count, HEAP_OLD, &object),
-      HEAP_OK);
-  return object;
+static Oop new_old(uint32_t class_index, size_t count) {
+  return world_new_old(&world, class_index, count);
 }
 
 // Scans all that the roots reach, and stops short of ending.

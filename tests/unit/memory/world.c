@@ -136,12 +136,21 @@ void world_load(World *world, const char *path) {
   take_saved_roots(world);
 }
 
-Oop world_new(World *world, uint32_t class_index, size_t indexable_count) {
+static Oop new_placed(World *world, uint32_t class_index, size_t indexable_count,
+                      HeapPlacement placement) {
   Oop object = 0;
   heap_instantiate(&world->heap, heap_class_at(&world->heap, class_index), indexable_count,
-                   HEAP_ANYWHERE, &object);
+                   placement, &object);
   require(object != 0, "no room for an object");
   return object;
+}
+
+Oop world_new(World *world, uint32_t class_index, size_t indexable_count) {
+  return new_placed(world, class_index, indexable_count, HEAP_ANYWHERE);
+}
+
+Oop world_new_old(World *world, uint32_t class_index, size_t indexable_count) {
+  return new_placed(world, class_index, indexable_count, HEAP_OLD);
 }
 
 Oop world_new_pair(World *world, uint32_t class_index, Oop first, Oop second) {

@@ -44,6 +44,7 @@ void world_load(World *world, const char *path);
 
 Oop world_new_class(World *world, uint32_t format, uint32_t fixed_slots);
 Oop world_new(World *world, uint32_t class_index, size_t indexable_count);
+Oop world_new_old(World *world, uint32_t class_index, size_t indexable_count);
 Oop world_new_pair(World *world, uint32_t class_index, Oop first, Oop second);
 Oop world_new_method(World *world, size_t literal_count, size_t byte_count);
 HeapStatus world_become(World *world, Oop source, Oop target, HeapBecome kind);
