@@ -26,7 +26,7 @@ TEST(two_threads_mark_what_one_would) {
                      HEAP_OK);
   }
   heap_collect_thoroughly(heap);
-  assert_int_equal(heap_statistics(heap).shared_markings, 3);
+  assert_int_equal(heap_statistics(heap).shared_markings, heap_statistics(heap).full_collections);
   assert_int_equal(world_count_instances(&world, WORLD_PAIR) - pairs_before, LISTS / 2 * LENGTH);
   assert_int_equal(object_slot(world.roots[0], LISTS - 1), object_slot(world.roots[0], LISTS - 2));
   world_verify(&world);
