@@ -2,10 +2,13 @@
 # Each method gets its true share of the samples in every tier, and the VM's own work is shown as such.
 source tests/system/insight/lib.sh
 
+# On a busy machine the compiler's thread may leave one method far longer than another in a lower tier.
+in_step=--stress=interleave:1
+
 # Shares are rounded down. With 3,000 samples, five points are over five standard deviations.
 for tier in $(tiers); do
   frame="\\[${tier/optimizing/optimized}]"
-  sample 3000 "Shop>>total.*;$frame" total --tier="$tier" --profile-tiers
+  sample 3000 "Shop>>total.*;$frame" total --tier="$tier" --profile-tiers $in_step
   callers='Shop>>total;Collection>>inject:into:;.*;\[] in Shop>>total'
   expect_share samples . "$callers;$frame" 5 14
   expect_share samples . "$callers;Shop>>line:;$frame" 25 34
@@ -24,7 +27,7 @@ done
 if [[ $(tiers) == *optimizing* ]]; then
   # qemu takes signals only between its blocks of code, which are not as short as these methods.
   slack=${RUN:+5}
-  sample 3000 'Shop>>quickTotal;Shop>>quickLine:.*optimized' quickTotal --profile-tiers
+  sample 3000 'Shop>>quickTotal;Shop>>quickLine:.*optimized' quickTotal --profile-tiers $in_step
   expect_share samples . 'Shop>>quickLine:;Shop>>quickTax:;' $((70 - slack)) $((79 + slack))
 
   compile='(1 to: 200) do: [ :i | (Shop new class compiler evaluate: ('"'[ :n | (1 to: n) inject: 0 into: [ :a :b | a + b + ' , i printString , ' ] ]'"')) value: 2000 ]'
