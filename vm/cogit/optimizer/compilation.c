@@ -63,9 +63,20 @@ static const char *compile(Compilation *c) {
   return assumptions_copy_to(c->code, c->broker.assumptions) ? NULL : "out of memory";
 }
 
-void compilation_run(Compilation *c) {
+// The VM's thread allocates in that arena only to answer a question, and there are no more.
+static const char *keep_for_installation(Compilation *c) {
+  if (sigsetjmp(c->capture_arena.on_refusal, 0) != 0) return c->capture_arena.refusal;
+  VECTOR_MOVE(&c->capture_arena, c->graph.pool);
+  assumptions_move(&c->broker.assumptions, &c->capture_arena);
+  return NULL;
+}
+
+void compilation_run(Compilation *c, Arena *workspace) {
   const int64_t start = platform_thread_cpu_nanoseconds();
+  arena_hand_over(workspace, &c->arena);
   c->refusal = compile(c);
+  if (c->refusal == NULL) c->refusal = keep_for_installation(c);
+  arena_hand_over(&c->arena, workspace);
   c->nanoseconds = (uint64_t)(platform_thread_cpu_nanoseconds() - start);
 }
 
@@ -79,7 +90,6 @@ void compilation_cancel(Compilation *c) { atomic_store(&c->arena.is_cancelled, t
 static void end(Compilation *c) {
   optimizer_of(c->vm)->statistics.nanoseconds += c->nanoseconds;
   c->routine = NULL;
-  arena_reset(&c->arena);
   arena_reset(&c->capture_arena);
 }
 

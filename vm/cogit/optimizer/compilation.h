@@ -19,7 +19,8 @@ typedef struct Compilation {
   // These serve every compilation.
   Vm *vm;
   Lir *lir;
-  Arena arena, capture_arena;
+  Arena arena;          // It has memory only during compilation_run.
+  Arena capture_arena;  // What installation needs of the graph ends up here too.
 
   Routine *routine;  // NULL between compilations.
   Capture capture;
@@ -36,7 +37,8 @@ Compilation *compilation_create(Vm *vm);
 // False if there is no room; nothing has begun then. `ask` and `context` are as a Broker's.
 bool compilation_begin(Compilation *c, Routine *routine, const Instruction *loop_entry,
                        void (*ask)(void *context, Question question), void *context);
-void compilation_run(Compilation *c);
+// It borrows the memory of `workspace`, so that each run finds it in the cache.
+void compilation_run(Compilation *c, Arena *workspace);
 // Only while compilation_run waits in `ask`.
 void compilation_answer(Compilation *c, Question question);
 // Makes compilation_run return soon, with nothing.

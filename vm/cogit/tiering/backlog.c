@@ -75,7 +75,7 @@ void backlog_add(Backlog *backlog, Request request) {
     worker_add(worker);
     keep_compiler_busy(backlog);
   } else if (compilation_begin(c, request.routine, request.loop_entry, answer_at_once, c)) {
-    compilation_run(c);
+    compilation_run(c, &worker->workspace);
     finish(backlog->vm, c);
   }
 }

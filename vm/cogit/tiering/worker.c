@@ -73,7 +73,7 @@ static void work(void *worker) {
   Worker *w = worker;
   sleep_until(w, true);
   while (!atomic_load(&w->must_quit)) {
-    compilation_run(w->ring[atomic_load(&w->finished) % WORKER_CAPACITY]);
+    compilation_run(w->ring[atomic_load(&w->finished) % WORKER_CAPACITY], &w->workspace);
     atomic_fetch_add(&w->finished, 1);
     if (worker_is_running_out(w)) call_for_vm(w, atomic_load(&w->expects_more));
   }

@@ -27,7 +27,9 @@ typedef struct Worker {
   pthread_mutex_t lock;
   pthread_cond_t changed;
   _Atomic uint32_t sleepers;
-  uint32_t spin_credit;  // The compiler's own.
+  // The compiler's own.
+  uint32_t spin_credit;
+  Arena workspace;
 } Worker;
 
 // False if there can be no thread. It stays until worker_stop.

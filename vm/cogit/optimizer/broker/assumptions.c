@@ -38,6 +38,14 @@ const char *assumptions_check(const Assumptions *assumptions, const Capture *cap
   return NULL;
 }
 
+void assumptions_move(Assumptions *assumptions, Arena *arena) {
+  VECTOR_MOVE(arena, assumptions->routines);
+  VECTOR_MOVE(arena, assumptions->class_indices);
+  VECTOR_MOVE(arena, assumptions->lookups);
+  VECTOR_MOVE(arena, assumptions->watched_slots);
+  VECTOR_MOVE(arena, assumptions->slot_values);
+}
+
 // In order of falling alignment.
 bool assumptions_copy_to(Code *code, Assumptions a) {
   char *next = malloc(VECTOR_BYTES(a.routines) + VECTOR_BYTES(a.lookups) +

@@ -18,6 +18,8 @@ typedef struct Assumptions {
 const char *assumptions_check(const Assumptions *assumptions, const Capture *capture,
                               const Ref *pool);
 
+void assumptions_move(Assumptions *assumptions, Arena *arena);
+
 // Gives the code a copy. False if memory is short.
 bool assumptions_copy_to(Code *code, Assumptions assumptions);
 

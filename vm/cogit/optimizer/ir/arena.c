@@ -41,6 +41,13 @@ void arena_reset(Arena *arena) {
   start_chunk(arena, chunk);
 }
 
+void arena_hand_over(Arena *arena, Arena *heir) {
+  arena_reset(arena);
+  if (arena->chunks != NULL) start_chunk(heir, arena->chunks);
+  arena->chunks = NULL;
+  arena->next = arena->limit = NULL;
+}
+
 void *arena_grow_vector(Arena *arena, const void *items, uint32_t *capacity, size_t item_size) {
   const uint32_t used = *capacity;
   *capacity = used == 0 ? 16 : used * 2;

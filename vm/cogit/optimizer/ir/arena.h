@@ -28,6 +28,8 @@ static inline void arena_heed_cancellation(Arena *arena) {
 void arena_grow(Arena *arena, size_t bytes);
 // Forgets every allocation; keeps one chunk for the next compilation.
 void arena_reset(Arena *arena);
+// The same, but the chunk goes to `heir`, which has none.
+void arena_hand_over(Arena *arena, Arena *heir);
 
 static inline void *arena_allocate_raw(Arena *arena, size_t bytes) {
   bytes = (bytes + 7) & ~(size_t)7;
@@ -68,6 +70,11 @@ void *arena_grow_vector(Arena *arena, const void *items, uint32_t *capacity, siz
   } while (0)
 
 #define VECTOR_BYTES(vector) ((vector).count * sizeof *(vector).items)
+
+// Lets its items outlast the arena that they are in.
+#define VECTOR_MOVE(arena, vector)                                           \
+  ((vector).items = arena_copy(arena, (vector).items, VECTOR_BYTES(vector)), \
+   (vector).capacity = (vector).count)
 
 static inline void *copy_and_advance(char **next, const void *items, size_t bytes) {
   void *copy = *next;
