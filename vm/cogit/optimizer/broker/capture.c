@@ -8,8 +8,8 @@ enum {
   FIRST_TABLE_SIZE = 256,
   // The interpreter does not count, so a class that it alone saw has only this.
   LEAST_COUNT = 1,
-  // What is nearly always inlined is captured with its sender, to this depth.
-  TINY_CALLEE = 24,
+  // What is likely to be inlined is captured with its sender, to this depth.
+  LIKELY_CALLEE = 60,
   LOOK_AHEAD = 3,
   NAME_BYTES = 160,
 };
@@ -200,7 +200,7 @@ static void view_lookup(Capture *c, Ref selector, uint64_t word, int look_ahead)
   view_class(c, lookup.class_index);
   if (target == NULL) return;
   view_routine(c, target);
-  if (look_ahead > 0 && target->kind == ROUTINE_PLAIN && target->instruction_count <= TINY_CALLEE)
+  if (look_ahead > 0 && target->kind == ROUTINE_PLAIN && target->instruction_count <= LIKELY_CALLEE)
     view_operands(c, target, look_ahead - 1);
 }
 

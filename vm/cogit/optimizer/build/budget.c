@@ -11,9 +11,11 @@ enum {
   COMPILED_SIZE = 80,
   COMPILED_LOOP_SIZE = 300,  // When called from a loop.
   COMPILED_HOT_SIZE = 800,
-  ORDINARY_TOTAL = 700,
-  CLOSURE_TOTAL = 1200,
-  TINY_TOTAL = 1800,
+  // A large compilation holds up dozens of small ones, so these suit code that is merely warm.
+  // Probes find the sends that deserve more.
+  ORDINARY_TOTAL = 400,
+  CLOSURE_TOTAL = 650,
+  TINY_TOTAL = 1000,
   HOT_TOTAL = 2000,
   // What a hot method goes on to call must not be starved by it.
   HOT_TINY_TOTAL = 3500,
