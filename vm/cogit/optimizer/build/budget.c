@@ -11,17 +11,24 @@ enum {
   COMPILED_SIZE = 80,
   COMPILED_LOOP_SIZE = 300,  // When called from a loop.
   COMPILED_HOT_SIZE = 800,
-  // A large compilation holds up dozens of small ones, so these suit code that is merely warm.
-  // Probes find the sends that deserve more.
-  ORDINARY_TOTAL = 400,
-  CLOSURE_TOTAL = 650,
-  TINY_TOTAL = 1000,
   HOT_TOTAL = 2000,
   // What a hot method goes on to call must not be starved by it.
   HOT_TINY_TOTAL = 3500,
   MAX_DEPTH = 16,
   MAX_RECURSION = 2,
 };
+
+// The sizes of the graph at which inlining stops, for each kind of callee.
+typedef struct Totals {
+  uint32_t ordinary, closure, tiny;
+} Totals;
+
+// A large compilation holds up dozens of small ones, so a routine gets one only once its probes
+// have shown that it stays hot.
+static Totals totals_for(const Builder *b) {
+  if (b->broker->views->contexts.count == 0) return (Totals){400, 650, 1000};
+  return (Totals){700, 1200, b->has_inlined_hot ? HOT_TINY_TOTAL : 1800};
+}
 
 static bool is_closure(const Builder *b, const Node *node) {
   return node_is_virtual(node)
@@ -58,18 +65,19 @@ static const char *refusal_when_warm(const Builder *b, const Send *send, const C
   if (!c->has_closure && !c->has_unboxed && !is_specialized && c->copies == 0 &&
       c->notes->compiled_size > (frequency > 1.5F ? COMPILED_LOOP_SIZE : COMPILED_SIZE))
     return "its own code is large";
-  const uint32_t tiny_total = b->has_inlined_hot ? HOT_TINY_TOTAL : TINY_TOTAL;
+  const Totals totals = totals_for(b);
   if (size <= TINY_SIZE && c->copies == 0 && (frequency >= 0.005F || c->routine->site_count == 0))
-    return c->total <= tiny_total ? NULL : "out of budget";
+    return c->total <= totals.tiny ? NULL : "out of budget";
   if (c->has_closure) {
     if (frequency < 0.005F && !c->routine->is_block) return "rarely run";
     if (size > CLOSURE_SIZE) return "too large";
-    return c->total > (c->routine->is_block ? tiny_total : CLOSURE_TOTAL) ? "out of budget" : NULL;
+    return c->total > (c->routine->is_block ? totals.tiny : totals.closure) ? "out of budget"
+                                                                            : NULL;
   }
   const bool is_cheap = size <= SMALL_SIZE || c->has_unboxed;
   if (frequency < (is_cheap ? 0.04F : 0.2F)) return "rarely run";
   if (size > (c->has_unboxed ? CLOSURE_SIZE : ORDINARY_SIZE)) return "too large";
-  return c->total > (is_cheap ? CLOSURE_TOTAL : ORDINARY_TOTAL) ? "out of budget" : NULL;
+  return c->total > (is_cheap ? totals.closure : totals.ordinary) ? "out of budget" : NULL;
 }
 
 static bool suits_when_hot(const Candidate *c) {
