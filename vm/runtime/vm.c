@@ -23,10 +23,11 @@ enum {
 };
 
 static Thresholds thresholds_for(const VmOptions *options) {
-  Thresholds thresholds = {BASELINE_THRESHOLD, BATCH_THRESHOLD, OPTIMIZER_THRESHOLD};
+  Thresholds thresholds = {BASELINE_THRESHOLD, BATCH_THRESHOLD, OPTIMIZER_THRESHOLD, 0};
   if ((options->stress & (STRESS_COMPILE | STRESS_OPTIMIZE)) != 0)
     thresholds.baseline = thresholds.batch = 0;
   if ((options->stress & STRESS_OPTIMIZE) != 0) thresholds.optimizer = STRESSED_OPTIMIZER_THRESHOLD;
+  thresholds.renewal = thresholds.optimizer / 2 + 1;
   return thresholds;
 }
 

@@ -22,8 +22,8 @@ enum {
   // Heat counts budgets. Probes ask for new code after about this many.
   REPLACEMENT_HEAT = 16,
   LONGEST_STRESS_DELAY_BITS = 11,
-  // With a core of its own the compiler costs the program about this fraction, so it starts sooner.
-  OWN_CORE_DIVISOR = 5,
+  // With a core of its own the compiler costs the program little, so it starts sooner.
+  OWN_CORE_BUDGET = 150,
   // Work that no budget has asked for is done while all of it stays within this fraction of the
   // run.
   SPARE_FRACTION = 4,
@@ -439,7 +439,7 @@ void tiering_install(Vm *vm) {
   }
   vm->cogit->optimizer = optimizer;
   vm->optimizer = &interface;
-  if (tiering->has_own_core) vm->thresholds.optimizer /= OWN_CORE_DIVISOR;
+  if (tiering->has_own_core) vm->thresholds.optimizer = vm->thresholds.renewal = OWN_CORE_BUDGET;
   // A run that has to repeat must not depend on what other runs have left.
   if (vm->options.warm_up_path != NULL ||
       (vm->options.uses_default_warm_up && tiering->pace == PACE_THREADED))

@@ -50,6 +50,7 @@ typedef struct Thresholds {
   int32_t baseline;  // To join a batch for the baseline compiler,
   int32_t batch;     // and at most so many more until that is compiled.
   int32_t optimizer;
+  int32_t renewal;  // From one request for optimised code to the next.
 } Thresholds;
 
 // See depth_limit.h.

@@ -94,7 +94,7 @@ void notes_record_invalidation(OptimizerNotes *notes) {
 void notes_renew_budget(Vm *vm, Routine *routine) {
   const OptimizerNotes *notes = routine->optimizer;
   const uint32_t shift = notes == NULL ? 0 : notes->invalidations / 2U + 4U * notes->refusals;
-  const int64_t budget = ((int64_t)vm->thresholds.optimizer / 2 + 1)
+  const int64_t budget = (int64_t)vm->thresholds.renewal
                          << (shift < MAX_BACKOFF_SHIFT ? shift : MAX_BACKOFF_SHIFT);
   routine->budget = budget < INT32_MAX ? (int32_t)budget : INT32_MAX;
 }
