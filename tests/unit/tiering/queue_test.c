@@ -30,7 +30,7 @@ TEST(the_hottest_comes_first_whatever_was_added_or_removed) {
       assert_int_equal(heat[request.routine->optimizer - notes], request.heat);
       heat[request.routine->optimizer - notes] = 0;
     } else {
-      queue_add(&queue, (Request){routines[chosen], NULL, action});
+      queue_add(&queue, (Request){routines[chosen], NULL, action, 0});
       heat[chosen] += action;
     }
   }
@@ -41,9 +41,32 @@ TEST(the_hottest_comes_first_whatever_was_added_or_removed) {
   free(queue.requests);
 }
 
+static Request merged(uint32_t first_lapse, uint32_t second_lapse) {
+  OptimizerNotes notes = {0};
+  Routine routine = {.optimizer = &notes};
+  Queue queue = {0};
+  queue_add(&queue, (Request){&routine, NULL, 1, first_lapse});
+  queue_add(&queue, (Request){&routine, NULL, 1, second_lapse});
+  const Request request = {.lapses_at = queue_take_hottest(&queue).lapses_at};
+  free(queue.requests);
+  return request;
+}
+
+TEST(asking_again_puts_off_the_lapse) {
+  assert_false(request_has_lapsed(merged(10, 20), 19));
+  assert_true(request_has_lapsed(merged(10, 20), 20));
+}
+
+TEST(a_request_that_would_not_be_made_again_never_lapses) {
+  assert_false(request_has_lapsed(merged(0, 20), UINT32_MAX));
+  assert_false(request_has_lapsed(merged(10, 0), UINT32_MAX));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_hottest_comes_first_whatever_was_added_or_removed),
+      cmocka_unit_test(asking_again_puts_off_the_lapse),
+      cmocka_unit_test(a_request_that_would_not_be_made_again_never_lapses),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,7 +107,7 @@ static void cancel(Backlog *backlog, const char *cause, Concern *concerns, uint6
   while (worker_count(worker) != 0) {
     const uint32_t heat = backlog->heats[worker_place(worker, 0)];
     Compilation *c = worker_take(worker);
-    const Request request = {c->routine, c->code->loop_entry, heat};
+    const Request request = {c->routine, c->code->loop_entry, heat, 0};
     const bool is_concerned = concerns != NULL && concerns(&c->capture, subject);
     compilation_abandon(c, cause);
     if (!is_concerned) {

@@ -21,6 +21,9 @@ enum {
   SEARCHED_CALLERS = 4,   // For one that may inline it.
   // Heat counts budgets. Probes ask for new code after about this many.
   REPLACEMENT_HEAT = 16,
+  // A routine that has not asked again while so many others ran for the first time belongs to a
+  // phase that is over, such as the image's start-up.
+  PHASE_ROUTINES = 100,
   LONGEST_STRESS_DELAY_BITS = 11,
   // With a core of its own the compiler costs the program little, so it starts sooner.
   OWN_CORE_BUDGET = 150,
@@ -125,7 +128,7 @@ static void look_ahead(Vm *vm) {
        i++) {
     Routine *routine;
     if (!warm_up_take_expected(vm, &routine)) t->next_expected = NEVER;
-    if (routine != NULL) queue_add(&t->queue, (Request){routine, NULL, 0});
+    if (routine != NULL) queue_add(&t->queue, (Request){.routine = routine});
   }
 }
 
@@ -151,6 +154,7 @@ static bool is_running(const Vm *vm, const Routine *routine) {
 
 static void begin(Vm *vm, Request request) {
   Tiering *t = tiering_of(vm);
+  if (request_has_lapsed(request, notes_time(vm))) return;
   // A loop that ended while it waited will next be reached by a call.
   if (request.loop_entry != NULL && lacks_good_code(request.routine, NULL) &&
       !is_running(vm, request.routine))
@@ -227,14 +231,15 @@ static void serve(Vm *vm) {
 
 // ---- Asking for code
 
-static void enqueue(Vm *vm, Routine *routine, const Instruction *loop_entry) {
+static void enqueue(Vm *vm, Request request) {
   Tiering *t = tiering_of(vm);
-  if (routine->optimizer->hot_since == 0) routine->optimizer->hot_since = notes_time(vm);
-  if (!backlog_has(&t->backlog, routine)) queue_add(&t->queue, (Request){routine, loop_entry, 1});
+  OptimizerNotes *notes = request.routine->optimizer;
+  if (notes->hot_since == 0) notes->hot_since = notes_time(vm);
+  if (!backlog_has(&t->backlog, request.routine)) queue_add(&t->queue, request);
 }
 
 static void ask_for(Vm *vm, Routine *routine, const Instruction *loop_entry) {
-  enqueue(vm, routine, loop_entry);
+  enqueue(vm, (Request){routine, loop_entry, 1, notes_time(vm) + PHASE_ROUTINES});
   tiering_of(vm)->short_run_calls -= vm->frame->routine->budget;
   serve(vm);
 }
@@ -275,7 +280,7 @@ static void hot_entry(Vm *vm, Routine *routine) {
 
 static void known_hot(Vm *vm, Routine *routine) {
   if (!may_ask(vm, routine) || !lacks_good_code(routine, NULL)) return;
-  enqueue(vm, routine, NULL);
+  enqueue(vm, (Request){.routine = routine, .heat = 1});
   events_request(vm, EVENT_OPTIMIZER);
 }
 
@@ -309,7 +314,7 @@ static void wants_replacement(Vm *vm, Code *code) {
     fprintf(stderr, "the code of %s is outdated: its probes found more to inline\n", name);
   }
   queue_add(&tiering_of(vm)->queue,
-            (Request){code->header.routine, code->loop_entry, REPLACEMENT_HEAT});
+            (Request){code->header.routine, code->loop_entry, REPLACEMENT_HEAT, 0});
   events_request(vm, EVENT_OPTIMIZER);
 }
 

@@ -25,6 +25,7 @@ void queue_add(Queue *queue, Request request) {
   if (place != 0) {
     Request known = queue->requests[place - 1];
     known.heat += request.heat < UINT32_MAX - known.heat ? request.heat : 0;
+    if (known.lapses_at != 0) known.lapses_at = request.lapses_at;
     settle(queue, place - 1, known);
     return;
   }

@@ -8,7 +8,12 @@ typedef struct Request {
   Routine *routine;
   const Instruction *loop_entry;  // NULL for the code that calls enter.
   uint32_t heat;
+  uint32_t lapses_at;  // A notes_time; 0 for a request that would not be made again.
 } Request;
+
+static inline bool request_has_lapsed(Request request, uint32_t time) {
+  return request.lapses_at != 0 && time >= request.lapses_at;
+}
 
 // All zero is empty.
 typedef struct Queue {
@@ -16,8 +21,8 @@ typedef struct Queue {
   uint32_t count, capacity;
 } Queue;
 
-// A routine that waits already gains the heat, and keeps its entry. If memory is short nothing
-// happens, and it will ask again.
+// A routine that waits already gains the heat and the later lapse, and keeps its entry. If memory
+// is short nothing happens, and it will ask again.
 void queue_add(Queue *queue, Request request);
 // There must be one.
 Request queue_take_hottest(Queue *queue);
