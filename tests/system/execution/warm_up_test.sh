@@ -58,10 +58,26 @@ expect_output 20000 fresnel --stress=in-line eval "$long"
 [ ! -e "$CACHE_DIRECTORY" ] || fail "a cache was made"
 mkdir -p "${default%/*}" && cp pristine "$default"
 lasting="(Delay forMilliseconds: 300) wait. [ $short ] value"
-expect_output 40 fresnel --stats eval "$lasting"
-[ "$(recalled)" -ge 5 ] || fail "the default file was not used"
+if [ "$(nproc)" -gt 1 ]; then
+  expect_output 40 fresnel --stats eval "$lasting"
+  [ "$(recalled)" -ge 5 ] || fail "the default file was not used"
+fi
 expect_output 40 fresnel --stats --warm-up=off eval "$lasting"
 expect_equal 0 "$(recalled)"
+
+# On one core, another command's records count only in a named file.
+if [ "$(uname)" = Linux ]; then
+  on_one_core() { taskset -c "$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)" "$@"; }
+  cp pristine "$default" && cp pristine foreign
+  expect_output 40 on_one_core fresnel --stats eval "$lasting"
+  expect_equal 0 "$(recalled)"
+  expect_output 40 on_one_core fresnel --stats --warm-up=foreign eval "$lasting"
+  [ "$(recalled)" -ge 5 ] || fail "the named file was not used on one core"
+  again="(Delay forMilliseconds: 300) wait. [ $long ] value. (Delay forMilliseconds: 300) wait. [ $long ] value"
+  expect_output 20000 on_one_core fresnel eval "$again"
+  expect_output 20000 on_one_core fresnel --stats eval "$again"
+  [ "$(recalled)" -ge 5 ] || fail "the command's own records were not used on one core"
+fi
 
 # Servers that are stopped at the same time leave one good file, in the usual folder.
 mkdir home

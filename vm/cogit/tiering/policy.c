@@ -448,6 +448,6 @@ void tiering_install(Vm *vm) {
   // A run that has to repeat must not depend on what other runs have left.
   if (vm->options.warm_up_path != NULL ||
       (vm->options.uses_default_warm_up && tiering->pace == PACE_THREADED))
-    warm_up_open(vm);
+    warm_up_open(vm, tiering->pace == PACE_THREADED && !tiering->has_own_core);
   if (tiering->short_run_calls == 0) warm_up_read(vm);
 }

@@ -35,7 +35,7 @@ typedef struct WarmUp {
   uint32_t expected_taken;
 } WarmUp;
 
-void warm_up_open(Vm *vm) {
+void warm_up_open(Vm *vm, bool shares_core) {
   WarmUp *w = calloc(1, sizeof *w);
   if (w == NULL || !warm_up_file_locate(&w->file, vm->options.warm_up_path)) {
     free(w);
@@ -44,6 +44,7 @@ void warm_up_open(Vm *vm) {
   w->was_read = !w->file.is_default && warm_up_file_check(&w->file);
   w->next_due = UINT32_MAX;
   w->command = name_of_command(&vm->options);
+  if (shares_core && w->file.is_default) w->recalled_command = w->command;
   optimizer_of(vm)->warm_up = w;
 }
 

@@ -12,8 +12,10 @@
 
 #include "vm/cogit/optimizer/warm_up/observation.h"
 
-// Without this, the rest behaves as with a file that is empty and stays so.
-void warm_up_open(Vm *vm);
+// Without this, the rest behaves as with a file that is empty and stays so. A compiler that
+// `shares_core` with the program takes its time from it, which the records of other programs in the
+// default file do not repay.
+void warm_up_open(Vm *vm, bool shares_core);
 // A run that ends before this neither uses the file nor adds to it, though it makes a named one
 // that is missing. Only the first call counts.
 void warm_up_read(Vm *vm);
