@@ -30,7 +30,7 @@ const char *platform_cache_folder_in_home(void);
 const char *platform_cpu_model(void);
 int platform_cpu_count(void);
 
-// Whether a second thread of this process may run beside the first.
+// Whether a second thread of this process may run beside the first, and cost it no time.
 bool platform_has_second_core(void);
 
 // The environment variables as they are now, each NAME=VALUE; NULL after `clearenv`.

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "platform/linux/control_group.h"
+
 const char *platform_executable_path(void) {
   static char path[PATH_MAX];
   if (!path[0] && !realpath("/proc/self/exe", path) &&
@@ -16,10 +18,12 @@ const char *platform_executable_path(void) {
   return path;
 }
 
-// The set is too small only for a machine of over a thousand cores.
+// The set is too small only for a machine of over a thousand cores. Threads that use up a quota
+// early are all stopped until its period ends.
 bool platform_has_second_core(void) {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) > 1;
+  return (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) > 1) &&
+         control_group_cores(OWN_GROUP_FILES) >= 2;
 }
 
 const char *platform_os_name(void) { return "unix"; }

@@ -57,14 +57,10 @@ void platform_spare_address_space(void) {
 #endif
 }
 
-static GroupMemory own_groups(void) {
-  return control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup");
-}
-
-size_t platform_group_memory_left(void) { return own_groups().left; }
+size_t platform_group_memory_left(void) { return control_group_memory(OWN_GROUP_FILES).left; }
 
 size_t platform_memory_limit(void) {
-  size_t group = own_groups().limit;
+  size_t group = control_group_memory(OWN_GROUP_FILES).limit;
   size_t physical = platform_physical_memory();
   return group < physical ? group : physical;
 }
