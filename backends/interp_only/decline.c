@@ -5,6 +5,8 @@
 
 const LirMachine lir_machine = {.name = "interp_only", .c_result = LIR_NO_REG};
 
+LirExtensions lir_machine_extensions(void) { return 0; }
+
 const char *lir_machine_refusal(void) { return "this build has only the interpreter"; }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

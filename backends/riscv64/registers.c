@@ -15,6 +15,8 @@ const LirMachine lir_machine = {
 
 const bool backend_has_zero_register = true;
 
+LirExtensions lir_machine_extensions(void) { return 0; }
+
 const char *lir_machine_refusal(void) { return NULL; }
 
 // clang-format off

@@ -8,6 +8,9 @@ enum { FORM_DISPLACEMENT, FORM_JUMP, FORM_CONDITIONAL, FORM_ORDERED_EQUAL };
 enum {
   REX = 0x40,
   REX_W = 0x48,
+  EVEX = 0x62,
+  VEX_LONG = 0xC4,
+  VEX_SHORT = 0xC5,
   CALL_RELATIVE = 0xE8,
   JUMP_RELATIVE = 0xE9,
   JUMP_SHORT = 0xEB,
@@ -35,11 +38,20 @@ X64Rm x64_rm(LirOperand operand) {
   return x64_indexed(x64_reg(operand.reg), index, operand.shift, operand.value);
 }
 
+bool x64_try_literal(LirEmitter *e, int64_t word, X64Rm *rm) {
+  *rm = (X64Rm){lir_literal(e, word), X64_LITERAL, X64_NO_REG, X64_NO_REG, 0};
+  return rm->offset >= 0;
+}
+
+// The fourth bit of each register, as a REX prefix has them.
+static unsigned high_bits(X64Reg reg, X64Rm rm) {
+  return (reg & 8U) >> 1 | (rm.index & 8U) >> 2 | (rm.base & 8U) >> 3;
+}
+
 static void put_opcode(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm) {
   unsigned prefix = opcode >> 16 & 0xFF;
   if (prefix != 0) lir_put8(e, prefix);
-  unsigned rex =
-      (opcode & X64_WIDE) >> 5 | (reg & 8U) >> 1 | (rm.index & 8U) >> 2 | (rm.base & 8U) >> 3;
+  unsigned rex = (opcode & X64_WIDE) >> 5 | high_bits(reg, rm);
   // Without a REX prefix, byte registers 4 to 7 are ah, ch, dh and bh.
   bool low_bytes = ((opcode & X64_BYTE_REG) != 0 && reg >= 4) ||
                    ((opcode & X64_BYTE_RM) != 0 && rm.mode == X64_REGISTER && rm.base >= 4);
@@ -48,13 +60,19 @@ static void put_opcode(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm) {
   lir_put8(e, opcode);
 }
 
-static void put_based(LirEmitter *e, unsigned reg_field, X64Rm rm) {
+// A displacement of one byte counts in `unit`s.
+static void put_based(LirEmitter *e, unsigned reg_field, X64Rm rm, int64_t unit) {
+  const bool is_short = rm.offset % unit == 0 && lir_fits_signed(rm.offset / unit, 8);
+  if (rm.base == X64_NO_REG) {
+    lir_put8(e, reg_field | X64_RSP);
+    lir_put8(e, (unsigned)rm.shift << 6 | (rm.index & 7U) << 3 | X64_RBP);
+    lir_put32(e, (uint32_t)rm.offset);
+    return;
+  }
   unsigned base = rm.base & 7U;
   // With no displacement, the code of rbp and r13 means pc-relative; that of rsp and r12 always
   // means that an index byte follows.
-  unsigned mode = rm.offset == 0 && base != X64_RBP ? 0x00
-                  : lir_fits_signed(rm.offset, 8)   ? 0x40
-                                                    : 0x80;
+  unsigned mode = rm.offset == 0 && base != X64_RBP ? 0x00 : is_short ? 0x40 : 0x80;
   if (rm.index == X64_NO_REG && base != X64_RSP) {
     lir_put8(e, mode | reg_field | base);
   } else {
@@ -63,25 +81,66 @@ static void put_based(LirEmitter *e, unsigned reg_field, X64Rm rm) {
                                         : (unsigned)rm.shift << 6 | (rm.index & 7U) << 3) |
                     base);
   }
-  if (mode == 0x40) lir_put8(e, (unsigned)rm.offset);
+  if (mode == 0x40) lir_put8(e, (unsigned)(rm.offset / unit));
   if (mode == 0x80) lir_put32(e, (uint32_t)rm.offset);
+}
+
+static inline void put_operands(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm, int64_t unit,
+                                unsigned immediate_size, int64_t immediate) {
+  static const uint8_t targets[] = {[X64_NEAR_ADDRESS] = LIR_TO_ADDRESS,
+                                    [X64_IN_POOL] = LIR_TO_POOL,
+                                    [X64_LITERAL] = LIR_TO_LITERAL};
+  unsigned reg_field = ((reg | opcode >> 24) & 7U) << 3;
+  if (rm.mode == X64_REGISTER) {
+    lir_put8(e, 0xC0 | reg_field | (rm.base & 7U));
+  } else if (rm.mode == X64_BASED) {
+    put_based(e, reg_field, rm, unit);
+  } else {
+    lir_put8(e, reg_field | X64_RBP);
+    lir_put_fixup(e, targets[rm.mode], rm.offset, FORM_DISPLACEMENT, 4, immediate_size);
+  }
+  lir_put32(e, (uint32_t)immediate);
+  e->next -= 4 - immediate_size;
 }
 
 static void emit(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm, unsigned immediate_size,
                  int64_t immediate) {
   put_opcode(e, opcode, reg, rm);
-  unsigned reg_field = ((reg | opcode >> 24) & 7U) << 3;
-  if (rm.mode == X64_REGISTER) {
-    lir_put8(e, 0xC0 | reg_field | (rm.base & 7U));
-  } else if (rm.mode == X64_BASED) {
-    put_based(e, reg_field, rm);
+  put_operands(e, opcode, reg, rm, 1, immediate_size, immediate);
+}
+
+// The byte of a VEX or EVEX prefix that has the other register, and stands for the old prefixes.
+static unsigned other_register_byte(uint32_t opcode, X64Reg other) {
+  const uint32_t prefix = opcode & 0xFF0000;
+  return (opcode & X64_WIDE) >> 1 | (other ^ 15U) << 3 |
+         (prefix == X64_66   ? 1U
+          : prefix == X64_F3 ? 2U
+          : prefix == X64_F2 ? 3U
+                             : 0U);
+}
+
+void x64_emit_vex(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Reg other, X64Rm rm, int byte) {
+  const unsigned high = (high_bits(reg, rm) ^ 7U) << 5;
+  if ((high_bits(0, rm) | (opcode & (X64_WIDE | X64_0F38 | X64_0F3A))) == 0) {
+    lir_put8(e, VEX_SHORT);
+    lir_put8(e, (high & 0x80) | other_register_byte(opcode, other));
   } else {
-    lir_put8(e, reg_field | X64_RBP);
-    lir_put_fixup(e, rm.mode == X64_IN_POOL ? LIR_TO_POOL : LIR_TO_ADDRESS, rm.offset,
-                  FORM_DISPLACEMENT, 4, immediate_size);
+    lir_put8(e, VEX_LONG);
+    lir_put8(e, high | ((opcode & X64_0F3A) != 0 ? 3U : (opcode & X64_0F38) != 0 ? 2U : 1U));
+    lir_put8(e, other_register_byte(opcode, other));
   }
-  lir_put32(e, (uint32_t)immediate);
-  e->next -= 4 - immediate_size;
+  lir_put8(e, opcode);
+  put_operands(e, opcode, reg, rm, 1, byte >= 0, byte);
+}
+
+void x64_emit_evex(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Reg other, X64Rm rm, int byte) {
+  enum { LOW_SIXTEEN_IN_0F = 0x11, ALWAYS_SET = 4, UNMASKED = 8, BROADCAST = 0x10 };
+  lir_put8(e, EVEX);
+  lir_put8(e, (high_bits(reg, rm) ^ 7U) << 5 | LOW_SIXTEEN_IN_0F);
+  lir_put8(e, other_register_byte(opcode | X64_WIDE, other) | ALWAYS_SET);
+  lir_put8(e, rm.mode == X64_REGISTER ? UNMASKED : UNMASKED | BROADCAST);
+  lir_put8(e, opcode);
+  put_operands(e, opcode, reg, rm, sizeof(int64_t), byte >= 0, byte);
 }
 
 void x64_emit(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm) {

@@ -1,15 +1,24 @@
-// x86_64 encodings, up to SSE2. An opcode is its last byte, combined with the flags below.
+// x86_64 encodings. An opcode is its last byte, combined with the flags below.
 #ifndef BACKENDS_X86_64_ENCODER_H
 #define BACKENDS_X86_64_ENCODER_H
 
 #include "backends/x86_64/registers.h"
 #include "vm/cogit/lir/backend.h"
 
+// The LirExtensions. Without them, the code needs only SSE2.
+enum { X64_AVX512 = LIR_EXTENSION_BITS, X64_AVX = 2, X64_BMI2 = 4 };
+
+static inline bool x64_has(const LirEmitter *e, LirExtensions one) {
+  return (e->extensions & one) != 0;
+}
+
 enum {
   X64_WIDE = 1 << 8,      // REX.W
   X64_BYTE_REG = 1 << 9,  // the register field names a byte register
   X64_BYTE_RM = 1 << 10,  // so does the r/m field, if a register
   X64_0F = 1 << 11,
+  X64_0F38 = 1 << 12,  // these two only after VEX
+  X64_0F3A = 1 << 13,
   X64_66 = 0x66 << 16,
   X64_F2 = 0xF2 << 16,
   X64_F3 = 0xF3 << 16,
@@ -28,6 +37,7 @@ enum {
   X64_MOVSX8 = X64_WIDE | X64_0F | 0xBE,
   X64_MOVSX16 = X64_WIDE | X64_0F | 0xBF,
   X64_MOVSX32 = X64_WIDE | 0x63,
+  X64_RORX = X64_F2 | X64_WIDE | X64_0F3A | 0xF0,  // It takes a byte.
 
   X64_MOVAPS = X64_0F | 0x28,
   X64_MOVSS_LOAD = X64_F3 | X64_0F | 0x10,
@@ -45,6 +55,8 @@ enum {
   X64_ANDPS = X64_0F | 0x54,
   X64_XORPS = X64_0F | 0x57,
   X64_PCMPEQD = X64_66 | X64_0F | 0x76,
+  X64_PADDQ = X64_66 | X64_0F | 0xD4,
+  X64_VFMADD231SD = X64_66 | X64_WIDE | X64_0F38 | 0xB9,
   X64_CVTSI2SD = X64_F2 | X64_WIDE | X64_0F | 0x2A,
   X64_CVTTSD2SI = X64_F2 | X64_WIDE | X64_0F | 0x2C,
   X64_CVTSS2SD = X64_F3 | X64_0F | 0x5A,
@@ -65,6 +77,7 @@ enum {
   // These take a byte.
   X64_BT = X64_GROUP(X64_WIDE | X64_0F | 0xBA, 4),
   X64_PSRLQ = X64_GROUP(X64_66 | X64_0F | 0x73, 2),
+  X64_VPRORQ = X64_GROUP(X64_66 | X64_0F | 0x72, 0),
 };
 
 enum { X64_RET = 0xC3, X64_INT3 = 0xCC };
@@ -95,8 +108,8 @@ typedef enum {
 
 // An r/m operand.
 typedef struct {
-  int64_t offset;  // or the address, or the offset in the pool
-  enum { X64_REGISTER, X64_BASED, X64_NEAR_ADDRESS, X64_IN_POOL } mode;
+  int64_t offset;  // or the address, or the offset in the pool or the literals
+  enum { X64_REGISTER, X64_BASED, X64_NEAR_ADDRESS, X64_IN_POOL, X64_LITERAL } mode;
   X64Reg base, index;
   uint8_t shift;
 } X64Rm;
@@ -116,9 +129,15 @@ static inline bool x64_uses(X64Rm rm, X64Reg reg) { return rm.base == reg || rm.
 
 // A register, or memory that backend_has_address allows. It may be displaced by up to 16 bytes.
 X64Rm x64_rm(LirOperand operand);
+// False if the literals are full.
+bool x64_try_literal(LirEmitter *e, int64_t word, X64Rm *rm);
 
 void x64_emit(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm);
 void x64_emit_with_byte(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Rm rm, unsigned byte);
+// With a VEX prefix, which names one more register. A `byte` below 0 is left out.
+void x64_emit_vex(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Reg other, X64Rm rm, int byte);
+// Likewise with an EVEX prefix, on two words. From memory, it reads one.
+void x64_emit_evex(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Reg other, X64Rm rm, int byte);
 
 static inline void x64_rr(LirEmitter *e, uint32_t opcode, X64Reg reg, X64Reg rm) {
   x64_emit(e, opcode, reg, x64_direct(rm));

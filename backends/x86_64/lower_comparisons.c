@@ -19,6 +19,7 @@ static X64Condition compare(LirEmitter *e, LirCondition condition, bool wide, X6
   bool test = lir_is_bit_test(condition);
   bool immediate = operand.kind == LIR_OPERAND_IMMEDIATE;
   uint64_t mask = wide ? (uint64_t)operand.value : (uint32_t)operand.value;
+  X64Rm rm;
   if (immediate && operand.value == (test ? -1 : 0)) {
     x64_rr(e, width | X64_TEST, a, a);
   } else if (immediate && test && mask <= UINT32_MAX) {
@@ -30,8 +31,8 @@ static X64Condition compare(LirEmitter *e, LirCondition condition, bool wide, X6
     x64_test_immediate(e, 3, x64_direct(a), operand.value);
   } else if (x64_is_small_immediate(operand)) {
     x64_alu_immediate(e, X64_CMP, wide ? 3 : 2, x64_direct(a), operand.value);
-  } else if (x64_is_rm(operand)) {
-    x64_emit(e, width | opcode_for(condition), a, x64_rm(operand));
+  } else if (x64_try_rm(e, operand, &rm)) {
+    x64_emit(e, width | opcode_for(condition), a, rm);
   } else {
     return X64_NO_CONDITION;
   }
@@ -55,13 +56,16 @@ static X64Condition compare_word(LirEmitter *e, LirCondition condition, X64Rm me
   return conditions[condition];
 }
 
-// Tests the narrowest aligned part of the value that holds the whole mask.
+// Tests the narrowest aligned part of the value that holds the whole mask. But a test that has no
+// displacement is not given one, since it would then not fuse with its jump.
 static bool try_test_part(LirEmitter *e, unsigned log_size, X64Rm memory, uint64_t mask) {
   for (unsigned part = 0; part <= log_size && part < 3; part++) {
     unsigned bits = 8U << part;
     unsigned low = mask == 0 ? 0 : (unsigned)__builtin_ctzll(mask) & ~(bits - 1);
     // A 16-bit immediate stalls the decoder.
-    if (mask >> low > lir_low_bits(bits) || (part == 1 && log_size > 1)) continue;
+    if (mask >> low > lir_low_bits(bits) || (part == 1 && log_size > 1) ||
+        (low != 0 && log_size == 2 && memory.mode == X64_BASED && memory.offset == 0))
+      continue;
     x64_test_immediate(e, part, x64_displaced(memory, low / 8), (int64_t)(mask >> low));
     return true;
   }
@@ -111,5 +115,16 @@ bool x64_lower_comparison(LirEmitter *e, const LirInstruction *in) {
   } else {
     x64_jump_if(e, condition, in->label);
   }
+  return true;
+}
+
+bool x64_try_branch_on_result(LirEmitter *e, const LirInstruction *in,
+                              const LirInstruction *branch) {
+  if (in->opcode != LIR_SUB || in->a != in->d || !x64_is_small_immediate(in->operand) ||
+      branch->a != in->d || branch->condition != LIR_GE ||
+      branch->operand.kind != LIR_OPERAND_IMMEDIATE || branch->operand.value != 0)
+    return false;
+  x64_alu_immediate(e, X64_SUB, 3, x64_direct(x64_reg(in->d)), in->operand.value);
+  x64_jump_if(e, X64_NS, branch->label);
   return true;
 }

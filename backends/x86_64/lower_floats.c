@@ -7,6 +7,10 @@ static void copy(LirEmitter *e, X64Reg d, X64Reg source) {
 }
 
 static void arithmetic(LirEmitter *e, uint32_t opcode, X64Reg d, X64Reg a, X64Reg b) {
+  if (d != a && x64_has(e, X64_AVX)) {
+    x64_emit_vex(e, opcode, d, a, x64_direct(b), -1);
+    return;
+  }
   if (d == b && d != a) {
     if (opcode == X64_ADDSD || opcode == X64_MULSD) {
       x64_rr(e, opcode, d, a);
@@ -24,6 +28,31 @@ static void clear_sign(LirEmitter *e, X64Reg d, X64Reg a) {
   x64_rr(e, X64_PCMPEQD, mask, mask);
   x64_emit_with_byte(e, X64_PSRLQ, 0, x64_direct(mask), 1);
   x64_rr(e, X64_ANDPS, d, d == a ? mask : a);
+}
+
+static bool try_constant(LirEmitter *e, X64Reg d, int64_t bits) {
+  X64Rm literal;
+  if (bits == 0) {
+    x64_rr(e, X64_XORPS, d, d);
+  } else if (x64_try_literal(e, bits, &literal)) {
+    x64_emit(e, X64_MOVSD_LOAD, d, literal);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// A literal, or if those are full the scratch register.
+static X64Rm constant_operand(LirEmitter *e, int64_t bits) {
+  X64Rm literal;
+  if (x64_try_literal(e, bits, &literal)) return literal;
+  x64_move_immediate(e, X64_SCRATCH, bits);
+  x64_rr(e, X64_MOVQ_TO_FLOAT, X64_FLOAT_SCRATCH, X64_SCRATCH);
+  return x64_direct(X64_FLOAT_SCRATCH);
+}
+
+void x64_rotate_bits(LirEmitter *e, const LirInstruction *in, X64Rm source) {
+  x64_emit_evex(e, X64_VPRORQ, 0, x64_reg(in->d), source, (int)(in->immediate & 63));
 }
 
 // An unordered comparison sets ZF, PF and CF, so only "above" conditions fail on a NaN.
@@ -66,8 +95,15 @@ bool x64_lower_float(LirEmitter *e, const LirInstruction *in) {
       copy(e, d, a);
       break;
     case LIR_FCONSTANT:
-      if (in->immediate != 0) return false;
-      x64_rr(e, X64_XORPS, d, d);
+      return try_constant(e, d, in->immediate);
+    case LIR_ADD_TO_BITS:
+      x64_emit_evex(e, X64_PADDQ, d, a, constant_operand(e, in->immediate), -1);
+      break;
+    case LIR_ROTATE_BITS:
+      x64_rotate_bits(e, in, x64_direct(a));
+      break;
+    case LIR_FADD_PRODUCT:
+      x64_emit_vex(e, X64_VFMADD231SD, d, b, constant_operand(e, in->immediate), -1);
       break;
     case LIR_FADD:
       arithmetic(e, X64_ADDSD, d, a, b);
@@ -82,8 +118,12 @@ bool x64_lower_float(LirEmitter *e, const LirInstruction *in) {
       arithmetic(e, X64_DIVSD, d, a, b);
       break;
     case LIR_FSQRT:
-      copy(e, d, a);
-      x64_rr(e, X64_SQRTSD, d, d);
+      if (x64_has(e, X64_AVX)) {
+        x64_emit_vex(e, X64_SQRTSD, d, a, x64_direct(a), -1);
+      } else {
+        copy(e, d, a);
+        x64_rr(e, X64_SQRTSD, d, d);
+      }
       break;
     case LIR_FABS:
       clear_sign(e, d, a);

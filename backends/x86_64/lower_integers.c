@@ -6,6 +6,8 @@ static void copy(LirEmitter *e, X64Reg d, X64Reg source) { x64_move(e, d, x64_di
 static void shift_by_constant(LirEmitter *e, X64Shift shift, X64Reg d, X64Reg a, unsigned count) {
   if (shift == X64_SHL && count == 1) {
     x64_emit(e, X64_LEA, d, x64_indexed(a, a, 0, 0));
+  } else if (shift == X64_ROR && d != a && x64_has(e, X64_BMI2)) {
+    x64_emit_vex(e, X64_RORX, d, 0, x64_direct(a), (int)count);
   } else {
     copy(e, d, a);
     x64_shift_immediate(e, shift, d, count);
@@ -36,8 +38,8 @@ void x64_lower_extend(LirEmitter *e, LirType type, X64Reg d, X64Rm rm) {
 // d = a OP operand, leaving the flags of OP.
 static bool two_address(LirEmitter *e, uint32_t opcode, bool commutes, X64Reg d, X64Reg a,
                         LirOperand operand) {
-  if (!x64_is_rm(operand)) return false;
-  X64Rm rm = x64_rm(operand);
+  X64Rm rm;
+  if (!x64_try_rm(e, operand, &rm)) return false;
   if (d != a && commutes && (rm.mode != X64_REGISTER || rm.base == d)) {
     x64_move(e, d, rm);
     x64_rr(e, opcode, d, a);
@@ -71,6 +73,17 @@ static bool add(LirEmitter *e, X64Reg d, X64Reg a, LirOperand operand) {
   } else {
     return alu(e, X64_ADD, d, a, operand);
   }
+  return true;
+}
+
+bool x64_try_scale_and_add(LirEmitter *e, const LirInstruction *in, const LirInstruction *sum) {
+  if (in->opcode != LIR_SHL || in->operand.kind != LIR_OPERAND_IMMEDIATE ||
+      (uint64_t)in->operand.value > 3 || sum->d != in->d || sum->a != in->d ||
+      !x64_is_small_immediate(sum->operand))
+    return false;
+  x64_emit(
+      e, X64_LEA, x64_reg(in->d),
+      x64_indexed(X64_NO_REG, x64_reg(in->a), (unsigned)in->operand.value, sum->operand.value));
   return true;
 }
 

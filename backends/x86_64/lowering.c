@@ -124,8 +124,13 @@ static void restore_volatile(LirEmitter *e, bool floats, LirReg kept) {
 }
 
 bool backend_lower_both(LirEmitter *e, const LirInstruction *in, const LirInstruction *next) {
-  (void)e, (void)in, (void)next;
-  return false;
+  if (next->opcode == LIR_ADD) return x64_try_scale_and_add(e, in, next);
+  if (next->opcode == LIR_BRANCH) return x64_try_branch_on_result(e, in, next);
+  if (next->opcode != LIR_ROTATE_BITS || in->opcode != LIR_LOAD || in->type != LIR_F64 ||
+      next->a != in->d || next->d != in->d || !backend_has_address(e, in->operand, 3))
+    return false;
+  x64_rotate_bits(e, next, x64_rm(in->operand));
+  return true;
 }
 
 bool backend_lower(LirEmitter *e, const LirInstruction *in) {
@@ -145,7 +150,7 @@ bool backend_lower(LirEmitter *e, const LirInstruction *in) {
       return x64_lower_integer(e, in);
     case LIR_SELECT ... LIR_BRANCH_MEMORY:
       return x64_lower_comparison(e, in);
-    case LIR_FMOVE ... LIR_FLOAT_TO_BITS:
+    case LIR_FMOVE ... LIR_FADD_PRODUCT:
       return x64_lower_float(e, in);
 
     case LIR_JUMP:

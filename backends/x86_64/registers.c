@@ -1,6 +1,6 @@
 #include "backends/x86_64/registers.h"
 
-#include "vm/cogit/lir/backend.h"
+#include "backends/x86_64/encoder.h"
 
 const LirMachine lir_machine = {
     .name = "x86_64",
@@ -14,6 +14,16 @@ const LirMachine lir_machine = {
 };
 
 const bool backend_has_zero_register = false;
+
+LirExtensions lir_machine_extensions(void) {
+#ifdef __x86_64__
+  return (__builtin_cpu_supports("avx") ? X64_AVX : 0) |
+         (__builtin_cpu_supports("bmi2") ? X64_BMI2 : 0) |
+         (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("fma") ? X64_AVX512 : 0);
+#else
+  return 0;
+#endif
+}
 
 const char *lir_machine_refusal(void) { return NULL; }
 

@@ -48,6 +48,13 @@ VARIANTS = {
         "--stress=compile,optimize",
         ["jit"],
     ),
+    "old-cpu": (
+        20,
+        2,
+        "optimizing",
+        "--stress=optimize,old-cpu",
+        ["jit"],
+    ),
     "deoptimize": (
         20,
         10,

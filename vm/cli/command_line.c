@@ -96,11 +96,17 @@ static bool for_each_element(VmOptions *options, const char *list,
 
 static bool add_stress(VmOptions *options, Text mode) {
   static const Flag flags[] = {
-      {"compile", STRESS_COMPILE},         {"optimize", STRESS_OPTIMIZE},
-      {"deoptimize", STRESS_DEOPTIMIZE},   {"in-line", STRESS_IN_LINE},
-      {"interleave", STRESS_INTERLEAVE},   {"tiny-code", STRESS_TINY_CODE_ZONE},
-      {"tiny-stacks", STRESS_TINY_STACKS}, {"events", STRESS_EVENTS},
-      {"effects", STRESS_EFFECTS},         {NULL, 0},
+      {"compile", STRESS_COMPILE},
+      {"optimize", STRESS_OPTIMIZE},
+      {"deoptimize", STRESS_DEOPTIMIZE},
+      {"in-line", STRESS_IN_LINE},
+      {"interleave", STRESS_INTERLEAVE},
+      {"tiny-code", STRESS_TINY_CODE_ZONE},
+      {"tiny-stacks", STRESS_TINY_STACKS},
+      {"events", STRESS_EVENTS},
+      {"effects", STRESS_EFFECTS},
+      {"old-cpu", STRESS_OLD_CPU},
+      {NULL, 0},
   };
   static const char seeded[] = "interleave:";
   if (strncmp(mode.start, seeded, strlen(seeded)) == 0) {
@@ -116,7 +122,8 @@ static bool add_stress(VmOptions *options, Text mode) {
     return options->heap.always_cycles = true;
   } else if (is(mode, "all")) {
     options->heap.always_cycles = true;
-    for (const Flag *flag = flags; flag->name; flag++) options->stress |= flag->bit;
+    for (const Flag *flag = flags; flag->name; flag++)
+      options->stress |= flag->bit & ~(uint32_t)STRESS_OLD_CPU;
   } else if (is(mode, "verify")) {
     interval = options->heap.stress_interval;
   } else if (!is(mode, "gc")) {
@@ -486,7 +493,7 @@ void command_line_print_usage(FILE *out) {
       "  --perf-map               let perf name Smalltalk methods\n"
       "  --stress=MODE,...        test the VM: gc[:N], cycles, verify, compile, optimize,\n"
       "                           deoptimize, in-line, interleave[:SEED], tiny-code, tiny-stacks,\n"
-      "                           events, effects, all\n"
+      "                           events, effects, all, old-cpu\n"
       "  --version, --help\n"
       "\n"
       "The Pharo VM's other options, such as --headless, are accepted.\n",

@@ -28,6 +28,7 @@ const char *encoding_text(void) {
   size_t size = lir_assemble(lir), used = 0;
   lir_set_pool(lir, (void *)POOL);
   const uint8_t *code = size == 0 ? NULL : lir_link(lir, CODE);
+  if (size != 0) size = lir_instruction_bytes(lir);
   text[0] = '\0';
   for (size_t offset = 0, filler = 0; offset < size;) {
     char one[128];
@@ -83,7 +84,7 @@ void backward(Reference *reference, size_t padding) {
 void encoding_sweep(void (*inspect)(const char *text)) {
   Model models[] = {{5, POOL, true}, {6, FAR, false}};
   for (LirOpcode opcode = 0; opcode < LIR_OPCODE_COUNT; opcode++) {
-    for (unsigned i = 0; model_covers(opcode) && i < 300; i++) {
+    for (unsigned i = 0; model_covers(lir, opcode) && i < 300; i++) {
       ModelState state;
       lir_emit(lir, model_generate(&models[i % 2], &state, opcode, top()));
       inspect(encoding_text());

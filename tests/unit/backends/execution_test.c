@@ -49,6 +49,12 @@ static int set_up(void **state) {
   return 0;
 }
 
+static int set_up_with_extensions(void **state) {
+  set_up(state);
+  lir_set_extensions(lir, lir_machine_extensions());
+  return 0;
+}
+
 static int tear_down(void **state) {
   (void)state;
   lir_destroy(lir);
@@ -116,7 +122,8 @@ static void check_opcode(Model *model, LirOpcode opcode) {
   }
   finish_subject(branched);
   run_subject(model, &before);
-  compare_states(&before, &expected, opcode >= LIR_FADD && opcode <= LIR_FSQRT);
+  compare_states(&before, &expected,
+                 (opcode >= LIR_FADD && opcode <= LIR_FSQRT) || opcode == LIR_FADD_PRODUCT);
 }
 
 // In the zone's data area, across a page boundary of ARM64's address arithmetic.
@@ -130,7 +137,7 @@ TEST(instructions_agree_with_the_model) {
   Model near = model_with_pool(1), far = {2, (uintptr_t)on_the_stack, false};
   unsigned cases = getenv("FRESNEL_FULL") != NULL ? 40 * CASES_PER_OPCODE : CASES_PER_OPCODE;
   for (LirOpcode opcode = 0; opcode < LIR_OPCODE_COUNT; opcode++) {
-    if (!model_covers(opcode)) continue;
+    if (!model_covers(lir, opcode)) continue;
     bool simple = strpbrk(lir_opcodes[opcode].shape, "orjmx!") == NULL;
     for (unsigned i = 0; i < (simple ? cases / 5 : cases); i++)
       check_opcode(i % 2 != 0 ? &near : &far, opcode);
@@ -213,6 +220,65 @@ TEST(related_neighbours_keep_their_meaning) {
     compare_states(&before, &expected, false);
     done++;
   }
+}
+
+static void check_sequence(const Model *model, const ModelState *before,
+                           const LirInstruction *sequence, size_t count) {
+  ModelState expected = *before;
+  lir_reset(lir);
+  const LirLabel branched = lir_new_label(lir);
+  for (size_t i = 0; i < count; i++) {
+    LirInstruction in = sequence[i];
+    in.label = branched;
+    assert_true(model_execute(model, &expected, &in));
+    lir_emit(lir, in);
+  }
+  finish_subject(branched);
+  run_subject(model, before);
+  compare_states(before, &expected, false);
+}
+
+// The flags of a subtraction that overflows tell of another number than its result.
+TEST(a_branch_sees_the_difference_before_it) {
+  static const int64_t values[] = {INT64_MIN, INT64_MIN + 1, INT64_MIN + 2, -1, 1, 2, INT64_MAX};
+  const Model model = model_with_pool(6);
+  const LirInstruction both[] = {
+      {.opcode = LIR_SUB, .d = LIR_R(1), .a = LIR_R(1), .operand = lir_imm(2)},
+      {.opcode = LIR_BRANCH, .condition = LIR_GE, .a = LIR_R(1), .operand = lir_imm(0)}};
+  for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+    check_sequence(&model, &(ModelState){.registers[LIR_R(1)] = (uint64_t)values[i]}, both, 2);
+}
+
+TEST(a_float_is_turned_as_it_is_loaded) {
+  if (!lir_has_extension(lir, LIR_EXTENSION_BITS)) skip();
+  Model model = model_with_pool(7);
+  for (unsigned done = 0; done < CASES_PER_OPCODE;) {
+    ModelState before;
+    const LirInstruction load = model_generate(&model, &before, LIR_LOAD, 0);
+    if (load.type != LIR_F64) continue;
+    const LirInstruction both[] = {
+        load, {.opcode = LIR_ROTATE_BITS, .d = load.d, .a = load.d, .immediate = done++ % 64}};
+    check_sequence(&model, &before, both, 2);
+  }
+}
+
+TEST(constants_outnumber_the_literals) {
+  enum { COUNT = 100 };
+  const Model model = model_with_pool(8);
+  LirInstruction sequence[COUNT];
+  for (int64_t i = 0; i < COUNT; i++) {
+    const int64_t wide = (i + 1) << 40;
+    if (i % 3 == 0) {
+      sequence[i] = (LirInstruction){.opcode = LIR_FCONSTANT, .d = LIR_F(i % 7), .immediate = wide};
+    } else if (i % 3 == 1 && lir_has_extension(lir, LIR_EXTENSION_BITS)) {
+      sequence[i] = (LirInstruction){
+          .opcode = LIR_ADD_TO_BITS, .d = LIR_F(8), .a = LIR_F(8), .immediate = wide};
+    } else {
+      sequence[i] = (LirInstruction){
+          .opcode = LIR_ADD, .d = LIR_R(1), .a = LIR_R(1), .operand = lir_imm(wide)};
+    }
+  }
+  check_sequence(&model, &(ModelState){0}, sequence, COUNT);
 }
 
 // ---- Control
@@ -459,6 +525,9 @@ int main(void) {
       cmocka_unit_test(instructions_agree_with_the_model),
       cmocka_unit_test(consecutive_accesses_keep_their_order),
       cmocka_unit_test(related_neighbours_keep_their_meaning),
+      cmocka_unit_test(a_branch_sees_the_difference_before_it),
+      cmocka_unit_test(a_float_is_turned_as_it_is_loaded),
+      cmocka_unit_test(constants_outnumber_the_literals),
       cmocka_unit_test(calls_recurse_through_frames_in_memory),
       cmocka_unit_test(calls_and_jumps_take_every_kind_of_target),
       cmocka_unit_test(the_link_is_the_address_after_the_call),
@@ -469,5 +538,7 @@ int main(void) {
       cmocka_unit_test(a_stub_calls_c_and_changes_only_its_result),
   };
   if (lir_machine.general_count == 0) return cmocka_run_group_tests(declining, NULL, NULL);
-  return cmocka_run_group_tests(tests, set_up, tear_down);
+  return cmocka_run_group_tests(tests, set_up, tear_down) ||
+         (lir_machine_extensions() != 0 &&
+          cmocka_run_group_tests(tests, set_up_with_extensions, tear_down));
 }

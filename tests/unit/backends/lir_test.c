@@ -17,6 +17,7 @@ enum { X0 = LIR_R(0), X1, D0 = LIR_F(0) };
 TEST(the_checker_names_bad_operands) {
   LirOperand m = lir_mem(X1, -8);
   REJECT(lir_neg(lir, LIR_R(23), X0), "neg register 26, x0: a general register is needed");
+  REJECT(lir_rotate_bits(lir, D0, D0, 4), "rotate_bits d0, d0, 4: the CPU lacks it");
   REJECT(lir_fabs(lir, D0, X0), "fabs d0, x0: a float register is needed");
   REJECT(lir_load(lir, LIR_F64, X0, m), "load.f64 x0, [x1-8]: the register does not suit the type");
   REJECT(lir_store(lir, LIR_U8, X0, lir_reg(X1)), "store.u8 x0, x1: a memory operand is needed");

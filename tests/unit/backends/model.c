@@ -73,7 +73,8 @@ static uint64_t edge_double(Model *model) {
   return as_bits(model_random(model, 2) != 0 ? value : -value);
 }
 
-bool model_covers(LirOpcode opcode) {
+bool model_covers(const Lir *lir, LirOpcode opcode) {
+  if (lir_needs_extension(opcode)) return lir_has_extension(lir, LIR_EXTENSION_BITS);
   return (opcode >= LIR_MOVE && opcode <= LIR_BRANCH_MEMORY) || opcode >= LIR_FMOVE;
 }
 
@@ -270,6 +271,15 @@ bool model_execute(const Model *model, ModelState *state, const LirInstruction *
     case LIR_FLOAT_TO_BITS:
       *d = a;
       break;
+    case LIR_ADD_TO_BITS:
+      *d = a + immediate;
+      break;
+    case LIR_ROTATE_BITS:
+      *d = a >> (immediate & 63) | a << (-immediate & 63);
+      break;
+    case LIR_FADD_PRODUCT:
+      *d = as_bits(fma(y, as_double(immediate), as_double(*d)));
+      break;
     case LIR_FCONSTANT:
       *d = immediate;
       break;
@@ -402,8 +412,9 @@ static void generate_field(Model *model, ModelState *state, LirInstruction *in, 
       in->operand = lir_reg(some_float(model));
       break;
     case 'i':
-      in->immediate =
-          (int64_t)(in->opcode == LIR_FCONSTANT ? edge_double(model) : model_edge_value(model));
+      in->immediate = (int64_t)(in->opcode == LIR_FCONSTANT || in->opcode == LIR_FADD_PRODUCT
+                                    ? edge_double(model)
+                                    : model_edge_value(model));
       break;
     case 't':
       in->type = (uint8_t)model_random(model, (floats ? LIR_F64 : LIR_I64) + 1);

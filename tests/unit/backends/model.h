@@ -22,8 +22,9 @@ uint64_t model_random(Model *model, uint64_t limit);
 // Mostly values at the edge of some encoding.
 uint64_t model_edge_value(Model *model);
 
-// Whether the model covers the opcode: all that neither transfer control nor touch the link.
-bool model_covers(LirOpcode opcode);
+// Whether the model covers the opcode: all that neither transfer control nor touch the link, and
+// that `lir` may have.
+bool model_covers(const Lir *lir, LirOpcode opcode);
 
 // A random state, and an instruction that is defined in it and branches to `label` if at all.
 LirInstruction model_generate(Model *model, ModelState *state, LirOpcode opcode, LirLabel label);

@@ -1,6 +1,6 @@
 // x86_64's encodings against Zydis.
+#include "backends/x86_64/encoder.h"
 #include "tests/unit/backends/encoding.h"
-#include "vm/cogit/lir/backend.h"
 
 enum { RBX, RBP, R12, RDI, RSI, RDX, RCX, R8, R9, RAX, R10, R13, R14, R15 };
 enum { XMM0 = LIR_F(0), XMM1, XMM2, XMM14 = LIR_F(14) };
@@ -16,7 +16,7 @@ TEST(immediates) {
   EXPECT(lir_add(lir, RAX, RAX, lir_imm(127)), "add rax, 0x7F");
   EXPECT(lir_add(lir, RAX, RAX, lir_imm(128)), "add rax, 0x80");
   EXPECT(lir_add(lir, RAX, RAX, lir_imm(-129)), "add rax, 0xFFFFFFFFFFFFFF7F");
-  EXPECT(lir_add(lir, RAX, RAX, lir_imm(0x80000000)), "mov r11d, 0x80000000; add rax, r11");
+  EXPECT(lir_add(lir, RAX, RAX, lir_imm(0x80000000)), "add rax, [0x0000001000000008]");
   EXPECT(lir_sub(lir, RAX, RDI, lir_imm(128)), "lea rax, [rdi-0x80]");
   EXPECT(lir_and(lir, RAX, RDI, lir_imm(0x3fffff)), "mov eax, edi; and eax, 0x3FFFFF");
   EXPECT(lir_and(lir, RAX, RDI, lir_imm(0xff)), "movzx eax, dil");
@@ -97,7 +97,7 @@ TEST(memory) {
 
 TEST(floats) {
   EXPECT(lir_fconstant(lir, XMM0, 0), "xorps xmm0, xmm0");
-  EXPECT(lir_fconstant(lir, XMM14, 2), "mov r11, 0x4000000000000000; movq xmm14, r11");
+  EXPECT(lir_fconstant(lir, XMM14, 2), "movsd xmm14, qword ptr [0x0000001000000010]");
   EXPECT(lir_fadd(lir, XMM0, XMM1, XMM2), "movaps xmm0, xmm1; addsd xmm0, xmm2");
   EXPECT(lir_fsub(lir, XMM0, XMM0, XMM14), "subsd xmm0, xmm14");
   EXPECT(lir_fmul(lir, XMM0, XMM1, XMM0), "mulsd xmm0, xmm1");
@@ -187,6 +187,28 @@ static void assert_keeps_the_stack(const char *text) {
 
 TEST(every_instruction_decodes_and_keeps_the_stack) { encoding_sweep(assert_keeps_the_stack); }
 
+TEST(neighbours) {
+  EXPECT((lir_shl(lir, RAX, R13, lir_imm(3)), lir_add(lir, RAX, RAX, lir_imm(1))),
+         "lea rax, [r13*8+0x01]");
+  EXPECT(lir_branch_memory(lir, LIR_TEST_ZERO, LIR_U32, lir_mem(RDI, 0), 1 << 29, top()),
+         "test dword ptr [rdi], 0x20000000; jz " TOP);
+}
+
+TEST(extensions) {
+  lir_set_extensions(lir, X64_AVX | X64_BMI2 | X64_AVX512);
+  EXPECT(lir_ror(lir, R9, RDI, lir_imm(3)), "rorx r9, rdi, 0x03");
+  EXPECT(lir_fsub(lir, XMM0, XMM14, XMM1), "vsubsd xmm0, xmm14, xmm1");
+  EXPECT(lir_fdiv(lir, XMM1, XMM0, XMM14), "vdivsd xmm1, xmm0, xmm14");
+  EXPECT(lir_fsqrt(lir, XMM0, XMM1), "vsqrtsd xmm0, xmm1, xmm1");
+  EXPECT(lir_rotate_bits(lir, XMM14, XMM1, 4), "vprorq xmm14, xmm1, 0x04");
+  EXPECT((lir_load(lir, LIR_F64, XMM0, lir_mem(R9, 1016)), lir_rotate_bits(lir, XMM0, XMM0, 4)),
+         "vprorq xmm0, [r9+0x3F8] {1to2}, 0x04");
+  EXPECT(lir_add_to_bits(lir, XMM0, XMM14, 1), "vpaddq xmm0, xmm14, [0x0000001000000010] {1to2}");
+  EXPECT(lir_fadd_product(lir, XMM14, XMM1, 2), "vfmadd231sd xmm14, xmm1, [0x0000001000000010]");
+  encoding_sweep(assert_keeps_the_stack);
+  lir_set_extensions(lir, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(immediates),
@@ -198,6 +220,8 @@ int main(void) {
       cmocka_unit_test(padding_of_every_length),
       cmocka_unit_test(branch_ranges),
       cmocka_unit_test(every_instruction_decodes_and_keeps_the_stack),
+      cmocka_unit_test(neighbours),
+      cmocka_unit_test(extensions),
   };
   return cmocka_run_group_tests(tests, encoding_set_up, encoding_tear_down);
 }

@@ -35,6 +35,8 @@ static const char *make_stubs(Cogit *cogit) {
   cogit->lir = code_zone_new_lir(cogit->zone);
   if (cogit->lir == NULL) return "memory is short";
   if (options->stress != 0) lir_set_checking(cogit->lir, true);
+  if ((options->stress & STRESS_OLD_CPU) == 0)
+    lir_set_extensions(cogit->lir, lir_machine_extensions());
   perf_map_open(cogit);
   return stubs_install(cogit) ? NULL : "the system refuses executable memory";
 }

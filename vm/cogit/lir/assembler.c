@@ -86,6 +86,8 @@ static bool lower_all(Lir *lir) {
   LirEmitter *e = &assembly->emitter;
   e->next = e->start = assembly->raw.items;
   e->next_fixup = e->fixups = assembly->fixups.items;
+  e->extensions = lir->extensions;
+  e->literal_count = 0;
   LirPosition *position = lir->listing ? assembly->positions.items : NULL;
   for (const LirSection *section = lir->sections; section < lir->sections + LIR_SECTION_COUNT;
        section++) {
@@ -131,6 +133,17 @@ static bool grow_branches(const Lir *lir) {
   return grown;
 }
 
+size_t lir_instruction_bytes(const Lir *lir) {
+  return lir_position_offset(lir->assembly, current_position(&lir->assembly->emitter));
+}
+
+static size_t literal_bytes(const LirEmitter *e) { return e->literal_count * sizeof *e->literals; }
+
+static size_t literals_offset(const Lir *lir) {
+  const size_t alignment = lir->assembly->emitter.literal_count == 0 ? 1 : sizeof(int64_t);
+  return (lir_instruction_bytes(lir) + alignment - 1) & -alignment;
+}
+
 size_t lir_assemble(Lir *lir) {
   LirAssembly *assembly = lir->assembly;
   if (lir->is_assembled) return assembly->size;
@@ -148,7 +161,7 @@ size_t lir_assemble(Lir *lir) {
   do {
     place_holes(&assembly->emitter);
   } while (grow_branches(lir));
-  assembly->size = lir_position_offset(assembly, current_position(&assembly->emitter));
+  assembly->size = (uint32_t)(literals_offset(lir) + literal_bytes(&assembly->emitter));
   lir->is_assembled = lir_reserve(lir, &assembly->linked, assembly->size);
   return lir->is_assembled ? assembly->size : 0;
 }
@@ -168,6 +181,8 @@ static uintptr_t fixup_target(const Lir *lir, const LirFixup *fixup) {
       assert(assembly->pool >= assembly->emitter.code_end &&
              assembly->pool < assembly->emitter.data_end && assembly->pool % 16 == 0);
       return assembly->pool + (uintptr_t)fixup->target;
+    case LIR_TO_LITERAL:
+      return assembly->address + literals_offset(lir) + (uintptr_t)fixup->target;
     default:
       return (uintptr_t)fixup->target;
   }
@@ -178,6 +193,9 @@ const uint8_t *lir_link(Lir *lir, uintptr_t address) {
   const LirEmitter *e = &assembly->emitter;
   uint8_t *linked = assembly->linked.items;
   assembly->address = address;
+  const size_t end = lir_instruction_bytes(lir);
+  memset(linked + end, 0, literals_offset(lir) - end);
+  memcpy(linked + literals_offset(lir), e->literals, literal_bytes(e));
   uint32_t copied = 0;
   for (const LirFixup *fixup = e->fixups;; fixup++) {
     memcpy(linked + copied + fixup->holes, e->start + copied, fixup->raw - copied);

@@ -21,10 +21,16 @@ enum {
   LIR_ADDRESS_SCRATCH,
 };
 
-typedef enum { LIR_TO_LABEL, LIR_TO_ADDRESS, LIR_TO_POOL, LIR_TO_ALIGNMENT } LirTargetKind;
+typedef enum {
+  LIR_TO_LABEL,
+  LIR_TO_ADDRESS,
+  LIR_TO_POOL,
+  LIR_TO_LITERAL,
+  LIR_TO_ALIGNMENT
+} LirTargetKind;
 
 typedef struct {
-  int64_t target;  // a label, an address, an offset in the pool or an alignment
+  int64_t target;  // a label, an address, an offset in the pool or the literals, or an alignment
   uint32_t bits;   // the back end's own, as is `form`
   uint32_t raw;    // where the hole is among the emitted bytes
   uint32_t holes;  // the size of all earlier holes
@@ -35,13 +41,26 @@ typedef struct {
 
 // The most that one instruction may become.
 enum { LIR_MAX_LOWERED_BYTES = 256, LIR_MAX_LOWERED_FIXUPS = 8 };
+enum { LIR_MAX_LITERALS = 64 };
 
 typedef struct {
   uint8_t *start, *next;
   LirFixup *fixups, *next_fixup;
   uintptr_t code_start, code_end;  // the code will land somewhere in between
   uintptr_t data_end;
+  LirExtensions extensions;  // that the code may use
+  uint32_t literal_count;
+  int64_t literals[LIR_MAX_LITERALS];  // words that follow the code
 } LirEmitter;
+
+// The word's offset among the literals, or -1 if they are full.
+static inline int64_t lir_literal(LirEmitter *e, int64_t word) {
+  uint32_t index = 0;
+  while (index < e->literal_count && e->literals[index] != word) index++;
+  if (index == LIR_MAX_LITERALS) return -1;
+  if (index == e->literal_count) e->literals[e->literal_count++] = word;
+  return (int64_t)(index * sizeof word);
+}
 
 static inline void lir_put8(LirEmitter *e, unsigned byte) { *e->next++ = (uint8_t)byte; }
 
@@ -106,9 +125,10 @@ bool backend_has_address(const LirEmitter *e, LirOperand memory, unsigned log_si
 // It never meets
 //   - a label, a comment, an alignment, or an address that it lacks;
 //   - a move from memory (that is a load) or to the same register, or a shift by zero;
-//   - LIR_SUB of an immediate (that is LIR_ADD), or LIR_SHL, LIR_SHR or LIR_SAR by one (LIR_MOVE).
+//   - LIR_SUB of an immediate (that is LIR_ADD), or LIR_SHL, LIR_SHR or LIR_SAR by one (LIR_MOVE);
+//   - an instruction that needs an extension which it lacks.
 // An immediate of LIR_ROR is 1 to 63. That of LIR_BRANCH32 is sign-extended from 32 bits, and so
-// is its right operand in LIR_VALUE_SCRATCH.
+// is its right operand in LIR_VALUE_SCRATCH. The count of LIR_ROTATE_BITS is taken modulo 64.
 bool backend_lower(LirEmitter *e, const LirInstruction *in);
 
 // A chance to emit two neighbours as one, before either is simplified. Else answers false.

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "vm/cogit/lir/machine.h"
 #include "vm/cogit/lir/opcodes.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct Lir {
   LirSection *section;  // being written: sections[0] is the hot one
   LirSection sections[LIR_SECTION_COUNT];
   uint32_t label_count;
+  LirExtensions extensions;
   bool listing, checking, out_of_memory, is_assembled;
   LirInstruction discarded;  // written to once memory has run out
   struct LirAssembly *assembly;

@@ -97,6 +97,8 @@ static const char *check_instruction(const Lir *lir, const LirInstruction *in) {
     const char *fault = check_field(lir, in, *field);
     if (fault != NULL) return fault;
   }
+  if (lir_needs_extension(in->opcode))
+    return unless(lir_has_extension(lir, LIR_EXTENSION_BITS), "the CPU lacks it");
   switch (in->opcode) {
     case LIR_ALIGN:
       return unless(lir_is_single_bit((uint64_t)in->immediate) && in->immediate <= 64,

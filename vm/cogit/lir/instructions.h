@@ -228,6 +228,20 @@ LIR_UNARY(lir_float_to_int, LIR_FLOAT_TO_INT)
 LIR_UNARY(lir_bits_to_float, LIR_BITS_TO_FLOAT)
 LIR_UNARY(lir_float_to_bits, LIR_FLOAT_TO_BITS)
 
+// These three need LIR_EXTENSION_BITS. The first two are as lir_add and lir_ror.
+static inline void lir_add_to_bits(Lir *lir, LirReg d, LirReg a, int64_t amount) {
+  LIR_EMIT(LIR_ADD_TO_BITS, .d = d, .a = a, .immediate = amount);
+}
+static inline void lir_rotate_bits(Lir *lir, LirReg d, LirReg a, unsigned count) {
+  LIR_EMIT(LIR_ROTATE_BITS, .d = d, .a = a, .immediate = count);
+}
+// d += a * factor, which is rounded only once.
+static inline void lir_fadd_product(Lir *lir, LirReg d, LirReg a, double factor) {
+  int64_t bits;
+  memcpy(&bits, &factor, sizeof bits);
+  LIR_EMIT(LIR_FADD_PRODUCT, .d = d, .operand = lir_reg(a), .immediate = bits);
+}
+
 static inline void lir_fbranch(Lir *lir, LirCondition condition, LirReg a, LirReg b,
                                LirLabel target) {
   LIR_EMIT(LIR_FBRANCH, .condition = (uint8_t)condition, .a = a, .operand = lir_reg(b),

@@ -31,6 +31,11 @@ void lir_reset(Lir *lir);
 void lir_set_listing(Lir *lir, bool on);
 // Makes lir_assemble run lir_check, and abort with its message. At first on unless NDEBUG.
 void lir_set_checking(Lir *lir, bool on);
+// What the code may use. None at first.
+static inline void lir_set_extensions(Lir *lir, LirExtensions set) { lir->extensions = set; }
+static inline bool lir_has_extension(const Lir *lir, LirExtensions one) {
+  return (lir->extensions & one) != 0;
+}
 
 // Shown in the listing; free when the listing is off.
 #define lir_comment(lir, ...) ((lir)->listing ? lir_add_comment(lir, __VA_ARGS__) : (void)0)
@@ -43,6 +48,8 @@ const char *lir_check(Lir *lir);
 // ran out at any time since the reset: emitting never fails by itself. Nothing may be emitted
 // afterwards, and a second call only answers the size.
 size_t lir_assemble(Lir *lir);
+// After assembly: how many of those bytes are instructions. Constants may follow them.
+size_t lir_instruction_bytes(const Lir *lir);
 // After assembly. A label bound straight after a call is that call's return address.
 uint32_t lir_label_offset(const Lir *lir, LirLabel label);
 // Where lir_pool(0) is: in the zone's data area, 16-byte aligned. Any time before linking.

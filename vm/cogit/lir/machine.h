@@ -20,6 +20,13 @@ typedef struct {
 
 extern const LirMachine lir_machine;
 
+// A set of what a CPU may have beyond the oldest of its kind. The other bits are a back end's own.
+typedef uint32_t LirExtensions;
+// It can add to and turn the bits of float registers, and has a fused multiply and add.
+enum { LIR_EXTENSION_BITS = 1 };
+// Those of the CPU that this runs on.
+LirExtensions lir_machine_extensions(void);
+
 // NULL if this build can generate code for this CPU, else the reason. When it cannot, the front
 // end must not assemble anything.
 const char *lir_machine_refusal(void);

@@ -78,7 +78,10 @@
   X(INT_TO_FLOAT, "int_to_float", "Da")            \
   X(FLOAT_TO_INT, "float_to_int", "dA")            \
   X(BITS_TO_FLOAT, "bits_to_float", "Da")          \
-  X(FLOAT_TO_BITS, "float_to_bits", "dA")
+  X(FLOAT_TO_BITS, "float_to_bits", "dA")          \
+  X(ADD_TO_BITS, "add_to_bits", "DAi")             \
+  X(ROTATE_BITS, "rotate_bits", "DAi")             \
+  X(FADD_PRODUCT, "fadd_product", "Dfi")
 
 typedef enum {
 #define LIR_ENUMERATE(opcode, mnemonic, shape) LIR_##opcode,
@@ -86,6 +89,10 @@ typedef enum {
 #undef LIR_ENUMERATE
       LIR_OPCODE_COUNT
 } LirOpcode;
+
+static inline bool lir_needs_extension(LirOpcode opcode) {
+  return opcode >= LIR_ADD_TO_BITS && opcode <= LIR_FADD_PRODUCT;
+}
 
 typedef struct {
   const char *mnemonic;

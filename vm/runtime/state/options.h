@@ -20,6 +20,7 @@ typedef enum Stress {
   STRESS_INTERLEAVE = 1 << 6,  // The compiler's thread and the VM's take turns, by a seed.
   STRESS_EFFECTS = 1 << 7,     // Each C primitive is held to the effects that its row states.
   STRESS_IN_LINE = 1 << 8,     // Only what any of the others does too: the VM's thread compiles.
+  STRESS_OLD_CPU = 1 << 9,     // Machine code for the oldest CPU of its kind.
 } Stress;
 
 typedef enum Trace {
