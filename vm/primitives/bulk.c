@@ -18,14 +18,12 @@ static inline void copy_ascending(uint8_t *to, const uint8_t *from, size_t size)
   }
 }
 
-// With a constant format, which both objects are of, most of these two folds away.
-static inline __attribute__((always_inline)) size_t count_in_family(Oop object, uint32_t family) {
+static inline size_t count_in_family(Oop object, uint32_t family) {
   const uint32_t unused = format_is_pointers(family) ? 0 : object_format(object) - family;
   return (object_slot_count(object) << (3 - format_element_shift(family))) - unused;
 }
 
-static inline __attribute__((always_inline)) Oop replace_elements(Vm *vm, const Oop *operands,
-                                                                  uint32_t format) {
+static Oop replace_elements(Vm *vm, const Oop *operands, uint32_t format) {
   Oop target = operands[0];
   Oop source = operands[3];
   int64_t to = small_integer_value(operands[1]) - 1;
@@ -54,24 +52,50 @@ static inline __attribute__((always_inline)) Oop replace_elements(Vm *vm, const 
   return target;
 }
 
-PRIMITIVE(replace) {
-  const Oop *operands = args + argument_count - 4;
+OUT_OF_LINE Oop replace_generally(Vm *vm, const Oop *operands) {
   const Oop target = operands[0];
   const Oop source = operands[3];
   if (!oop_is_small_integer(operands[1] & operands[2] & operands[4]) || oop_is_immediate(source)) {
     return primitive_fail(ERROR_BAD_ARGUMENT);
   }
   if (oop_is_immediate(target)) return primitive_fail(ERROR_BAD_RECEIVER);
-  if (oop_is_bytes(target) && oop_is_bytes(source))
-    return replace_elements(vm, operands, FORMAT_BYTES);
-  if (oop_is_array(target) && oop_is_array(source))
-    return replace_elements(vm, operands, FORMAT_INDEXABLE);
   const uint32_t format = format_family(object_format(target));
   if (format == format_family(object_format(source)) && !format_is_compiled_code(format))
     return replace_elements(vm, operands, format);
   const bool would_write = small_integer_value(operands[2]) >= small_integer_value(operands[1]);
   return primitive_fail(would_write && object_is_immutable(target) ? ERROR_NO_MODIFICATION
                                                                    : ERROR_INAPPROPRIATE);
+}
+
+// Most copies are short, and between strings or into a new Array. This is all that those need.
+ALWAYS_INLINE Oop replace_plainly(Vm *vm, const Oop *operands, uint32_t family) {
+  const Oop target = operands[0];
+  const Oop source = operands[3];
+  const int64_t to = small_integer_value(operands[1]) - 1;
+  const int64_t count = small_integer_value(operands[2]) - to;
+  const int64_t from = small_integer_value(operands[4]) - 1;
+  if ((to | count | from) < 0 || (size_t)(to + count) > count_in_family(target, family) ||
+      (size_t)(from + count) > count_in_family(source, family) ||
+      (target == source && from < to && to < from + count))
+    return replace_generally(vm, operands);
+  const uint32_t shift = format_element_shift(family);
+  memmove(object_bytes(target) + (to << shift), object_bytes(source) + (from << shift),
+          (size_t)count << shift);
+  return target;
+}
+
+PRIMITIVE(replace) {
+  const Oop *operands = args + argument_count - 4;
+  const Oop target = operands[0];
+  const Oop source = operands[3];
+  if (oop_is_small_integer(operands[1] & operands[2] & operands[4]) &&
+      oop_is_pointer(target | source) && !object_has_flag(target, HEADER_STORE_CHECK)) {
+    if (oop_is_bytes(target) && oop_is_bytes(source))
+      return replace_plainly(vm, operands, FORMAT_BYTES);
+    if (oop_is_array(target) && oop_is_array(source) && object_has_flag(target, HEADER_REMEMBERED))
+      return replace_plainly(vm, operands, FORMAT_INDEXABLE);
+  }
+  return replace_generally(vm, operands);
 }
 
 PRIMITIVE(fill) {

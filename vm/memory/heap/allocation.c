@@ -154,12 +154,28 @@ Oop heap_try_allocate(Heap *heap, uint32_t class_index, uint32_t format, size_t 
   return try_allocate(heap, class_index, format, slot_count, placement);
 }
 
+enum { FILLED_ONE_BY_ONE = 256, FIRST_FILLED = 64, MOST_COPIED = 1024 };
+
+// The C library copies with the widest stores that this CPU has.
+OUT_OF_LINE void fill_by_copying(Oop *slots, size_t count, Oop filler) {
+  for (size_t i = 0; i < FIRST_FILLED; i++) slots[i] = filler;
+  for (size_t done = FIRST_FILLED; done < count;) {
+    const size_t step = size_min(size_min(done, MOST_COPIED), count - done);
+    memcpy(slots + done, slots, step * sizeof *slots);
+    done += step;
+  }
+}
+
 ALWAYS_INLINE Oop new_pointers(Heap *heap, uint32_t class_index, uint32_t format, size_t slot_count,
                                HeapPlacement placement) {
   Oop object = try_allocate(heap, class_index, format, slot_count, placement);
   if (object == 0) return 0;
   Oop nil = heap->nil_object;
   Oop *slots = object_slots(object);
+  if (UNLIKELY(slot_count > FILLED_ONE_BY_ONE)) {
+    fill_by_copying(slots, slot_count, nil);
+    return object;
+  }
   // In pairs, which compilers turn into vector stores, and then the odd one.
   for (size_t i = 0; i + 1 < slot_count; i += 2) slots[i] = slots[i + 1] = nil;
   slots[size_max(slot_count, 1) - 1] = nil;
