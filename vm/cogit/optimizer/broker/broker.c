@@ -105,6 +105,10 @@ void broker_use_routine(Broker *broker, Routine *routine) {
   VECTOR_ADD(broker->graph->arena, assumptions->routines, routine);
 }
 
+void broker_expect_guesses(const Broker *broker, const OperandView *send, uint32_t argument_count) {
+  broker_ask(broker, (Question){TOPIC_LOOKUPS, (uintptr_t)send, argument_count});
+}
+
 Routine *broker_guess_target(const Broker *broker, const Message *message, uint32_t class_index) {
   const Question question = {TOPIC_LOOKUP, message->selector,
                              LOOKUP_WORD(class_index, message->argument_count)};

@@ -56,6 +56,8 @@ Routine *broker_look_up_super(Broker *broker, const Message *message, const Rout
 Routine *broker_look_up_above(Broker *broker, const Message *message, const Node *class_constant);
 // As broker_look_up, but a guess.
 Routine *broker_guess_target(const Broker *broker, const Message *message, uint32_t class_index);
+// Gets those for all the classes that a send has seen with one question.
+void broker_expect_guesses(const Broker *broker, const OperandView *send, uint32_t argument_count);
 
 static inline const RoutineView *broker_routine(const Broker *broker, const Routine *routine) {
   return broker_ask(broker, (Question){TOPIC_ROUTINE, (uintptr_t)routine, 0});

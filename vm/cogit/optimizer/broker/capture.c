@@ -204,6 +204,23 @@ static void view_lookup(Capture *c, Ref selector, uint64_t word, int look_ahead)
     view_operands(c, target, look_ahead - 1);
 }
 
+static void view_lookups(Capture *c, Question question) {
+  OperandView *send = remember(c, question, (OperandView *)question.first);
+  for (uint32_t i = 0; i < send->site->class_count; i++) {
+    view_lookup(c, send->literal, LOOKUP_WORD(send->site->classes[i].class_index, question.second),
+                0);
+  }
+}
+
+static void view_super_send(Capture *c, const Routine *sender, const SendSite *site,
+                            int look_ahead) {
+  const Question question = {TOPIC_SUPER, (uintptr_t)sender, 0};
+  view_super(c, question);
+  const uint32_t start = ((const SuperView *)find(c, question))->start_index;
+  if (start != 0)
+    view_lookup(c, ref_to(c, site->selector), LOOKUP_WORD(start, site->argument_count), look_ahead);
+}
+
 static void add_class(SiteFeedback *feedback, ClassCount counted) {
   const SeenClass seen = {counted.class_index, (float)counted.count + LEAST_COUNT};
   uint32_t place = feedback->class_count++;
@@ -281,6 +298,8 @@ static void view_operands(Capture *c, Routine *routine, int look_ahead) {
   for (uint32_t i = 0; i < routine->instruction_count; i++) {
     const Observation observed = warm_up_observe(c->vm, routine, i, &recollection);
     operands[i] = view_operand(c, &routine->instructions[i], &observed, look_ahead);
+    if (routine->instructions[i].operation == OP_SEND_SUPER && observed.has_run)
+      view_super_send(c, routine, routine->instructions[i].site, look_ahead);
   }
 }
 
@@ -316,10 +335,8 @@ static void view_root(Capture *c, Routine *root) {
     if (notes->profiles[i].is_hot) view_context(c, &notes->profiles[i]);
   }
   view_class(c, CLASS_INDEX_ARRAY);
-  if (notes->makes_closures) {
-    view_class(c, CLASS_INDEX_FULL_BLOCK_CLOSURE);
-    view_class(c, CLASS_INDEX_CONTEXT);
-  }
+  view_class(c, CLASS_INDEX_FULL_BLOCK_CLOSURE);
+  view_class(c, CLASS_INDEX_CONTEXT);
   view_operands(c, root, LOOK_AHEAD);
 }
 
@@ -363,6 +380,9 @@ bool capture_answer(Capture *capture, Question question) {
       break;
     case TOPIC_LOOKUP:
       view_lookup(capture, question.first, question.second, LOOK_AHEAD);
+      break;
+    case TOPIC_LOOKUPS:
+      view_lookups(capture, question);
       break;
     case TOPIC_SUPER:
       view_super(capture, question);

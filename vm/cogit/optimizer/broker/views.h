@@ -107,6 +107,7 @@ typedef enum Topic {
   TOPIC_NAME,         // The characters of a Routine's name
   TOPIC_CLASS,        // ClassView of an index
   TOPIC_LOOKUP,       // Routine *, which may be NULL, for a selector and a LOOKUP_WORD
+  TOPIC_LOOKUPS,      // Those for each class that a send's OperandView has, and its argument count
   TOPIC_SUPER,        // SuperView for a Routine, or else for 0 and a class's Ref
   TOPIC_POINT,        // PointView
 } Topic;

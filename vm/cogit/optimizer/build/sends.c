@@ -142,6 +142,7 @@ static bool is_trivial(const Routine *target) {
 static Routine *common_target(Builder *b, const Send *send, const SiteFeedback *site) {
   enum { MAJORITY = MAX_SEEN_CLASSES / 2 + 1 };
   Routine *targets[MAX_SEEN_CLASSES];
+  broker_expect_guesses(b->broker, builder_operand(b), send->message.argument_count);
   for (uint32_t i = 0; i < site->class_count; i++) {
     const uint32_t class_index = site->classes[i].class_index;
     targets[i] = broker_guess_target(b->broker, &send->message, class_index);
