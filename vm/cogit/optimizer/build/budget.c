@@ -18,6 +18,9 @@ enum {
   MAX_RECURSION = 2,
 };
 
+// A base case's: of the recursion's calls, and for each run of the code.
+static const float least_base_share = 0.25F, least_base_frequency = 0.02F;
+
 // The sizes of the graph at which inlining stops, for each kind of callee.
 typedef struct Totals {
   uint32_t ordinary, closure, tiny;
@@ -88,12 +91,20 @@ static bool suits_when_hot(const Candidate *c) {
          (c->has_closure || c->copies > 0 || c->notes->compiled_size <= COMPILED_HOT_SIZE);
 }
 
+static uint32_t copies_around(const Builder *b, const Routine *routine) {
+  uint32_t copies = 0;
+  for (const Scope *scope = b->scope; scope != NULL; scope = scope->caller)
+    copies += scope->routine == routine;
+  return copies;
+}
+
 Verdict budget_judge(const Builder *b, const Send *send, Routine *routine, bool is_hot) {
   if (b->scope->depth >= MAX_DEPTH ||
       b->state->top + SCOPE_FIRST_SLOT + routine->max_depth > MAX_SCOPE_VALUES * 3 / 4)
-    return (Verdict){"too deep", false};
+    return (Verdict){.refusal = "too deep"};
   Candidate c = {.routine = routine,
                  .notes = broker_notes(b->broker, routine),
+                 .copies = copies_around(b, routine),
                  .total = b->progress.instructions + routine->instruction_count,
                  .has_closure = routine->is_block};
   for (uint32_t i = 0; i <= send->message.argument_count; i++) {
@@ -102,9 +113,13 @@ Verdict budget_judge(const Builder *b, const Send *send, Routine *routine, bool 
     c.has_unboxed =
         c.has_unboxed || node_is_virtual(operand) || operand->representation == REP_FLOAT;
   }
-  for (const Scope *scope = b->scope; scope != NULL; scope = scope->caller)
-    c.copies += scope->routine == routine;
   const char *refusal = refusal_when_warm(b, send, &c);
   const bool heat_helps = refusal != NULL && suits_when_hot(&c);
-  return is_hot && heat_helps ? (Verdict){NULL, false} : (Verdict){refusal, heat_helps};
+  return is_hot && heat_helps ? (Verdict){0} : (Verdict){refusal, heat_helps, c.copies > 0};
+}
+
+bool budget_allows_base_case(const Builder *b, const Routine *routine, uint32_t size, float share) {
+  return copies_around(b, routine) <= MAX_RECURSION + 1 && share >= least_base_share &&
+         share * b->state->frequency >= least_base_frequency && size <= SMALL_SIZE &&
+         b->progress.instructions + size <= totals_for(b).tiny;
 }

@@ -1,6 +1,7 @@
 #include "vm/cogit/optimizer/build/inlining.h"
 
 #include "vm/cogit/objects/objects.h"
+#include "vm/cogit/optimizer/build/base_cases.h"
 #include "vm/cogit/optimizer/build/budget.h"
 #include "vm/cogit/optimizer/build/calls.h"
 #include "vm/cogit/optimizer/build/instructions.h"
@@ -27,7 +28,7 @@ static bool was_found_hot(const Builder *b) {
 
 // `refusal` is a reason against it that the caller knows, or NULL.
 static Verdict judge(Builder *b, const Send *send, Routine *routine, const char *refusal) {
-  Verdict verdict = {refusal, false};
+  Verdict verdict = {.refusal = refusal};
   if (!broker_notes(b->broker, routine)->is_supported || routine->uses_context ||
       routine->error_temp != NO_ERROR_TEMP) {
     verdict.refusal = "needs a frame of its own";
@@ -77,13 +78,32 @@ static const char *unwinding_refusal(const Builder *b, const Send *send, const R
              : NULL;
 }
 
+static void activate_method(Builder *b, const Send *send, Routine *target) {
+  if (target->field_count > 0) value_followed(b, send_operand(b, send, 0));
+  activate(b, send, target, send_operand(b, send, 0), NULL);
+}
+
+// Goes on with the calls that are not of that case.
+static void inline_base_case(Builder *b, const Send *send, Routine *target) {
+  const BaseCase base = base_case_of(b, send, target);
+  if (!budget_allows_base_case(b, target, base.size, base.share)) return;
+  State *others = branch_on(b, base.test, 1 - base.share);
+  if (b->state != NULL) {
+    trace(b, target, "but its base case is inlined");
+    activate_method(b, send, target);
+  }
+  builder_resume(b, others);
+}
+
 bool inline_method(Builder *b, const Send *send, Routine *target) {
   const Verdict verdict = judge(b, send, target, unwinding_refusal(b, send, target));
   if (verdict.heat_would_help) call_add_probe(b, send, PROBE_HEAT);
-  if (verdict.refusal != NULL) return false;
-  if (target->field_count > 0) value_followed(b, send_operand(b, send, 0));
-  activate(b, send, target, send_operand(b, send, 0), NULL);
-  return true;
+  if (verdict.refusal == NULL) {
+    activate_method(b, send, target);
+  } else if (verdict.is_recursive) {
+    inline_base_case(b, send, target);
+  }
+  return b->state == NULL;
 }
 
 // ---- Blocks
@@ -94,7 +114,7 @@ static Node *closure_field(Builder *b, const Send *send, uint32_t index) {
 
 static Verdict judge_block(Builder *b, const Send *send, Routine *routine,
                            const ClosureOrigin *origin) {
-  if (routine->argument_count != send->message.argument_count) return (Verdict){"", false};
+  if (routine->argument_count != send->message.argument_count) return (Verdict){.refusal = ""};
   const char *refusal = NULL;
   if (origin == NULL && broker_notes(b->broker, routine)->returns_from_home)
     refusal = "returns from another frame";

@@ -448,39 +448,76 @@ static uint8_t operation_ahead(const Scope *scope, const Instruction *instructio
   return instruction->operation;
 }
 
-// Whether the paths differ in the value that is about to be tested, some know it, and the rest are
-// few.
-static bool some_paths_know(const Scope *scope, const State *paths, const Instruction *first) {
-  const uint32_t index = first->operation == OP_PUSH_TEMP
-                             ? scope->base + SCOPE_FIRST_SLOT + first->index
-                             : paths->top - 1 - compares(scope, first);
+static bool is_known(const Node *value) {
+  return type_is(value->type, KIND_NIL | KIND_BOOLEAN) ||
+         (node_is_constant(value) && value->type.kinds == KIND_INTEGER);
+}
+
+// Joins the paths that have the same constant among their values at `index`.
+static void join_alike(Builder *b, State **paths, uint32_t index) {
+  for (State **place = paths; *place != NULL; place = &(*place)->next) {
+    State *rest = (*place)->next;
+    State *alike = *place;
+    const Node *value = alike->values[index];
+    if (!node_is_constant(value)) continue;
+    alike->next = NULL;
+    for (State **link = &rest; *link != NULL;) {
+      State *path = *link;
+      if (path->values[index] == value) {
+        *link = path->next;
+        path->next = alike;
+        alike = path;
+      } else {
+        link = &path->next;
+      }
+    }
+    merge_paths(b, alike);
+    *place = b->state;
+    b->state->next = rest;
+    b->state = NULL;
+  }
+}
+
+// Whether the instruction starts a test of a value, or hands one to a caller that may test it.
+static bool leads_to_test(const Scope *scope, const Instruction *instruction) {
+  const uint8_t ahead = operation_ahead(scope, instruction);
+  if (instruction->is_loop_header || !is_slight(scope, instruction)) return false;
+  return ahead == OP_JUMP_IF_TRUE || ahead == OP_JUMP_IF_FALSE ||
+         (scope->caller != NULL && instruction->operation == OP_PUSH_TEMP &&
+          instruction[1].operation == OP_RETURN);
+}
+
+// That value's index among a path's.
+static uint32_t tested_index(const Scope *scope, const State *path, const Instruction *first) {
+  return first->operation == OP_PUSH_TEMP ? scope->base + SCOPE_FIRST_SLOT + first->index
+                                          : path->top - 1 - compares(scope, first);
+}
+
+// Whether the paths differ in the value at `index`, some know it, and the rest are few.
+static bool some_paths_know(const State *paths, uint32_t index) {
   uint32_t knowing = 0;
   uint32_t others = 0;
   bool differs = false;
   for (const State *path = paths; path != NULL; path = path->next) {
-    const Node *value = path->values[index];
-    const bool knows = type_is(value->type, KIND_NIL | KIND_BOOLEAN) ||
-                       (node_is_constant(value) && value->type.kinds == KIND_INTEGER);
-    knowing += knows;
-    others += !knows;
-    differs = differs || value != paths->values[index];
+    knowing += is_known(path->values[index]);
+    others += !is_known(path->values[index]);
+    differs = differs || path->values[index] != paths->values[index];
   }
   return differs && knowing > 0 && knowing + others <= (others == 0 ? 2 * MAX_COPIES : MAX_COPIES);
 }
 
 // Taking these on each path, before the paths join, lets a nil, a Boolean or an integer that one
 // path knows steer it, and a path that has needed no frame return without one.
-static bool is_taken_apart(const Scope *scope, const Instruction *instruction) {
-  const State *paths = scope->pending[scope->index];
+static bool is_taken_apart(const Scope *scope, const State *paths, const Instruction *instruction) {
   if (instruction->is_loop_header || paths->next == NULL) return false;
-  const uint8_t ahead = operation_ahead(scope, instruction);
-  if (ahead == OP_RETURN && scope->caller == NULL) return count_paths(paths) <= MAX_COPIES;
+  if (operation_ahead(scope, instruction) == OP_RETURN && scope->caller == NULL)
+    return count_paths(paths) <= MAX_COPIES;
   if ((instruction->operation == OP_SEND || instruction->operation == OP_SEND_SPECIAL) &&
       !is_slight(scope, instruction))
     return sends_to_closure(paths, instruction);
   if (instruction->operation == OP_RETURN || operation_is_jump(instruction->operation)) return true;
-  return (ahead == OP_JUMP_IF_TRUE || ahead == OP_JUMP_IF_FALSE) &&
-         some_paths_know(scope, paths, instruction);
+  return leads_to_test(scope, instruction) &&
+         some_paths_know(paths, tested_index(scope, paths, instruction));
 }
 
 static void enter_loop(Builder *b, uint32_t header, uint32_t limit) {
@@ -502,7 +539,9 @@ void instructions_run(Builder *b, uint32_t first, uint32_t last, bool is_in_loop
     State *paths = scope->pending[index];
     if (paths == NULL && !starts_loop) continue;
     if (++b->progress.instructions > MAX_INSTRUCTIONS) arena_refuse(b->arena, "too large");
-    const bool is_apart = !starts_loop && is_taken_apart(scope, instruction);
+    if (count_paths(paths) > MAX_COPIES && leads_to_test(scope, instruction))
+      join_alike(b, &paths, tested_index(scope, paths, instruction));
+    const bool is_apart = !starts_loop && is_taken_apart(scope, paths, instruction);
     scope->pending[index] = NULL;
     while (is_apart && paths->next != NULL) {
       builder_resume(b, paths);
