@@ -35,6 +35,7 @@ REFERENCE = Mode("--tier=interpreter", 1)
 MODES = {
     "baseline": Mode("--tier=baseline --stress=compile", 1),
     "optimize": Mode("--stress=optimize", 3),
+    "old-cpu": Mode("--stress=optimize,old-cpu", 3),
     "deoptimize": Mode("--stress=optimize,deoptimize,interleave", 3),
     "shipping": Mode("", 140),
     # The same thresholds, with code that is sure to be there when the odd inputs come.
@@ -42,7 +43,7 @@ MODES = {
 }
 # Unless modes are named, each batch runs in the next of these.
 ROTA = ["optimize", "shipping", "deoptimize", "optimize", "baseline", "in-line",
-        "optimize", "shipping", "optimize", "optimize", "in-line", "optimize"]
+        "optimize", "shipping", "optimize", "old-cpu", "in-line", "optimize"]
 SLOWEST_TO_SHRINK = 1  # Seconds, for one program: shrinking runs thousands.
 
 ANSWER = re.compile(r"^answer (\d+ errors \d+ contradictions \d+)$", re.MULTILINE)

@@ -41,7 +41,8 @@ FIXED_LEAVES = {
 LOCAL_KINDS = [INTEGER] * 5 + [NUMBER] * 3 + [FLOAT] * 2 + [
     Kind.BOOLEAN, Kind.OBJECT, Kind.OBJECT, Kind.ARRAY, Kind.BYTES, Kind.POINT, BLOCK]
 FAVOURED_LOCALS = {"identity": [FLOAT] * 14, "closures": [BLOCK] * 7, "shapes": [Kind.OBJECT] * 4,
-                   "loops": [Kind.ARRAY, Kind.OBJECT] * 3}
+                   "loops": [Kind.ARRAY, Kind.OBJECT] * 3,
+                   "sums": [FLOAT, FLOAT, Kind.OBJECT] * 4}
 ACCEPTING = {kind: [each for each in Kind if kind in ACCEPTED[each]] for kind in Kind}
 METHOD_BUDGET = 110
 
@@ -274,6 +275,7 @@ class Generator:
 
     def settings(self) -> list[Method]:
         numbers = ["3", "3", "0.75"] + ["1.0e100"] * 3 * ("identity" in self.families)
+        numbers += ["0.75"] * 4 * ("sums" in self.families)
         classes = "ABC" if "shapes" in self.families else "AAAAABC"
         answers = {
             "usualNumber": self.choice(numbers),

@@ -165,6 +165,28 @@ LOOPS: Templates = {
     ],
 }
 
+# Floats that a loop sums in a field, while other code comes to see or change it.
+SUMMED = ["amount := amount <op> <F>", "amount := <F> <op> (amount * 0.5)", "<O> add: <F>",
+          "amount := amount <op> (each * <F>). <O> add: <F>",
+          "<b> ifTrue: [ amount := amount <op> <f> ]. self note: <O> amount",
+          "<O> add: (<A> at: each) * 0.5. link add: 0.25",
+          "1 to: each do: [ :turns | <*2>self add: <F> ]. link add: <F>",
+          "self add: <F>. <b> ifTrue: [ ^ amount ]", "self add: <f>. <s>",
+          "[ :seen | self add: <F>. self note: (<A> at: each). "
+          "Rare ifTrue: [ self note: seen == amount; note: seen ] ] value: amount"]
+SUMS: Templates = {
+    Kind.STATEMENT: [
+        *((2, f"amount := <F>. 1 to: {LIMIT} do: [ :each | <*4>{body} ]. self note: amount")
+          for body in SUMMED),
+        *((1, f"1 to: <I> \\\\ 5 do: [ :each | <*4>{body} ]") for body in SUMMED[:4]),
+        (2, "[ :twin | twin at: 2 put: <F>; at: 2 put: (twin at: 2) <op> <f>. "
+            "self note: (twin at: 2) ] value: <A>"),
+        (2, "amount := 0.5. self preempt: [ | turns | turns := 0. [ turns < 5 ] whileTrue: [ "
+            "turns := turns + (Gate at: 1). amount := amount * 1.0 ]. amount ] "
+            "by: <any> if: Rare"),
+    ],
+}
+
 
 def checked_send(receiver: str, selector: str, argument: str) -> str:
     """All tiers may take one wrong short cut. perform: takes none, so it is the judge."""
@@ -192,4 +214,4 @@ KERNEL: Templates = {
 
 # Name: its templates, and the share of programs that have them.
 FAMILIES = {"identity": (IDENTITY, 0.5), "closures": (CLOSURES, 0.3), "shapes": (SHAPES, 0.15),
-            "kernel": (KERNEL, 0.08), "loops": (LOOPS, 0.5)}
+            "kernel": (KERNEL, 0.08), "loops": (LOOPS, 0.5), "sums": (SUMS, 0.25)}

@@ -66,6 +66,20 @@ unoptimized=$(count_of scavenges)
 traced "$allocating" --stats
 [ "$(count_of scavenges)" -lt $((unoptimized / 10)) ] || fail "$unoptimized scavenges became $stderr"
 
+# A recursion that is inlined no further still has its base case in line, unless that is a rare one.
+recurring() {
+  traced "k compile: 'walk: n ^ $1'; compile: 'probe ^ self walk: 9'. call value: 200 value: k new"
+}
+recurring 'n < 2 ifTrue: [ 1 ] ifFalse: [ (self walk: n - 1) + (self walk: n - 2) ]'
+expect_contains "K>>walk:: but its base case is inlined" "$stderr"
+recurring 'n = 0 ifTrue: [ 1 ] ifFalse: [ 1 + (self walk: n - 1) ]'
+expect_contains "K>>walk:: recursive" "$stderr"
+expect_lacks "base case" "$stderr"
+
+traced "k compile: 'probe x := 0.5. 1 to: 9 do: [ :i | x := x + (#( 0.5 0.25 ) at: (i bitAnd: 1) + 1) ]'. call value: 5000 value: k new" \
+  --trace=passes --disassemble='K>>probe'
+expect_contains "; store: " "$stderr"
+
 # overflow_checks EXPRESSION: in its optimised code.
 overflow_checks() {
   traced "k compile: 'probe ^ $1'. call value: 5000 value: (k new instVarAt: 1 put: 3; yourself)" \

@@ -50,6 +50,9 @@ static void assert_verifies(const Graph *graph) {
 static void name_new_values(const Graph *graph, uint32_t first_new) {
   uint32_t name = 100;
   FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_NODE(phi, block->phis) {
+      if (phi->number >= first_new) phi->number = name++;
+    }
     FOR_EACH_NODE(node, block->first) {
       if (node->number >= first_new && node->representation != REP_NONE) node->number = name++;
     }

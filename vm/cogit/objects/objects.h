@@ -9,7 +9,6 @@
 enum {
   WORD_SHIFT = 3,
   // Where the header's fields are, for a load of one byte.
-  HEADER_STORE_CHECK_BYTE = HEADER_WATCHED_BIT / 8,
   HEADER_FORMAT_BYTE = HEADER_FORMAT_SHIFT / 8,
   HEADER_HASH_BYTE = HEADER_HASH_SHIFT / 8,
   HEADER_SLOT_COUNT_BYTE = HEADER_SLOT_COUNT_SHIFT / 8,
@@ -68,6 +67,27 @@ void emit_small_float_value(Lir *lir, LirReg result, LirReg value, LirOperand bi
 // As small_float_from. `value` is a float register.
 void emit_small_float_from(Lir *lir, LirReg result, LirReg value, LirOperand bias, LirReg scratch,
                            LirLabel must_be_boxed);
+// With LIR_EXTENSION_BITS, the rest are quicker. This one is for a value whose bits `result`
+// has already.
+void emit_small_float_bits_value(Lir *lir, LirReg result, LirReg value, LirReg scratch,
+                                 LirLabel other);
+// A double is in the middle half of the immediates' range if, with MIDDLE_FLOAT_SHIFT added, it has
+// no bit of the mask. MIDDLE_SUM_SHIFT is for one that has SMALL_FLOAT_BIAS in it.
+#define MIDDLE_FLOAT_MASK (INT64_C(0x780) << 52)
+#define MIDDLE_FLOAT_SHIFT ((int64_t)(-(SMALL_FLOAT_EXPONENT_OFFSET >> 1) - (UINT64_C(64) << 52)))
+#define MIDDLE_SUM_SHIFT (MIDDLE_FLOAT_SHIFT - SMALL_FLOAT_BIAS)
+typedef struct FloatStore {
+  LirOperand slot;
+  LirOperand shift, mask;  // Those words.
+  LirReg scratch, float_scratch;
+  LirLabel unusual;  // For all other doubles, of which nothing has been stored.
+} FloatStore;
+// `value` is a float register.
+void emit_store_small_float(Lir *lir, const FloatStore *store, LirReg value);
+// Stores `value` plus or minus the float register `operand`. The float register `bits` has `value`
+// too, and is changed. What is no immediate float goes to `unusual` as well.
+void emit_store_small_float_sum(Lir *lir, const FloatStore *store, LirReg value, LirReg bits,
+                                LirOpcode opcode, LirReg operand);
 
 // ---- Headers and slots (headers.c). An `object` is no immediate.
 

@@ -23,6 +23,7 @@ Compilation *compilation_create(Vm *vm) {
     return NULL;
   }
   lir_set_checking(c->lir, vm->cogit->lir->checking);
+  lir_set_extensions(c->lir, vm->cogit->lir->extensions);
   return c;
 }
 
@@ -33,7 +34,10 @@ bool compilation_begin(Compilation *c, Routine *routine, const Instruction *loop
   if (c->code == NULL) return false;
   c->routine = c->code->header.routine = routine;
   c->code->loop_entry = loop_entry;
-  c->graph = (Graph){.arena = &c->arena, .routine = routine, .loop_entry = loop_entry};
+  c->graph = (Graph){.arena = &c->arena,
+                     .routine = routine,
+                     .loop_entry = loop_entry,
+                     .converts_in_float_registers = lir_has_extension(c->lir, LIR_EXTENSION_BITS)};
   c->broker =
       (Broker){.views = &c->capture.views, .graph = &c->graph, .ask = ask, .context = context};
   c->nanoseconds = 0;

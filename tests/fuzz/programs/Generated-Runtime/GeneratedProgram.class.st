@@ -48,6 +48,12 @@ GeneratedProgram >> amount [
 ]
 
 { #category : 'accessing' }
+GeneratedProgram >> add: aNumber [
+
+	amount := amount + aNumber
+]
+
+{ #category : 'accessing' }
 GeneratedProgram >> count: anInteger amount: aNumber [
 
 	count := anInteger.

@@ -1,4 +1,5 @@
 #include "vm/cogit/optimizer/codegen/edges.h"
+#include "vm/cogit/optimizer/codegen/emit_floats.h"
 #include "vm/cogit/optimizer/codegen/frames.h"
 
 // Registers are their own numbers; words of the frame follow.
@@ -94,17 +95,23 @@ static bool needs_register(const Node *node, const Node *constant) {
          !(lir_machine.two_address && node->operation == NODE_CHECK);
 }
 
-// The word that the node's code has besides its operands; 0 if none.
-static int64_t implied_word(const Node *node) {
-  if (node_info(node)->attribute == ATTRIBUTE_SUBJECT) return node->subject.class_index;
-  const bool converts = node->operation == NODE_BOX_FLOAT || node->operation == NODE_UNBOX_FLOAT ||
-                        node->operation == NODE_DECODE_FLOAT;
-  return converts ? SMALL_FLOAT_BIAS : 0;
-}
-
 static void place_constant(Placement *c, const Loop *loop, Node *constant) {
   if (!has_register(c->allocation, constant))
     place(c, constant, constant, true, pressure_on(loop, constant));
+}
+
+static void place_word(Placement *c, const Loop *loop, int64_t word) {
+  if (registers_is_wide(word))
+    place_constant(c, loop, graph_constant(c->e->graph, REP_RAW, (uint64_t)word));
+}
+
+// Those that the node's code has besides its operands.
+static void place_implied_words(Placement *c, const Loop *loop, const Node *node) {
+  if (node_info(node)->attribute == ATTRIBUTE_SUBJECT)
+    place_word(c, loop, node->subject.class_index);
+  int64_t words[2];
+  for (uint32_t i = floats_implied_words(c->e->graph, node, words); i-- > 0;)
+    place_word(c, loop, words[i]);
 }
 
 // Those that no instruction can hold get the registers that are left over.
@@ -113,9 +120,7 @@ static void place_constants(Placement *c, const Loop *loop) {
   for (uint32_t position = loop->header->first_position; position <= loop->last_position;
        position++) {
     const Node *node = graph->nodes[position];
-    const int64_t word = implied_word(node);
-    if (word != 0 && registers_is_wide(word))
-      place_constant(c, loop, graph_constant(graph, REP_RAW, (uint64_t)word));
+    place_implied_words(c, loop, node);
     for (uint32_t i = 0; i < node->input_count; i++) {
       Node *input = node->inputs[i];
       if (node_is_constant(input) && needs_register(node, input)) place_constant(c, loop, input);

@@ -1,6 +1,7 @@
 // The walk over the blocks, and the nodes of arithmetic and control.
 #include "vm/cogit/optimizer/codegen/codegen.h"
 #include "vm/cogit/optimizer/codegen/emit_calls.h"
+#include "vm/cogit/optimizer/codegen/emit_floats.h"
 #include "vm/cogit/optimizer/codegen/frames.h"
 #include "vm/cogit/optimizer/codegen/layout.h"
 #include "vm/cogit/optimizer/codegen/liveness.h"
@@ -84,7 +85,13 @@ static void emit_check(Emitter *e, const Node *node) {
   }
 }
 
-static void emit_header_check(Emitter *e, const Node *node, ShapeTest test) {
+static void emit_check_writable(Emitter *e, const Node *node) {
+  const LirReg object = registers_use(e, node->inputs[0]);
+  emit_branch_if_flagged(e->lir, object, HEADER_STORE_CHECK, safepoints_failure_label(e));
+}
+
+static void emit_check_shape(Emitter *e, const Node *node) {
+  const ShapeTest test = node->shape;
   const LirOperand memory = lir_mem(registers_use(e, node->inputs[0]), test.byte);
   lir_branch_memory(e->lir, lir_negate((LirCondition)test.condition), LIR_U8, memory, test.value,
                     safepoints_failure_label(e));
@@ -164,11 +171,11 @@ static void emit_node(Emitter *e, Node *node) {
       emit_unary(e, node, LIR_FLOAT_TO_INT);
       break;
     case NODE_BOX_FLOAT:
-      objects_emit_box_float(e);
+      floats_emit_box(e);
       break;
     case NODE_DECODE_FLOAT:
     case NODE_UNBOX_FLOAT:
-      objects_emit_unbox_float(e);
+      floats_emit_unbox(e);
       break;
     case NODE_CALL_MATH:
       calls_emit_math(e);
@@ -221,12 +228,10 @@ static void emit_node(Emitter *e, Node *node) {
       objects_emit_check_class(e);
       break;
     case NODE_CHECK_SHAPE:
-      emit_header_check(e, node, node->shape);
+      emit_check_shape(e, node);
       break;
     case NODE_CHECK_WRITABLE:
-      emit_header_check(e, node,
-                        (ShapeTest){HEADER_STORE_CHECK_BYTE, LIR_TEST_ZERO,
-                                    HEADER_STORE_CHECK >> (HEADER_STORE_CHECK_BYTE * 8)});
+      emit_check_writable(e, node);
       break;
     case NODE_CHECK_INDEX:
       objects_emit_check_index(e);
@@ -293,6 +298,10 @@ static void emit_block(Emitter *e, Block *block) {
   for (Node *node = block->first; node != NULL; node = node->next) {
     e->node = node;
     e->position = node == block->first ? block->first_position : e->position + 1;
+    if (e->done_ahead != NULL) {
+      if (node == e->done_ahead) e->done_ahead = NULL;
+      continue;
+    }
     if (node_needs_frame(node)) frames_ensure(e);
     e->locked = e->is_frameless ? register_bit(REG_CALLEE) : 0;
     if (node->scope != NULL && node->scope != e->stretch_scope)

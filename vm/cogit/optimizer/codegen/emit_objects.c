@@ -1,6 +1,6 @@
 #include "vm/cogit/optimizer/codegen/emit_objects.h"
 
-static void load_class_index(Emitter *e, LirReg result, LirReg object) {
+void objects_load_class_index(Emitter *e, LirReg result, LirReg object) {
   emit_object_class_index(e->lir, result, object, e->broker->views->has_few_classes);
 }
 
@@ -73,102 +73,12 @@ void objects_emit_allocate_filled(Emitter *e) {
                        (LirReg[]){e->scratch, temporary});
 }
 
-// ---- Floats
-
-static LirOperand address_of(Emitter *e, const Node *access, uint32_t index_operand) {
-  Node *index = access->input_count > index_operand ? access->inputs[index_operand] : NULL;
-  const LirReg base = registers_use(e, access->inputs[0]);
-  const int64_t offset = access->access.offset;
-  if (index == NULL) return lir_mem(base, offset);
-  if (node_is_constant(index) &&
-      (index->representation == REP_RAW || oop_is_immediate((Oop)index->bits))) {
-    return lir_mem(base, offset + (int64_t)((uint64_t)index->bits << access->access.shift));
-  }
-  return lir_indexed(base, registers_use(e, index), access->access.shift, offset);
-}
-
-static bool stores_with_barrier(const Node *node, const Node *value) {
-  return (node_info(node)->writes & (FIELDS | ELEMENTS)) != 0 &&
-         node_info(node)->attribute == ATTRIBUTE_ACCESS && node->inputs[1] == value &&
-         node->access.barrier_kinds != 0;
-}
-
-// Only the rare float that is an object needs the barrier. So if the next node stores this one, the
-// slow path makes that store too, and the node itself needs none.
-void objects_emit_box_float(Emitter *e) {
-  Lir *lir = e->lir;
-  Node *store = e->node->next;
-  const bool is_stored = stores_with_barrier(store, e->node) && store->inputs[0] != e->node;
-  const LirOperand slot = is_stored ? address_of(e, store, 2) : lir_imm(0);
-  const LirReg value = registers_use(e, e->node->inputs[0]);
-  const LirReg result = registers_define(e, NO_INPUT);
-  const LirOperand bias = registers_use_word(e, SMALL_FLOAT_BIAS);
-  const LirLabel must_be_boxed = lir_new_label(lir);
-  emit_small_float_from(lir, result, value, bias, e->scratch, must_be_boxed);
-  const LirLabel done = lir_here(lir);
-  lir_begin_cold(lir);
-  lir_bind(lir, must_be_boxed);
-  emit_allocate(lir, e->stubs, result, fresh_header(CLASS_INDEX_BOXED_FLOAT, FORMAT_WORDS_32, 1),
-                e->scratch);
-  lir_store(lir, LIR_F64, value, slot_operand(result, 0));
-  if (is_stored) {
-    emit_store(lir, e->stubs, slot, result, STORED_POINTER, e->scratch);
-    store->access.barrier_kinds = 0;
-  }
-  lir_jump(lir, done);
-  lir_end_cold(lir);
-}
-
-// A boxed float or, if the node accepts one, an integer that a double holds exactly.
-static void unbox_other(Emitter *e, LirReg result, LirReg object, LirLabel failure, LirLabel done) {
-  Lir *lir = e->lir;
-  if (e->node->accepts_integer) {
-    const LirLabel not_integer = lir_new_label(lir);
-    emit_branch_unless_integer(lir, object, not_integer);
-    lir_sar(lir, e->scratch, object, lir_imm(TAG_BITS));
-    lir_int_to_float(lir, result, e->scratch);
-    lir_sar(lir, e->scratch, e->scratch, lir_imm(53));
-    lir_add(lir, e->scratch, e->scratch, lir_imm(1));
-    lir_branch(lir, LIR_ABOVE, e->scratch, lir_imm(1), failure);
-    lir_jump(lir, done);
-    lir_bind(lir, not_integer);
-  }
-  emit_branch_if_immediate(lir, object, failure);
-  load_class_index(e, e->scratch, object);
-  lir_branch(lir, LIR_NE, e->scratch, lir_imm(CLASS_INDEX_BOXED_FLOAT), failure);
-  emit_branch_on_slot_count(lir, LIR_NE, object, 1, failure);
-  lir_load(lir, LIR_F64, result, slot_operand(object, 0));
-  lir_jump(lir, done);
-}
-
-// Of a DECODE_FLOAT too, which cannot fail.
-void objects_emit_unbox_float(Emitter *e) {
-  Lir *lir = e->lir;
-  const Node *input = e->node->inputs[0];
-  const LirReg object = registers_use(e, e->node->inputs[0]);
-  const bool is_used_up = node_is_variable(input) && !registers_is_live_after(e, input);
-  const LirReg scratches[] = {is_used_up ? object : registers_temporary(e), e->scratch};
-  const LirReg result = registers_define(e, NO_INPUT);
-  const LirOperand bias = registers_use_word(e, SMALL_FLOAT_BIAS);
-  const LirLabel done = lir_new_label(lir);
-  LirLabel other = LIR_NO_LABEL;
-  if (node_has(e->node, MAY_FAIL)) {
-    const LirLabel failure = safepoints_failure_label(e);
-    lir_begin_cold(lir);
-    other = lir_here(lir);
-    unbox_other(e, result, object, failure, done);
-    lir_end_cold(lir);
-  }
-  emit_small_float_value(lir, result, object, bias, scratches, other);
-  lir_bind(lir, done);
-}
-
 // ---- Classes and forwarders
 
 void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value) {
   const LirLabel done = lir_new_label(e->lir);
   emit_skip_with_tag(e->lir, result, value, done);
-  load_class_index(e, result, value);
+  objects_load_class_index(e, result, value);
   lir_bind(e->lir, done);
 }
 
@@ -181,7 +91,7 @@ void objects_emit_class_index(Emitter *e) {
   const LirLabel forwarded = lir_new_label(lir);
   if (e->node->subject.may_be_immediate) emit_skip_with_tag(lir, result, object, done);
   const LirLabel again = lir_here(lir);
-  load_class_index(e, result, object);
+  objects_load_class_index(e, result, object);
   if (e->node->subject.may_be_forwarder) {
     lir_branch(lir, LIR_EQ, result, lir_imm(CLASS_INDEX_FORWARDER), forwarded);
     lir_begin_cold(lir);
@@ -208,7 +118,7 @@ void objects_emit_check_class(Emitter *e) {
   if (is_target) {
     emit_header_bits(lir, e->scratch, value, HEADER_CLASS_INDEX_MASK | HEADER_STORE_CHECK);
   } else {
-    load_class_index(e, e->scratch, value);
+    objects_load_class_index(e, e->scratch, value);
   }
   lir_branch(lir, LIR_NE, e->scratch, wanted, mismatch);
   if (mismatch == failure) return;
@@ -270,6 +180,18 @@ void objects_emit_check_same(Emitter *e) {
 }
 
 // ---- Slots
+
+LirOperand objects_address_of(Emitter *e, const Node *access, uint32_t index_operand) {
+  Node *index = access->input_count > index_operand ? access->inputs[index_operand] : NULL;
+  const LirReg base = registers_use(e, access->inputs[0]);
+  const int64_t offset = access->access.offset;
+  if (index == NULL) return lir_mem(base, offset);
+  if (node_is_constant(index) &&
+      (index->representation == REP_RAW || oop_is_immediate((Oop)index->bits))) {
+    return lir_mem(base, offset + (int64_t)((uint64_t)index->bits << access->access.shift));
+  }
+  return lir_indexed(base, registers_use(e, index), access->access.shift, offset);
+}
 
 // `left` is a tagged index for LIR_LE, and one less for LIR_BELOW. The count is in the scratch.
 static void branch_if_beyond(const Emitter *e, LirReg left, LirLabel target) {
@@ -360,7 +282,7 @@ void objects_emit_compare_bytes(Emitter *e) {
 
 void objects_emit_load(Emitter *e) {
   const Node *node = e->node;
-  const LirOperand memory = address_of(e, node, 1);
+  const LirOperand memory = objects_address_of(e, node, 1);
   lir_load(e->lir, (LirType)node->access.width, registers_define(e, ANY_INPUT), memory);
 }
 
@@ -372,7 +294,7 @@ static StoredValue stored_value(uint8_t kinds) {
 void objects_emit_store(Emitter *e) {
   const Node *node = e->node;
   Node *value = node->inputs[1];
-  const LirOperand memory = address_of(e, node, 2);
+  const LirOperand memory = objects_address_of(e, node, 2);
   if (node->access.barrier_kinds != 0) {
     emit_store(e->lir, e->stubs, memory, registers_use(e, value),
                stored_value((uint8_t)node->access.barrier_kinds), e->scratch);

@@ -1,4 +1,4 @@
-// The nodes that touch objects: floats, classes, slots and allocation. This finds their registers,
+// The nodes that touch objects: classes, slots and allocation. This finds their registers,
 // and vm/cogit/objects knows the format.
 #ifndef VM_COGIT_OPTIMIZER_CODEGEN_EMIT_OBJECTS_H_
 #define VM_COGIT_OPTIMIZER_CODEGEN_EMIT_OBJECTS_H_
@@ -7,8 +7,10 @@
 
 // Of any value, which may be a forwarder. The registers differ.
 void objects_load_any_class_index(Emitter *e, LirReg result, LirReg value);
-void objects_emit_box_float(Emitter *e);
-void objects_emit_unbox_float(Emitter *e);
+// Of what is no immediate.
+void objects_load_class_index(Emitter *e, LirReg result, LirReg object);
+// Where a load or store goes. Its index, if it has one, is the operand of that number.
+LirOperand objects_address_of(Emitter *e, const Node *access, uint32_t index_operand);
 void objects_emit_class_index(Emitter *e);
 void objects_emit_check_class(Emitter *e);
 void objects_emit_follow(Emitter *e);

@@ -33,6 +33,7 @@ typedef struct Emitter {
   bool is_frameless;
   LirLabel frameless_exit;       // LIR_NO_LABEL until it is needed.
   uint32_t allocated_ahead;      // How many of the next nodes have their room already.
+  const Node *done_ahead;        // The last of the next nodes that need no code any more; or NULL.
   const Instruction *described;  // By the listing's last comment.
 
   Allocation *now;

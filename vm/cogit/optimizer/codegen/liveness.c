@@ -27,6 +27,7 @@ static void number_nodes(Graph *graph) {
     for (Node *node = block->first; node != NULL; node = node->next) {
       graph->nodes[++position] = node;
       number_value(graph, node, position);
+      node->block = block;
       if (node_has(node, CLOBBERS_REGISTERS)) calls += block->frequency;
     }
     block->last_position = position;
@@ -115,14 +116,41 @@ static void mark_read(const Graph *graph) {
   }
 }
 
-// ---- Phis that share a word of the frame need no move from one to the other
+// ---- A phi and what flows into it need no move if they share a word of the frame
 
 enum { MOST_SHARERS = 24 };
 
+static bool is_among(const Node *value, Node *const *values, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (values[i] == value) return true;
+  }
+  return false;
+}
+
+// Whether the code needs `value` once it has made `other`, or as it does. Both are in a block.
+static bool outlives_making_of(const Node *value, const Node *other) {
+  const Block *block = other->block;
+  if (other->operation == NODE_PHI)
+    return set_has(block->live_in, value->id) ||
+           (value->operation == NODE_PHI && value->block == block);
+  if (value->block == block && value->operation != NODE_PHI) return true;
+  if (set_has(block->live_out, value->id)) return true;
+  if (value->block != block && !set_has(block->live_in, value->id)) return false;
+  const Snapshot *seen = NULL;
+  for (const Node *node = other; node != NULL; node = node->next) {
+    const Snapshot *snapshot = node->snapshot;
+    if ((node != other && is_among(value, node->inputs, node->input_count)) ||
+        (snapshot != NULL && snapshot != seen &&
+         is_among(value, snapshot->values, snapshot->value_count)))
+      return true;
+    if (snapshot != NULL) seen = snapshot;
+  }
+  return false;
+}
+
 // In SSA form, two values are live together only if one is live where the other is defined.
 static bool interfere(const Node *a, const Node *b) {
-  return a->block == b->block || set_has(a->block->live_in, b->id) ||
-         set_has(b->block->live_in, a->id);
+  return a == b || outlives_making_of(a, b) || outlives_making_of(b, a);
 }
 
 static void share_word(Node *phi, Node *input) {
@@ -141,7 +169,11 @@ static void share_words(const Graph *graph) {
   for (uint32_t id = graph->blocks.count; id-- > 0;) {
     FOR_EACH_NODE(phi, graph->blocks.items[id]->phis) {
       for (uint32_t i = 0; i < phi->input_count; i++) {
-        if (phi->inputs[i]->operation == NODE_PHI) share_word(phi, phi->inputs[i]);
+        Node *input = phi->inputs[i];
+        // A float that only snapshots read is likely to be in the frame by then.
+        if (input->operation == NODE_PHI ||
+            (node_is_variable(input) && phi->representation == REP_FLOAT && !phi->is_read))
+          share_word(phi, input);
       }
     }
   }
@@ -202,8 +234,8 @@ void graph_compute_liveness(Graph *graph) {
   FOR_EACH_BLOCK(block, graph) {
     if (block->is_loop_header) measure_pressure(graph, block->loop);
   }
-  share_words(graph);
   mark_read(graph);
+  share_words(graph);
   note_uses(graph);
   for (uint32_t id = 0; id < graph->value_count; id++) {
     Node *value = graph->values[id];

@@ -4,7 +4,7 @@
 
 #include "vm/cogit/optimizer/ir/graph.h"
 
-// The value itself, and the phis that have the same word of the frame.
+// The value itself, and the others that have the same word of the frame.
 #define FOR_EACH_SHARER(each, value)         \
   for (Node *each = (value); (each) != NULL; \
        (each) = (each)->sharer == (value) ? NULL : (each)->sharer)

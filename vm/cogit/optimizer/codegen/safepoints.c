@@ -57,6 +57,7 @@ static uint32_t add_locations(Emitter *e, const Snapshot *snapshot) {
     for (uint32_t field = 0; field < object->field_count; field++)
       add_value(e, snapshot, *values++);
   }
+  while (values < snapshot->values + snapshot->value_count) add_value(e, snapshot, *values++);
   // The checks of one instruction mostly find everything in the same places.
   const uint32_t count = e->locations.count - first;
   if (snapshot == e->last_snapshot &&
@@ -99,6 +100,7 @@ static Safepoint *add_safepoint(Emitter *e) {
       .scope = scope_index(e, snapshot->scope),
       .slot_count = (uint16_t)snapshot->slot_count,
       .object_count = (uint8_t)snapshot->object_count,
+      .owed_store_count = snapshot->owed_store_count,
       .reason = e->node->reason,
       .awaits_value = snapshot->awaits_value,
   };

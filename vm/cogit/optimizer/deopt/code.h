@@ -41,7 +41,7 @@ typedef struct CodeScope {
 typedef struct Safepoint {
   uint32_t return_offset;
   // Index in Code.locations of: the slots; for each virtual object its header, its number of fields
-  // and those; the frame's words that hold references (calls only).
+  // and those; the owed stores; the frame's words that hold references (calls only).
   uint32_t first_location;
   union {
     uint32_t first_root;
@@ -53,6 +53,7 @@ typedef struct Safepoint {
   uint16_t slot_count;
   uint16_t root_count;
   uint8_t object_count;
+  uint8_t owed_store_count;
   uint8_t reason : 6;
   uint8_t keeps_objects : 1;  // It holds what slots held before the call, and may no longer.
   uint8_t awaits_value : 1;

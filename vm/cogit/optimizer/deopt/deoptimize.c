@@ -226,6 +226,14 @@ static Oop read_value(Reader *r, Location location) {
   }
 }
 
+static void make_owed_stores(Reader *r, const Location *store, uint32_t count) {
+  for (; count > 0; count--, store += OWED_STORE_VALUES) {
+    heap_store(&r->vm->heap, read_value(r, store[OWED_OBJECT]),
+               (size_t)small_integer_value(read_value(r, store[OWED_SLOT])),
+               read_value(r, store[OWED_VALUE]));
+  }
+}
+
 // A virtual context is made only if some other object refers to it.
 static void read_values(Reader *r, const Safepoint *safepoint, const CodeScope *const *scopes,
                         uint32_t count, Oop *values) {
@@ -235,6 +243,7 @@ static void read_values(Reader *r, const Safepoint *safepoint, const CodeScope *
     r->objects[i] = 0;
     description += LOCATIONS_PER_HEADER + 1 + description[LOCATIONS_PER_HEADER];
   }
+  make_owed_stores(r, description, safepoint->owed_store_count);
   for (uint32_t depth = 0; depth < count; depth++) {
     const uint32_t end = depth + 1 < count ? scopes[depth + 1]->base : safepoint->slot_count;
     for (uint32_t i = scopes[depth]->base + SCOPE_SELF; i < end; i++)

@@ -82,7 +82,8 @@ void notes_record_failure(Routine *routine, const Instruction *instruction, Reas
   if (failure == NULL) return;
   if (failure->weight < DISTRUST) failure->weight += weights[reason];
   failure->guessed_wrong = failure->guessed_wrong || reason == REASON_GUESS;
-  failure->is_unstable |= reason == REASON_HOISTED || reason == REASON_CHANGED;
+  failure->is_unstable |=
+      reason == REASON_HOISTED || reason == REASON_CHANGED || reason == REASON_SAME;
 }
 
 void notes_record_invalidation(OptimizerNotes *notes) {

@@ -20,6 +20,7 @@
   X(GUESS, "another block or class object", 0)       \
   X(HOISTED, "a check moved out of a loop", 0)       \
   X(CHANGED, "other code changed what was read", 0)  \
+  X(SAME, "two references to one object", 0)         \
   X(EVENT, "an event before the frame was built", 0) \
   X(STRESS, "stress", 0)
 
@@ -49,6 +50,9 @@ typedef struct ProbeSite {
 // An unboxed float of a snapshot may stand for a constant instead (passes/boxes.c). Its bits are
 // then these, a signalling NaN, plus the constant's index in the pool.
 #define FLOAT_HOLE UINT64_C(0x7FF4000000000000)
+
+// A store that the code has put off (passes/promotion.c) is made as it is left. Its values:
+enum { OWED_OBJECT, OWED_SLOT, OWED_VALUE, OWED_STORE_VALUES };
 
 // The values of an activation: these, then its numbered slots.
 enum { SCOPE_CONTEXT, SCOPE_SELF, SCOPE_RECEIVER, SCOPE_FIRST_SLOT };

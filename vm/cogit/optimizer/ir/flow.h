@@ -21,6 +21,11 @@ static inline bool block_is_in_loop(const Block *block, const Loop *loop) {
   return own == loop;
 }
 
+// Whether the value is made outside the loop. `homes` are from flow_blocks_of_nodes.
+static inline bool flow_is_invariant(Block *const *homes, const Loop *loop, const Node *value) {
+  return !node_is_variable(value) || !block_is_in_loop(homes[value->number], loop);
+}
+
 #define FOR_EACH_BLOCK_IN(block, graph, of_loop)                                      \
   for (Block **block##_place = (graph)->blocks.items + (of_loop)->header->id, *block; \
        block##_place <= (graph)->blocks.items + (of_loop)->last_id; block##_place++)  \

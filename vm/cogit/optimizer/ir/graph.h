@@ -39,9 +39,11 @@ typedef struct Snapshot {
   Scope *scope;
   uint32_t next;  // The innermost activation's instruction.
   bool awaits_value;
+  uint8_t owed_store_count;
   uint16_t visit;  // See graph_first_visit.
   uint32_t slot_count;
-  uint32_t value_count;  // The slots (NULL for no context), then the fields of each object.
+  // The slots (NULL for no context), then the fields of each object, then the owed stores.
+  uint32_t value_count;
   Node **values;
   uint32_t object_count;
   Node **objects;
@@ -94,7 +96,7 @@ struct Node {
   union {
     struct ClosureOrigin *origin;  // VIRTUAL and ALLOCATE
     Node *size;                    // ALLOCATE_FILLED
-    Block *block;                  // PHI
+    Block *block;                  // PHI; for the code generator, any node
   };
 
   // The code generator's own. Positions count nodes in the order of emission.
@@ -107,7 +109,7 @@ struct Node {
   uint32_t use_count;
   int32_t slot;    // Its word in the frame, or 0.
   bool is_read;    // By more than snapshots.
-  Node *sharer;    // The next in a ring of phis that have one word of the frame; or NULL.
+  Node *sharer;    // The next in a ring of values that have one word of the frame; or NULL.
   uint32_t *uses;  // Ascending; snapshots do not count.
   Node *phi;       // One that it flows into.
 };
@@ -165,10 +167,11 @@ typedef struct Graph {
   uint32_t first_spill_slot;
   uint32_t nodes_made;
   uint32_t inlined_count;
-  uint32_t instruction_count;  // That were built, inlined ones included.
-  bool wants_receiver_class;   // As the routine's notes.
-  SlotSet spared;              // Likewise.
-  bool has_holes;              // See FLOAT_HOLE.
+  uint32_t instruction_count;        // That were built, inlined ones included.
+  bool wants_receiver_class;         // As the routine's notes.
+  SlotSet spared;                    // Likewise.
+  bool has_holes;                    // See FLOAT_HOLE.
+  bool converts_in_float_registers;  // The CPU can turn and add bits there.
   uint16_t visit;
   VECTOR(Block *) blocks;
   Node *constants[CONSTANT_BUCKETS];
@@ -209,6 +212,15 @@ static inline bool node_needs_frame(const Node *node) {
 // Whether it is an unboxed float that may turn out to be an object. NULL is not.
 static inline bool node_is_float_with_identity(const Node *node) {
   return node != NULL && node->representation == REP_FLOAT && node_has(node, HAS_IDENTITY);
+}
+static inline bool node_loads_slot(const Node *node) {
+  return node->operation == NODE_LOAD_FIELD || node->operation == NODE_LOAD_ELEMENT;
+}
+// Whether the next node stores it in a slot.
+static inline bool node_is_stored_at_once(const Node *node) {
+  const Node *next = node->next;
+  return (next->operation == NODE_STORE_FIELD || next->operation == NODE_STORE_ELEMENT) &&
+         next->inputs[1] == node && next->inputs[0] != node;
 }
 // Whether it deoptimises unless its first operand is a SmallInteger.
 static inline bool node_guards_integer(const Node *node) {

@@ -53,9 +53,12 @@ typedef enum NodeTrait {
   PROVES = 1 << 9,
   // Now and then it calls a stub, which is no safepoint.
   HAS_SLOW_PATH = 1 << 10,
+  // It may lead its operands past forwarders, in place.
+  FOLLOWS = 1 << 11,
 
   PURE = REPEATABLE | DERIVED,
   GUARDS = REPEATABLE | MAY_FAIL | PROVES,
+  SETTLES = REPEATABLE | PROVES | STAYS | FOLLOWS,
   RUNS_CODE = CLOBBERS_REGISTERS | SAFEPOINT,
 } NodeTrait;
 
@@ -91,14 +94,14 @@ typedef enum NodeTrait {
   X(INTEGER_TO_FLOAT, "r",    "f", NONE,       0,        0,        PURE)                           \
   X(TRUNCATE_FLOAT,   "f",    "r", NONE,       0,        0,        PURE)                           \
   X(BOX_FLOAT,        "f",    "t", NONE,       0,        0,        HAS_IDENTITY | HAS_SLOW_PATH)   \
-  /* Of what is known to be an immediate float. */                                                 \
-  X(DECODE_FLOAT,     "t",    "f", NONE,       0,        0,        PURE)                           \
+  /* Of what is known to be an immediate float. This and the next may get the same bits twice. */  \
+  X(DECODE_FLOAT,     "tf?",  "f", NONE,       0,        0,        PURE)                           \
   /* Of either kind of float, or of a SmallInteger if the attribute says so. Fails on others. */   \
-  X(UNBOX_FLOAT,      "t",    "f", CONVERSION, SETTLED,  0,        GUARDS)                         \
+  X(UNBOX_FLOAT,      "tf?",  "f", CONVERSION, SETTLED,  0,        GUARDS)                         \
   /* A C function of one double. */                                                                \
   X(CALL_MATH,        "f",    "f", FUNCTION,   0,        0,        HAS_IDENTITY | CLOBBERS_REGISTERS) \
                                                                                                    \
-  X(CLASS_INDEX,      "t",    "r", SUBJECT,    0,        0,        PURE | PROVES)                  \
+  X(CLASS_INDEX,      "t",    "r", SUBJECT,    0,        0,        PURE | PROVES | FOLLOWS)        \
   X(CLASS_AT,         "r",    "t", NONE,       OUTSIDE,  0,        PURE)                           \
   X(SIZE,             "t",    "t", LAYOUT,     0,        0,        REPEATABLE)                     \
   /* The identity hash, or 0 if it has none yet. */                                                \
@@ -106,8 +109,8 @@ typedef enum NodeTrait {
   /* Class index and selector: the global cache's routine, or 0. */                                \
   X(CACHED_ROUTINE,   "rt",   "r", ARITY,      OUTSIDE,  0,        PURE)                           \
   /* Object and index; stores take object, value and index. */                                     \
-  X(LOAD_FIELD,       "t",    "t", ACCESS,     FIELDS,   0,        REPEATABLE)                     \
-  X(LOAD_ELEMENT,     "tt?",  "t", ACCESS,     ELEMENTS, 0,        REPEATABLE)                     \
+  X(LOAD_FIELD,       "t",    "x", ACCESS,     FIELDS,   0,        REPEATABLE)                     \
+  X(LOAD_ELEMENT,     "tt?",  "x", ACCESS,     ELEMENTS, 0,        REPEATABLE)                     \
   X(LOAD_BITS,        "tr",   "x", ACCESS,     BITS,     0,        REPEATABLE | HAS_IDENTITY)      \
   X(STORE_FIELD,      "tt",   "",  ACCESS,     0,        FIELDS,   0)                              \
   X(STORE_ELEMENT,    "ttt?", "",  ACCESS,     0,        ELEMENTS, 0)                              \
@@ -122,19 +125,18 @@ typedef enum NodeTrait {
   /* The leading slots, should the frame have no context yet. */                                   \
   X(ENSURE_CONTEXT,   "t*",   "t", HEADER,     0,        0,        HAS_IDENTITY | HAS_SLOW_PATH)   \
                                                                                                    \
-  /* Leads its operands past forwarders, in place. So do the nodes that have a SUBJECT. */         \
-  X(FOLLOW,           "tt?",  "",  NONE,       0,        0,        REPEATABLE | PROVES | STAYS)    \
+  X(FOLLOW,           "tt?",  "",  NONE,       0,        0,        SETTLES)                        \
   X(CHECK,            "xx",   "",  CONDITION,  0,        0,        GUARDS)                         \
-  X(CHECK_CLASS,      "t",    "",  SUBJECT,    0,        0,        GUARDS)                         \
+  X(CHECK_CLASS,      "t",    "",  SUBJECT,    0,        0,        GUARDS | FOLLOWS)               \
   /* These two take no immediate. */                                                               \
   X(CHECK_SHAPE,      "t",    "",  SHAPE,      0,        0,        GUARDS)                         \
   X(CHECK_WRITABLE,   "t",    "",  NONE,       SETTLED,  0,        REPEATABLE | MAY_FAIL)          \
   /* CHECK_CLASS and CHECK_WRITABLE at once. */                                                    \
-  X(CHECK_TARGET,     "t",    "",  SUBJECT,    SETTLED,  0,        GUARDS)                         \
+  X(CHECK_TARGET,     "t",    "",  SUBJECT,    SETTLED,  0,        GUARDS | FOLLOWS)               \
   /* As a CHECK of a value against the SIZE of an object that has only indexed slots. */           \
   X(CHECK_INDEX,      "wt",   "",  CONDITION,  0,        0,        GUARDS)                         \
   /* That they are one object, though either may be a forwarder to it. */                          \
-  X(CHECK_SAME,       "tt",   "",  NONE,       0,        0,        MAY_FAIL)                       \
+  X(CHECK_SAME,       "tt",   "",  NONE,       0,        0,        MAY_FAIL | FOLLOWS)             \
   /* Fails if an event is due; at the start of the code, also if the stack is full. */             \
   X(CHECK_STACK,      "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \
   X(CHECK_STRESS,     "",     "",  NONE,       OUTSIDE,  0,        MAY_FAIL)                       \

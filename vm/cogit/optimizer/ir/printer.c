@@ -93,6 +93,10 @@ static void print_snapshot(const Snapshot *snapshot, FILE *out) {
     print_values(fields, snapshot->objects[i]->field_count, out);
     fields += snapshot->objects[i]->field_count;
   }
+  for (uint32_t i = 0; i < snapshot->owed_store_count; i++, fields += OWED_STORE_VALUES) {
+    fputs("; store: ", out);
+    print_values(fields, OWED_STORE_VALUES, out);
+  }
   fputc(']', out);
 }
 

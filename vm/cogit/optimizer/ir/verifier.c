@@ -74,6 +74,8 @@ static const char *check_node(const Verifier *v, const Block *block, const Node 
   if (branches && !node_has(node, MAY_FAIL)) return "only what may fail branches";
   if ((node->snapshot != NULL) != (!branches && node_has(node, MAY_FAIL | SAFEPOINT)))
     return "checks and calls have a snapshot, and branches none";
+  if (node_has(node, SAFEPOINT) && node->snapshot->owed_store_count != 0)
+    return "no store is owed while other code runs";
   return check_snapshot(v, node->snapshot, block);
 }
 

@@ -146,10 +146,6 @@ static void add_rechecks(Hoister *h) {
 
 // ---- Moving
 
-static bool is_invariant(const Hoister *h, const Node *value) {
-  return !node_is_variable(value) || !block_is_in_loop(h->homes[value->number], h->loop);
-}
-
 static bool may_move(const Hoister *h, const Node *node) {
   if (!node_has(node, REPEATABLE) || node_has(node, HAS_IDENTITY) ||
       (node->is_unstable && !node_has(node, DERIVED)) || h->moved_count == MAX_MOVED)
@@ -158,7 +154,7 @@ static bool may_move(const Hoister *h, const Node *node) {
       (h->loop->header->entry_snapshot == NULL || node->is_unstable))
     return false;
   for (uint32_t i = 0; i < node->input_count; i++) {
-    if (!is_invariant(h, node->inputs[i])) return false;
+    if (!flow_is_invariant(h->homes, h->loop, node->inputs[i])) return false;
   }
   return !may_take_pinned(h, node, SEARCH_DEPTH) && !may_rely_on_pinned_size(h, node);
 }

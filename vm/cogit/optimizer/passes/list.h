@@ -9,12 +9,14 @@
   X(hoisting)               \
   X(numbering)              \
   X(ranges)                 \
+  X(promotion)              \
   X(targets)                \
   X(tags)                   \
   X(bounds)                 \
   X(dead_code)              \
   X(untagging)              \
   X(boxes)                  \
+  X(float_slots)            \
   X(frameless)
 
 typedef enum Pass {

@@ -1,9 +1,5 @@
 #include "vm/cogit/optimizer/passes/memory.h"
 
-static bool is_slot_load(const Node *node) {
-  return node->operation == NODE_LOAD_FIELD || node->operation == NODE_LOAD_ELEMENT;
-}
-
 static SlotSet slots_of(const Node *load) {
   return slot_set_at(load->access.offset, load->operation == NODE_LOAD_ELEMENT);
 }
@@ -29,7 +25,7 @@ static SlotSet spared_by(const Graph *graph, const Node *call) {
 
 // A callee is expected to leave alone the objects that it is not given.
 static bool is_likely_to_outlast(const Graph *graph, const Node *call, const Node *reader) {
-  if (!is_slot_load(reader)) return node_info(reader)->reads == SETTLED;
+  if (!node_loads_slot(reader)) return node_info(reader)->reads == SETTLED;
   return (spared_by(graph, call) & slots_of(reader)) != 0 ||
          (reader->operation == NODE_LOAD_FIELD &&
           !is_given(call, node_resolved(reader->inputs[0])));
@@ -41,7 +37,7 @@ Interference memory_interference(const Graph *graph, const Node *writer, const N
     return !reader->is_unstable && is_likely_to_outlast(graph, writer, reader) ? NEEDS_RECHECK
                                                                                : MAY_CHANGE;
   }
-  if (!is_slot_load(reader)) return MAY_CHANGE;
+  if (!node_loads_slot(reader)) return MAY_CHANGE;
   const bool is_apart = node_has(writer, CLOBBERS_REGISTERS)
                             ? (writer->spared & slots_of(reader)) != 0
                             : !may_overlap(writer, reader);
@@ -74,12 +70,10 @@ float memory_recheck_cost(const Node *call) {
 
 // ---- Rechecks
 
-static bool is_part_of_recheck(const Node *node) { return node->reason == REASON_CHANGED; }
-
 // A load's recheck ends with the value; another reader's is about its operand.
 bool memory_is_rechecked(const Node *call, const Node *reader) {
-  for (const Node *node = call->next; is_part_of_recheck(node); node = node->next) {
-    if (is_slot_load(reader)
+  for (const Node *node = call->next; memory_is_part_of_recheck(node); node = node->next) {
+    if (node_loads_slot(reader)
             ? node->operation == NODE_CHECK_SAME && node_resolved(node->inputs[1]) == reader
             : node->snapshot != NULL && node->operation != NODE_CHECK_SAME &&
                   node_resolved(node->inputs[0]) == reader->inputs[0] &&
@@ -89,9 +83,8 @@ bool memory_is_rechecked(const Node *call, const Node *reader) {
   return false;
 }
 
-// The call's own, with its result pushed.
-static Snapshot *snapshot_after(Graph *graph, Node *call) {
-  for (const Node *node = call->next; is_part_of_recheck(node); node = node->next) {
+Snapshot *memory_snapshot_after(Graph *graph, Node *call) {
+  for (const Node *node = call->next; memory_is_part_of_recheck(node); node = node->next) {
     if (node->snapshot != NULL) return node->snapshot;
   }
   Snapshot *during = call->snapshot;
@@ -124,7 +117,7 @@ static Node *repeat(Graph *graph, const Node *reader) {
 
 void memory_recheck(Graph *graph, Node *call, Node *reader) {
   if (memory_is_rechecked(call, reader)) return;
-  Node *again = is_slot_load(reader) ? repeat(graph, reader) : NULL;
+  Node *again = node_loads_slot(reader) ? repeat(graph, reader) : NULL;
   Node *check;
   if (again != NULL) {
     check = graph_derive(graph, reader, NODE_CHECK_SAME, REP_NONE, again, reader);
@@ -136,7 +129,7 @@ void memory_recheck(Graph *graph, Node *call, Node *reader) {
   } else {
     check = repeat(graph, reader);
   }
-  check->snapshot = snapshot_after(graph, call);
+  check->snapshot = memory_snapshot_after(graph, call);
   insert_after(call, check);
   if (again != NULL) insert_after(call, again);
 }

@@ -29,6 +29,11 @@ float memory_recheck_cost(const Node *call);
 // By Node.number: the values whose class is tested, or that are unboxed.
 const bool *memory_find_checked(const Graph *graph);
 
+static inline bool memory_is_part_of_recheck(const Node *node) {
+  return node->reason == REASON_CHANGED;
+}
+// The call's own snapshot, with its result pushed.
+Snapshot *memory_snapshot_after(Graph *graph, Node *call);
 bool memory_is_rechecked(const Node *call, const Node *reader);
 // Does nothing if it is already.
 void memory_recheck(Graph *graph, Node *call, Node *reader);

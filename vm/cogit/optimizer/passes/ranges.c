@@ -32,10 +32,6 @@ typedef struct Counter {
   Sum lowest, highest;
 } Counter;
 
-static bool is_invariant(const Counter *c, const Node *value) {
-  return !node_is_variable(value) || !block_is_in_loop(c->homes[value->number], c->loop);
-}
-
 // 1 if the node adds its second operand to its first, -1 if it subtracts it, otherwise 0.
 static int sign_of(const Node *node) {
   if (node_info(node)->attribute != ATTRIBUTE_OPCODE) return 0;
@@ -144,14 +140,14 @@ static Node *next_value(const Node *phi) {
 // Whether it adds to the counter what the loop does not change, and is not known to be positive.
 static bool is_variable_step(const Counter *c, const Node *node) {
   return sign_of(node) == 1 && node->inputs[0] == c->phi && node_is_variable(node->inputs[1]) &&
-         is_invariant(c, node->inputs[1]) && !node->is_unstable;
+         flow_is_invariant(c->homes, c->loop, node->inputs[1]) && !node->is_unstable;
 }
 
 // The loop goes on while `phi` stands in `condition` to `limit`.
 static bool counts_towards(Counter *c, Node *phi, LirCondition condition, Node *limit) {
   if (phi->operation != NODE_PHI || c->homes[phi->number] != c->loop->header ||
       phi->representation != REP_TAGGED || limit->representation != REP_TAGGED ||
-      !is_invariant(c, limit) || !is_integer_or_variable(limit) ||
+      !flow_is_invariant(c->homes, c->loop, limit) || !is_integer_or_variable(limit) ||
       !is_integer_or_variable(phi->inputs[0]))
     return false;
   Node *next = next_value(phi);
@@ -190,7 +186,7 @@ static bool tests_counter(Counter *c, const Block *block, const Block *stay) {
 static bool move_bounds_check(const Counter *c, const Node *check) {
   const Sum index = as_sum(check->inputs[0]);
   const Sum bound = {check->inputs[1], 0};
-  if (index.base != c->phi || !is_invariant(c, bound.base)) return false;
+  if (index.base != c->phi || !flow_is_invariant(c->homes, c->loop, bound.base)) return false;
   const Sum lowest = plus(c->lowest, index.offset);
   const Sum highest = plus(c->highest, index.offset);
   switch (check->condition) {

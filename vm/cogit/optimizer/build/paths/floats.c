@@ -1,5 +1,7 @@
 #include "vm/cogit/optimizer/build/paths/floats.h"
 
+#include <math.h>
+
 static Node *without_copy(Node *node) {
   return node->operation == NODE_COPY_FLOAT ? node->inputs[0] : node;
 }
@@ -16,9 +18,28 @@ static Node *fold(Builder *b, LirOpcode opcode, const Node *left, const Node *ri
   return small_float_from(result) != 0 ? value_float(b, result) : NULL;
 }
 
+static bool is_number(const Node *node, double number) {
+  return node_is_constant(node) && (uint64_t)node->bits == double_to_bits(number);
+}
+
+// Each of these has the same exact result to round, and so the same bits.
+static void reduce_strength(Builder *b, LirOpcode *opcode, Node **left, Node **right) {
+  if (*opcode == LIR_FMUL && (is_number(*left, 2) || is_number(*right, 2))) {
+    *opcode = LIR_FADD;
+    *left = *right = is_number(*left, 2) ? *right : *left;
+  } else if (*opcode == LIR_FDIV && node_is_constant(*right)) {
+    const double divisor = double_from_bits((uint64_t)(*right)->bits);
+    int exponent;
+    if (fabs(frexp(divisor, &exponent)) != 0.5 || small_float_from(1 / divisor) == 0) return;
+    *opcode = LIR_FMUL;
+    *right = value_float(b, 1 / divisor);
+  }
+}
+
 Node *float_operate(Builder *b, LirOpcode opcode, Node *left, Node *right) {
   Node *folded = fold(b, opcode, left, right);
   if (folded != NULL) return folded;
+  reduce_strength(b, &opcode, &left, &right);
   Node *node =
       value_new(b, right != NULL ? NODE_FLOAT_BINARY : NODE_FLOAT_UNARY, REP_FLOAT, left, right);
   node->opcode = opcode;
