@@ -144,6 +144,7 @@ static void compile_one(Vm *vm, Routine *routine) {
   if (baseline == NULL) return;
   routine->baseline = baseline;
   routine->budget = routine->is_known_hot ? 0 : vm->thresholds.optimizer;
+  routine->budget_time = (uint32_t)vm->statistics.routines_decoded;
   routine->is_known_hot = false;
   if (routine->tier == TIER_INTERPRETER) cogit_use_unoptimized_body(vm->cogit, routine);
   vm->statistics.baseline_compilations++;

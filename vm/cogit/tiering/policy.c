@@ -27,6 +27,9 @@ enum {
   LONGEST_STRESS_DELAY_BITS = 11,
   // With a core of its own the compiler costs the program little, so it starts sooner.
   OWN_CORE_BUDGET = 150,
+  // That budget is slow if more routines than this ran for the first time meanwhile.
+  BRISK_ROUTINES = 16,
+  SLOW_BUDGETS = 30,
   // Work that no budget has asked for is done while all of it stays within this fraction of the
   // run.
   SPARE_FRACTION = 4,
@@ -57,6 +60,7 @@ typedef struct Tiering {
   uint32_t delay;           // Interleaved: the checks that are left of this turn.
   int64_t short_run_calls;  // Those that are left.
   Survey survey;
+  uint32_t last_survey_time;           // A notes_time.
   int64_t start;                       // By the clock.
   int64_t next_survey, next_expected;  // Ages of the run.
 } Tiering;
@@ -116,8 +120,13 @@ static void look_ahead(Vm *vm) {
   const int64_t age = age_of_run(vm);
   const int64_t spare = age / SPARE_FRACTION - time_spent(vm);
   if (age >= t->next_survey) {
+    // Nothing is steady in a program that keeps moving on. Interleaved, that is what tells the
+    // time.
+    const bool has_moved_on =
+        t->pace == PACE_THREADED && notes_time(vm) > t->last_survey_time + PHASE_ROUTINES;
     survey_take(&t->survey, vm, (uint32_t)(t->next_survey / 2 / STEADY_INTERVAL) + 1,
-                spare > 0 ? (uint32_t)(spare / USUAL_COMPILATION) : 0);
+                spare > 0 && !has_moved_on ? (uint32_t)(spare / USUAL_COMPILATION) : 0);
+    t->last_survey_time = notes_time(vm);
     t->next_survey = age < LAST_SURVEY ? 2 * age : NEVER;
     if (t->next_survey == NEVER) survey_release(&t->survey);
   }
@@ -250,6 +259,17 @@ static bool may_ask(Vm *vm, Routine *routine) {
   return !image_is_profiling(vm);
 }
 
+// The small budget is for code that is hot now. Code that is only called now and then, while the
+// program moves on from one thing to the next, has to use up many: even the VM's own part of a
+// compilation takes thousands of calls to repay.
+static bool has_earned_code(Vm *vm, Routine *routine) {
+  const uint32_t taken = (uint32_t)vm->statistics.routines_decoded - routine->budget_time;
+  if (!may_ask(vm, routine)) return false;
+  OptimizerNotes *notes = routine->optimizer;
+  return !tiering_of(vm)->has_own_core || routine->is_known_hot || taken <= BRISK_ROUTINES ||
+         notes->slow_budgets == SLOW_BUDGETS || ++notes->slow_budgets == SLOW_BUDGETS;
+}
+
 static bool is_awaited(const Vm *vm, const Routine *routine) {
   return routine->optimizer != NULL &&
          (routine->optimizer->queue_place != 0 || backlog_has(&tiering_of(vm)->backlog, routine));
@@ -274,7 +294,7 @@ static Routine *routine_to_heat(const Vm *vm) {
 }
 
 static void hot_entry(Vm *vm, Routine *routine) {
-  if (may_ask(vm, routine) && lacks_good_code(routine, NULL))
+  if (has_earned_code(vm, routine) && lacks_good_code(routine, NULL))
     ask_for(vm, routine_to_heat(vm), NULL);
 }
 

@@ -111,6 +111,7 @@ struct Routine {
   uint32_t site_count;
   uint32_t table_index;
   uint32_t link_bucket;  // Where the sites that call it are chained.
+  uint32_t budget_time;  // How many routines had been decoded when the optimiser's budget began.
   uint32_t last_found;   // The index that routine_instruction_at last answered.
 
   union {

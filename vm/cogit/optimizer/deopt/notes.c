@@ -98,4 +98,5 @@ void notes_renew_budget(Vm *vm, Routine *routine) {
   const int64_t budget = (int64_t)vm->thresholds.renewal
                          << (shift < MAX_BACKOFF_SHIFT ? shift : MAX_BACKOFF_SHIFT);
   routine->budget = budget < INT32_MAX ? (int32_t)budget : INT32_MAX;
+  routine->budget_time = (uint32_t)vm->statistics.routines_decoded;
 }

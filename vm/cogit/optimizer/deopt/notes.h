@@ -27,6 +27,7 @@ typedef struct OptimizerNotes {
   SlotSet spared;           // What that compilation saw no store to, nor any call that might store.
   uint8_t invalidations;
   uint8_t refusals;
+  uint8_t slow_budgets;  // That it has used up; see tiering/policy.c.
   uint8_t demands;       // For the stack of its own activation.
   uint8_t loop_entries;  // Frames that have gone over to optimised code; it wraps.
 

@@ -122,15 +122,6 @@ Snapshot *state_snapshot(Builder *b, uint32_t next, bool awaits_value) {
 
 // ---- Types
 
-Type state_type(const State *state, const Node *node) {
-  if (node_is_variable(node)) {
-    for (uint32_t i = state->type_count; i-- > 0;) {
-      if (state->types[i].node == node) return state->types[i].type;
-    }
-  }
-  return node->type;
-}
-
 void state_refine(State *state, Node *node, Type type) {
   if (!node_is_variable(node)) return;
   for (uint32_t i = state->type_count; i-- > 0;) {

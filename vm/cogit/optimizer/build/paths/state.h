@@ -105,7 +105,12 @@ typedef struct Builder {
 State *state_new(Builder *b, Block *block);
 State *state_copy(Builder *b, const State *state);
 void state_free(Builder *b, State *state);
-Type state_type(const State *state, const Node *node);
+static inline Type state_type(const State *state, const Node *node) {
+  for (uint32_t i = node_is_variable(node) ? state->type_count : 0; i-- > 0;) {
+    if (state->types[i].node == node) return state->types[i].type;
+  }
+  return node->type;
+}
 void state_refine(State *state, Node *node, Type type);
 Node *state_find_expression(const State *state, const Node *pattern);
 void state_add_expression(State *state, Node *node);
