@@ -159,10 +159,13 @@ static bool can_keep_apart(Promotion *p, const Block *block, const Node *access)
   if (access->owner_class != 0 && p->store->owner_class != 0 &&
       access->owner_class != p->store->owner_class)
     return true;
-  const Other other = {access->inputs[0], class_check_before(p, block, access)};
   for (uint32_t i = 0; i < p->other_count; i++) {
-    if (p->others[i].object == other.object && p->others[i].check == other.check) return true;
+    const Other *known = &p->others[i];
+    if (known->object == access->inputs[0] &&
+        (known->check == NULL || block_dominates(p->homes[known->check->number], block)))
+      return true;
   }
+  const Other other = {access->inputs[0], class_check_before(p, block, access)};
   if (p->other_count == MOST_OTHERS || (other.check == NULL && !is_settled(p, other.object)))
     return false;
   p->others[p->other_count++] = other;
