@@ -158,7 +158,8 @@ FloatSlotTest >> countWhile: anObserver [
 	self heat: [ sum := 0.5. self countUntilOpen ].
 	gate at: 1 put: 0.
 	sum := 0.5.
-	[ (Delay forMilliseconds: 2) wait.
+	[ "On a slow machine the loop may not have started when the first delay ends."
+	  (1 to: 2000) detect: [ :each | (Delay forMilliseconds: 2) wait. sum > 1 ] ifNone: [ ].
 	  anObserver value.
 	  gate at: 1 put: 1 ] forkAt: self higher.
 	^ self countUntilOpen
