@@ -1,5 +1,9 @@
 #include "backends/x86_64/registers.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "backends/x86_64/encoder.h"
 
 const LirMachine lir_machine = {
@@ -15,15 +19,23 @@ const LirMachine lir_machine = {
 
 const bool backend_has_zero_register = false;
 
-LirExtensions lir_machine_extensions(void) {
 #ifdef __x86_64__
-  return (__builtin_cpu_supports("avx") ? X64_AVX : 0) |
-         (__builtin_cpu_supports("bmi2") ? X64_BMI2 : 0) |
-         (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("fma") ? X64_AVX512 : 0);
-#else
-  return 0;
-#endif
+// The registers of an extension also need the system to save them, which XCR0 tells.
+LirExtensions lir_machine_extensions(void) {
+  enum { SAVES_AVX = 0x06, SAVES_AVX512 = 0xE6 };
+  unsigned basic = 0, extended = 0, saved = 0, a, b, c, d;
+  __get_cpuid(1, &a, &b, &basic, &d);
+  __get_cpuid_count(7, 0, &a, &extended, &c, &d);
+  if ((basic & bit_OSXSAVE) != 0) __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+  const bool has_avx = (basic & bit_AVX) != 0 && (saved & SAVES_AVX) == SAVES_AVX;
+  const bool has_avx512 = (basic & bit_FMA) != 0 && (extended & bit_AVX512VL) != 0 &&
+                          (saved & SAVES_AVX512) == SAVES_AVX512;
+  return (has_avx ? X64_AVX : 0) | ((extended & bit_BMI2) != 0 ? X64_BMI2 : 0) |
+         (has_avx512 ? X64_AVX512 : 0);
 }
+#else
+LirExtensions lir_machine_extensions(void) { return 0; }
+#endif
 
 const char *lir_machine_refusal(void) { return NULL; }
 
