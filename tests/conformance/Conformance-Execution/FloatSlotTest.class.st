@@ -48,13 +48,16 @@ FloatSlotTest >> check: selector as: reference [
 
 { #category : 'fixtures' }
 FloatSlotTest >> plus: aFloat [
+	"After the first store no check stands between the sum and its store, so they may become one."
 
+	gate := nil.
 	sum := sum + (aFloat * 1.0)
 ]
 
 { #category : 'fixtures' }
 FloatSlotTest >> minus: aFloat [
 
+	gate := nil.
 	sum := sum - (aFloat * 1.0)
 ]
 
